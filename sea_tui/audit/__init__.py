@@ -1,0 +1,1 @@
+"""The rules of an audit, free of I/O: events, state, verdicts, the DAG, budget and search."""

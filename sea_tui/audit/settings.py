@@ -1,0 +1,87 @@
+"""Everything that a config file can say. A run's log holds these, so none may be a secret."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=10**12)]
+Dollars = Annotated[float, Meta(ge=0, le=1e9)]
+
+StrategyName = Literal["adaptive", "paper", "random", "autobencher", "acd"]
+ReviewMode = Literal["off", "findings", "all"]
+RetestMode = Literal["closed", "open-book", "free-response"]
+
+CLOZE = "cloze"
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of the config file."""
+
+
+class ModelSettings(Section, frozen=True):
+    """One model. A key left at None takes a default that suits the model and its role."""
+
+    model: str = ""
+    base_url: str | None = None
+    api_key_env: str | None = None
+    price_in: Dollars | None = None  # per million tokens
+    price_out: Dollars | None = None
+    price_cached: Dollars | None = None
+    max_tokens: Count | None = None
+    max_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None
+    concurrency: Annotated[int, Meta(ge=1, le=1024)] = 8
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
+    top_p: Share | None = None
+    timeout: Annotated[float, Meta(gt=0, le=86400)] = 120.0
+    retries: Annotated[int, Meta(ge=0, le=100)] = 5
+    system_prompt: str | None = None
+    headers: dict[str, str] = {}
+    headers_env: dict[str, str] = {}  # a header's name, and the variable that holds its value
+    extra_body: dict[str, Any] = {}
+    device: str | None = None
+    precision: Literal["full", "int8"] = "full"
+
+
+class Caps(Section, frozen=True):
+    """The budget. The first cap reached ends the run."""
+
+    usd: Dollars | None = None
+    calls: Annotated[int, Meta(ge=0, le=10**12)] | None = None
+
+
+class SearchSettings(Section, frozen=True):
+    strategy: StrategyName = "adaptive"
+    prune: bool = True
+    batch: Annotated[int, Meta(ge=1, le=10_000)] | None = None  # passages a step
+    questions: Annotated[int, Meta(ge=1, le=20)] = 5  # a passage
+    neighbours: Annotated[int, Meta(ge=1, le=10_000)] = 50  # the paper's k
+    source_threshold: Share = 0.5  # ξ
+    prune_threshold: Share = 0.5  # γ
+    control: Share = 0.1  # the random arm's share of each `adaptive` batch
+
+
+class ReviewSettings(Section, frozen=True):
+    mode: ReviewMode = "off"
+    ahead: Count = 50  # questions that may wait for a person before generation holds
+
+
+class RetestSettings(Section, frozen=True):
+    """Marks a run that asks the findings of the run at `of` again."""
+
+    of: str
+    mode: RetestMode = "closed"
+    fail_above: Share | None = None
+
+
+class Settings(Section, frozen=True):
+    version: int = 1
+    kb: str | None = None
+    seed: int = 0
+    testee: ModelSettings = field(default_factory=ModelSettings)
+    generator: ModelSettings = field(default_factory=ModelSettings)
+    checker: ModelSettings | None = None
+    budget: Caps = field(default_factory=Caps)
+    search: SearchSettings = field(default_factory=SearchSettings)
+    review: ReviewSettings = field(default_factory=ReviewSettings)
+    retest: RetestSettings | None = None

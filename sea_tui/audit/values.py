@@ -1,0 +1,55 @@
+"""The values that pass between the knowledge base, the generators and the models."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+Role = Literal["testee", "generator", "checker"]
+
+
+class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A piece of one document. Its id derives from its content."""
+
+    id: str
+    title: str
+    text: str
+    document: str = ""
+    category: str = ""
+    origin: str = ""  # a file and page, or a URL
+
+
+class Draft(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A question as its generator wrote it. `key` indexes `options`."""
+
+    stem: str
+    options: tuple[str, ...]
+    key: int
+    evidence: str
+    kind: str = ""  # what a cloze blanks: name, date, number or term
+
+
+class Prompt(Struct, frozen=True):
+    """What one call sends."""
+
+    user: str
+    system: str = ""
+    choices: int = 0  # the reply should be one of this many letters; 0 for free text
+    json: bool = False
+
+
+class Usage(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Billed tokens. `cached` is part of `input`, and `reasoning` part of `output`."""
+
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+    reasoning: int = 0
+
+
+class Reply(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What one call brought back. `flaw` says why it cannot be scored, such as "cut off"."""
+
+    text: str
+    flaw: str = ""

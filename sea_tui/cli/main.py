@@ -1,0 +1,86 @@
+"""The `sea` command. Only the chosen command's module is imported, so `--help` is instant."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Mapping, Sequence
+
+from sea_tui import __version__
+from sea_tui.errors import SeaError
+from sea_tui.plain import plain
+
+COMMANDS = {
+    "index": "build or update a knowledge base",
+    "kb": "describe, dump or search a knowledge base",
+    "audit": "start an audit",
+    "attach": "watch and steer a run",
+    "resume": "continue a run",
+    "runs": "list the runs",
+    "status": "show a run's state and figures",
+    "ctl": "steer a run from a script",
+    "doctor": "check each endpoint with one tiny call",
+    "export": "write a run's questions, DAG or evaluation tasks",
+    "areas": "cluster a run's findings into weak areas",
+    "retest": "ask a run's findings again",
+    "compare": "compare runs",
+    "report": "write an offline HTML report",
+    "bench": "measure the search and the engine",
+}
+
+
+def add_commands(
+    parser: argparse.ArgumentParser, package: str, commands: Mapping[str, str], argv: Sequence[str]
+) -> None:
+    """List `commands`, and let the module of the one that `argv` names declare its arguments."""
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+    for name, summary in commands.items():
+        command = subparsers.add_parser(name, help=summary, description=summary)
+        if argv and argv[0] == name:
+            module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
+            command.set_defaults(run_command=getattr(module, "run", None), parser=command)
+            if hasattr(module, "COMMANDS"):
+                add_commands(command, module.__name__, module.COMMANDS, argv[1:])
+            else:
+                module.configure(command)
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="sea",
+        description="Find what a language model does not know. "
+        "Without a command, opens the home screen.",
+    )
+    parser.add_argument("--version", action="version", version=f"sea {__version__}")
+    add_commands(parser, "sea_tui.cli", COMMANDS, argv)
+    args = parser.parse_args(argv)
+    if not argv:
+        from sea_tui.cli import home
+
+        return home.run(parser)
+    if getattr(args, "run_command", None) is None:
+        getattr(args, "parser", parser).error("name a command; --help lists them")
+    return int(args.run_command(args) or 0)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return status
+    except SeaError as error:
+        print(f"sea: {plain(str(error))}", file=sys.stderr)
+        return error.exit_status
+    except BrokenPipeError:
+        # The reader has what it wanted; keep the interpreter's last flush quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        print(f"sea: {plain(str(error))}", file=sys.stderr)
+        return 2 if error.filename else 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""Knowledge bases: readers, passages, embedding and retrieval."""

@@ -1,0 +1,1 @@
+"""The models that an audit calls: endpoints, local models and their prices."""

@@ -1,0 +1,1 @@
+"""Writing questions, checking them, and reading the replies."""

@@ -1,0 +1,1 @@
+"""What a run yields: exports, analyses and the HTML report."""

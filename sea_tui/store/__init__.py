@@ -1,0 +1,1 @@
+"""What sea keeps on disk: run logs, config files and their locations."""

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public test data that lies beside the checkout."""
+    if not SHARED.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("../shared/data is absent")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def sea_home(tmp_path_factory, monkeypatch):
+    """Keeps each test away from the user's runs and keys."""
+    home = tmp_path_factory.mktemp("sea-home")
+    monkeypatch.setenv("SEA_HOME", str(home))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    return home
