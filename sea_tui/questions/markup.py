@@ -1,0 +1,53 @@
+"""Strips what models wrap around a reply: reasoning, control tokens, Markdown and LaTeX."""
+
+import re
+import unicodedata
+
+_THOUGHT = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)"
+_THOUGHT_EDGE = re.compile(
+    rf"[<\[◁](?P<slash>/)?{_THOUGHT}[>\]▷]"
+    r"|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel\|>analysis"
+    r"|(?P<end><\|(?:end_of_thought|END_THINKING)\|>|<\|channel\|>final|assistantfinal)",
+    re.I,
+)
+_CONTROL_TOKEN = re.compile(r"<[|｜][^<>\n]{1,30}[|｜]>|</?s>|<pad>|<eos>|<end_of_turn>|\[/?INST\]")
+_BOX = re.compile(r"\\(?:boxed|box|fbox|framebox) ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}){0,300})\}")
+_ANSWER_TAG = re.compile(r"[<\[](?:final[_ ]?)?(?:answer|choice)[>\]]", re.I)
+_LINE_TAG = re.compile(r"</(?:(?:final[_ ]?)?answer|choice|p|div|li)>|\[/answer\]|<br ?/?>", re.I)
+_DECORATION = re.compile(
+    r"```[a-z]{0,10}\n|\\(?:text|math)(?:bf|it|rm|tt|sf)?\b|\\(?:bf|left|right|displaystyle)\b"
+    r"|\\[()\[\],;!]|</?(?:b|i|u|p|em|strong|code|div|span|li|output|response|result|solution)>"
+    r"|[*`${}\\\u200b-\u200f\u2060\ufeff\ufe0f✅✔✓👉]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])"
+)
+_LINE_MARK = re.compile(r"^ ?(?:#{1,6}|>|[-•](?= ))? ?", re.M)
+_SPACES = re.compile(r"[^\S\n]+")
+_MARKS = str.maketrans("‘’“”„«»−–—‑。、【】「」", "''\"\"\"\"\"----.,[][]")
+
+
+def without_reasoning(reply: str) -> str:
+    """What the model said outside its reasoning. A block that never closes runs to the end."""
+    said: list[str] = []
+    start, depth = 0, 0
+    for edge in _THOUGHT_EDGE.finditer(reply):
+        if edge["slash"] or edge["end"]:
+            # Some chat templates open the block themselves, so only its end is seen.
+            if depth == 0:
+                said.clear()
+            depth = 0 if edge["end"] else max(depth - 1, 0)
+        else:
+            if depth == 0:
+                said.append(reply[start : edge.start()])
+            depth += 1
+        start = edge.end()
+    if depth:
+        return ""
+    return _CONTROL_TOKEN.sub("", "\n".join([*said, reply[start:]])).strip()
+
+
+def undecorated(text: str) -> str:
+    """Plain words and ASCII punctuation. A box or an answer tag becomes "answer: ..."."""
+    text = unicodedata.normalize("NFKC", text).translate(_MARKS)
+    text = _BOX.sub(r" answer: \1 ", text)
+    text = _LINE_TAG.sub("\n", _ANSWER_TAG.sub(" answer: ", text))
+    text = _SPACES.sub(" ", _DECORATION.sub("", text))
+    return _LINE_MARK.sub("", text).strip()

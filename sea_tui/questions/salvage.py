@@ -1,0 +1,73 @@
+"""Gets the finished parts out of JSON that a model wrapped in prose, broke or left unfinished."""
+
+import json
+import re
+from collections.abc import Iterator
+
+import json_repair
+
+from sea_tui.questions.markup import without_reasoning
+
+_LONGEST = 200_000  # characters; far beyond any output cap
+_REPAIRABLE = 6_000  # repair is slow on long input, and one question is never this long
+_DEEPEST = 20
+_BRACE = re.compile(r"[{}]")
+_STRING = re.compile(r'"(?:[^"\\\n]|\\.){0,2000}"(?= {0,9}(?:[,\]}\n]|\Z))')
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def objects(reply: str) -> Iterator[dict[str, object]]:
+    """Every object whose closing brace was written, innermost first.
+
+    An unclosed object is never repaired: "answer": "19" may have been about to read "1914".
+    """
+    text = without_reasoning(reply)[:_LONGEST]
+    opened: list[int] = []
+    read_to = 0
+    for brace in _BRACE.finditer(text):
+        if brace.start() < read_to:
+            continue
+        if brace[0] == "}":
+            if opened and len(opened) <= _DEEPEST:
+                yield from _within(_repaired(text[opened[-1] : brace.end()]), nested=False)
+            del opened[-1:]
+            continue
+        try:
+            if len(opened) > _DEEPEST:
+                raise ValueError
+            value, read_to = _DECODER.raw_decode(text, brace.start())
+        except (ValueError, RecursionError):
+            opened.append(brace.start())
+        else:
+            yield from _within(value, nested=True)
+
+
+def strings(reply: str) -> list[str]:
+    """Every finished string value, whatever the shape around it."""
+    text = without_reasoning(reply)[:_LONGEST]
+    found = []
+    # Keys are matched too, and dropped, so that the scan never starts at a closing quote.
+    for token in re.finditer(r'"(?:[^"\\\n]|\\.){0,2000}"', text):
+        if _STRING.match(text, token.start()):
+            try:
+                found.append(_DECODER.decode(token[0]))
+            except ValueError:
+                found.append(token[0][1:-1])
+    return found
+
+
+def _repaired(text: str) -> object:
+    if len(text) > _REPAIRABLE:
+        return None
+    try:
+        return json_repair.loads(text, skip_json_loads=True)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _within(value: object, nested: bool, depth: int = 0) -> Iterator[dict[str, object]]:
+    if nested and depth < _DEEPEST and isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from _within(child, nested, depth + 1)
+    if isinstance(value, dict):
+        yield value
