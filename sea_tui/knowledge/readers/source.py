@@ -1,0 +1,82 @@
+"""One file's unpacked bytes, as a reader sees them."""
+
+import io
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import IO
+
+from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
+from sea_tui.knowledge.readers import limits
+from sea_tui.knowledge.readers.encoding import decode, encoding_of
+
+BUFFER = 1 << 18
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str  # as shown to the user
+    name: str  # the file's own name, without the suffix of its compression
+    stream: io.BufferedReader
+    columns: Columns
+    skip: Callable[[Skipped], None]
+
+    @property
+    def title(self) -> str:
+        """The title of a document that has none of its own."""
+        return re.sub(r"[-_\s]+", " ", PurePosixPath(self.name).stem).strip() or self.name
+
+    def leave_out(self, reason: str) -> None:
+        self.skip(Skipped(self.path, reason))
+
+    def head(self) -> bytes:
+        """The first bytes, left unread."""
+        return self.stream.peek(BUFFER)
+
+    def read(self, limit: int) -> bytes:
+        return b"".join(self._chunks(limit))
+
+    def text(self, limit: int) -> str:
+        return decode(self.read(limit))
+
+    def lines(self) -> Iterator[str]:
+        """The decoded lines, each ending in a newline however it was ended."""
+        reader = io.TextIOWrapper(self.stream, *encoding_of(self.head()))
+        reader._CHUNK_SIZE = BUFFER  # type: ignore[attr-defined]
+        while line := reader.readline(limits.TEXT_BYTES):
+            if len(line) == limits.TEXT_BYTES:
+                raise too_large("a line", limits.TEXT_BYTES)
+            yield line
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The bytes with random access, by way of a temporary file if they were packed."""
+        if self.stream.seekable():
+            yield self.stream
+            return
+        with tempfile.TemporaryFile() as copy:
+            copy.writelines(self._chunks(limits.WHOLE_FILE_BYTES))
+            copy.seek(0)
+            yield copy
+
+    def _chunks(self, limit: int) -> Iterator[bytes]:
+        if self.stream.seekable():
+            if self.stream.seek(0, io.SEEK_END) > limit:
+                raise too_large("the file", limit)
+            self.stream.seek(0)
+        size = 0
+        while chunk := self.stream.read(BUFFER):
+            size += len(chunk)
+            if size > limit:
+                raise too_large("the file", limit)
+            yield chunk
+
+
+def too_large(what: str, limit: int) -> Unreadable:
+    return Unreadable(
+        f"{what} is larger than the limit of {limit // limits.MB:,} MB; "
+        "split it, or save it as JSON lines with a document on each line"
+    )
