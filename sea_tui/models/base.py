@@ -1,9 +1,12 @@
 """What the engine needs of a model, whether it is an endpoint or runs here."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from sea_tui.audit.values import Prompt, Reply, Usage
+
+FaultKind = Literal["busy", "flaky", "adjusted", "refused", "fatal"]
 
 
 @dataclass(frozen=True)
@@ -19,23 +22,25 @@ class CallFault(Exception):
 
     busy:     rate-limited or overloaded; wait, lower the concurrency and try again
     flaky:    a timeout, a dropped connection or a server error; wait and try again
-    adjusted: the endpoint refused a field that the model now leaves out; try again at once
+    adjusted: the request did not suit the endpoint and the next one will; try again at once
     refused:  this prompt will never be accepted, though others may be
     fatal:    no prompt will be accepted (a bad key, no quota, an unknown model)
     """
 
     def __init__(
         self,
-        kind: Literal["busy", "flaky", "adjusted", "refused", "fatal"],
+        kind: FaultKind,
         message: str,
         *,
         usd: float | None = 0.0,
         retry_after: float | None = None,
+        bad_input: bool = False,
     ) -> None:
         super().__init__(message)
         self.kind = kind
         self.usd = usd  # None: it may have been billed, so the whole reservation is charged
         self.retry_after = retry_after
+        self.bad_input = bad_input  # fatal because a setting is wrong
 
 
 class Model(Protocol):
@@ -45,10 +50,26 @@ class Model(Protocol):
     def worst_case(self, prompt: Prompt) -> float:
         """The most that one attempt can cost, given what the endpoint has shown so far."""
 
+    def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
+        """Learn from a settled call, of this session or an earlier one."""
+
     async def start(self) -> None:
         """Load the weights, or check free of charge that the endpoint can be reached."""
 
-    async def complete(self, prompt: Prompt) -> Completion:
-        """Make exactly one attempt. Raises `CallFault`."""
+    async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
+        """Make exactly one attempt, asking for no more than `reserved` dollars cover.
+
+        Raises `CallFault`.
+        """
 
     async def close(self) -> None: ...
+
+
+def size(prompt: Prompt) -> int:
+    """The prompt's UTF-8 bytes. No tokenizer makes more tokens than that."""
+    return len((prompt.system + prompt.user).encode(errors="replace"))
+
+
+def system_text(configured: str | None, prompt: Prompt) -> str:
+    """The user's own system prompt, then the one that comes with `prompt`."""
+    return "\n\n".join(filter(None, (configured, prompt.system)))

@@ -1,0 +1,145 @@
+"""The request that one endpoint accepts, learned from what it refuses."""
+
+import json
+import re
+from typing import Any
+
+from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Prompt, Role
+from sea_tui.errors import BadInput
+from sea_tui.models.address import SECRET_NAME, host, split_name
+from sea_tui.models.base import system_text
+from sea_tui.models.defaults import decoding
+
+Body = dict[str, Any]
+
+_CAP_FIELDS = ("max_tokens", "max_completion_tokens")
+_ROOM_TO_THINK = 8192
+_SMALLEST_CAP = 128
+# These would replace the question or multiply the bill.
+_OURS = {"model", "messages", "stream", "n", "best_of", *_CAP_FIELDS}
+# When an error names two of these, the first is the one to go.
+_OPTIONAL = {
+    "response_format": r"response.?format|json.?(object|schema|mode)|response_?mime",
+    "top_p": r"top.?p\b",
+    "temperature": r"temperature",
+}
+_OPENAI_REASONER = re.compile(r"(o\d|gpt-[5-9])\b")
+_UNSUPPORTED = re.compile(
+    r"unsupported|not supported|unknown|unrecogni[sz]ed|unexpected|not (permitted|allowed)|instead"
+)
+_CAP_TOO_HIGH = re.compile(
+    r"max_(\w+_)?tokens.*(too large|at most|less than|<=|range|maximum|exceed)|in the completion"
+)
+_NO_SYSTEM_ROLE = re.compile(
+    r"system.{0,30}not (supported|allowed|enabled)|not support.{0,20}system"
+    r"|roles must alternate|developer instruction"
+)
+
+
+class Dialect:
+    def __init__(self, settings: ModelSettings, role: Role, url: str) -> None:
+        _check_extra_body(settings.extra_body, role)
+        self._settings = settings
+        self._name = split_name(settings.model)[1]
+        self._decoding = decoding(settings, role)
+        self._dropped: set[str] = set()
+        self._system_role = True
+        self._cap_limit = 10**12
+        self.cap = self._decoding.max_tokens
+        # Elsewhere max_tokens goes first: a server that dislikes it says so, whereas
+        # DeepSeek and Ollama ignore max_completion_tokens in silence.
+        at_openai = host(url) == "api.openai.com"
+        self._cap_field = settings.max_tokens_field or _CAP_FIELDS[at_openai]
+        self._refused_cap_fields: set[str] = set()
+        if at_openai and _OPENAI_REASONER.match(self._name):
+            self._dropped = {key for key in ("temperature", "top_p") if not getattr(settings, key)}
+            self.make_room_to_think()
+
+    @property
+    def plain_cap(self) -> int:
+        """The cap without room for reasoning."""
+        return min(self._decoding.max_tokens, self.cap)
+
+    def make_room_to_think(self) -> None:
+        """Reasoning counts against the cap. A cap that the user set stays as it is."""
+        if self._settings.max_tokens is None:
+            self.cap = min(self._decoding.max_tokens + _ROOM_TO_THINK, self._cap_limit)
+
+    def body(self, prompt: Prompt, cap: int) -> Body:
+        system = system_text(self._settings.system_prompt, prompt)
+        if system and self._system_role:
+            messages = [("system", system), ("user", prompt.user)]
+        else:
+            messages = [("user", f"{system}\n\n{prompt.user}" if system else prompt.user)]
+        optional = {
+            "temperature": self._decoding.temperature,
+            "top_p": self._decoding.top_p,
+            "response_format": {"type": "json_object"} if prompt.json else None,
+        }
+        return {
+            "model": self._name,
+            "messages": [{"role": role, "content": text} for role, text in messages],
+            self._cap_field: cap,
+            **{k: v for k, v in optional.items() if v is not None and k not in self._dropped},
+            **self._settings.extra_body,
+        }
+
+    def adjust(self, sent: Body, complaint: str) -> str | None:
+        """Change later requests to meet `complaint`, and say how. None if nothing would help.
+
+        It goes by `sent`, since many calls in flight may bring the same complaint.
+        """
+        complaint = complaint.lower()
+        if change := self._adjust_cap(sent, complaint):
+            return change
+        ours = [key for key in _OPTIONAL if key in sent and key not in self._settings.extra_body]
+        for key in ours:
+            if re.search(_OPTIONAL[key], complaint):
+                self._dropped.add(key)
+                return f"refuses {key}, which is now left out"
+        if len(sent["messages"]) > 1 and _NO_SYSTEM_ROLE.search(complaint):
+            self._system_role = False
+            return "refuses system messages, which now open the user's message"
+        return None
+
+    def _adjust_cap(self, sent: Body, complaint: str) -> str | None:
+        used, other = _CAP_FIELDS if _CAP_FIELDS[0] in sent else _CAP_FIELDS[::-1]
+        if _CAP_TOO_HIGH.search(complaint):
+            if self._settings.max_tokens is None and sent[used] // 2 >= _SMALLEST_CAP:
+                self._cap_limit = min(self._cap_limit, sent[used] // 2)
+                self.cap = min(self.cap, self._cap_limit)
+                return f"refuses an output cap of {sent[used]}, which is now {self.cap}"
+        elif used in complaint and _UNSUPPORTED.search(complaint):
+            self._refused_cap_fields.add(used)
+            if other not in self._refused_cap_fields:
+                self._cap_field = other
+                return f"refuses {used}, so {other} is now sent"
+        return None
+
+    def setting_blamed(self, complaint: str) -> str | None:
+        """The setting that makes every request fail, if `complaint` names one."""
+        for key in self._settings.extra_body:
+            if re.search(rf"\b{re.escape(key)}\b", complaint):
+                return f"extra_body.{key}"
+        if any(key in complaint for key in _CAP_FIELDS) and "context" not in complaint:
+            return "max_tokens"
+        return None
+
+
+def _check_extra_body(extra: Body, role: Role) -> None:
+    for key in extra:
+        if key in _OURS:
+            raise BadInput(
+                f"[{role}] extra_body cannot set {key!r}: the budget depends on it. "
+                "For the output cap, set max_tokens and max_tokens_field"
+            )
+        if SECRET_NAME.search(key) and key != "prompt_cache_key":
+            raise BadInput(
+                f"[{role}] extra_body.{key} looks like a secret, and settings are saved with "
+                "the run: send it as a header, with api_key_env or headers_env"
+            )
+    try:
+        json.dumps(extra, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"[{role}] extra_body must be plain JSON: {error}") from None

@@ -1,0 +1,175 @@
+"""A model behind any OpenAI-compatible endpoint."""
+
+import difflib
+import math
+from typing import TYPE_CHECKING, Any
+
+from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Prompt, Reply, Role, Usage
+from sea_tui.errors import BadInput
+from sea_tui.models.address import base_url, split_name
+from sea_tui.models.base import CallFault, Completion, size
+from sea_tui.models.ceiling import Ceiling
+from sea_tui.models.credentials import read_credentials
+from sea_tui.models.dialect import Body, Dialect
+from sea_tui.models.failures import Failure, read_failure
+from sea_tui.models.prices import price_of
+from sea_tui.models.responses import CUT_OFF, CUT_OFF_THINKING, Bill, dig, read_bill, read_reply
+from sea_tui.plain import one_line
+
+if TYPE_CHECKING:
+    from sea_tui.models.transport import Transport
+
+PROMPT_CUT = "prompt cut by the server's context limit"
+
+_REACH_SECONDS = 12.0
+_LONGEST_WAIT = 3600.0
+_CAP_SLACK = 2  # some servers count an end-of-text token or two past the cap
+_MOST_CHARACTERS_A_TOKEN = 12
+
+
+class Endpoint:
+    local = False
+
+    def __init__(self, settings: ModelSettings, role: Role) -> None:
+        self.concurrency = settings.concurrency
+        self._settings = settings
+        self._role = role
+        self._url = base_url(settings)
+        self._credentials = read_credentials(settings, self._url, role)
+        self._dialect = Dialect(settings, role, self._url)
+        self._price = price_of(settings)
+        self._ceiling = Ceiling(self._price, settings)
+        self._transport: Transport | None = None
+        self._served: list[str] = []
+
+    def worst_case(self, prompt: Prompt) -> float:
+        return self._ceiling.of(size(prompt), self._dialect.cap)
+
+    def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
+        self._ceiling.observe(prompt_size, usage, usd)
+        if usage.reasoning:
+            self._dialect.make_room_to_think()
+
+    async def start(self) -> None:
+        from sea_tui.models.transport import NoResponse
+
+        # Any answer will do: many servers lack /models, and some keys may not read it.
+        try:
+            response = await self._connect().send("/models", None, _REACH_SECONDS)
+        except NoResponse as silence:
+            if silence.sent:
+                return
+            raise BadInput(
+                f"cannot reach the {self._role} at {self._url}: {self._quote(str(silence))}. "
+                f"Start the server, or correct base_url in [{self._role}]"
+            ) from None
+        if isinstance(listed := dig(response.body, "data"), list):
+            self._served = [str(dig(entry, "id")) for entry in listed]
+
+    async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
+        from sea_tui.models.transport import NoResponse
+
+        # The cap may have grown since the money was set aside.
+        cap = self._dialect.cap if self.worst_case(prompt) <= reserved else self._dialect.plain_cap
+        sent = self._dialect.body(prompt, cap)
+        try:
+            response = await self._connect().send("/chat/completions", sent, self._settings.timeout)
+        except NoResponse as silence:
+            usd = None if silence.sent else 0.0
+            raise CallFault("flaky", self._quote(str(silence)), usd=usd) from None
+
+        bill = read_bill(response.body)
+        reply = read_reply(response.body) if response.status == 200 else None
+        if reply is None:
+            failure = read_failure(response.status, response.body, response.headers)
+            fault = self._fault(failure, sent)
+            if failure.maybe_billed or bill.usd or bill.usage.input:
+                fault.usd = self._cost(bill)
+            raise fault
+        return self._completion(reply, bill, prompt, sent, cap)
+
+    async def close(self) -> None:
+        if self._transport is not None:
+            await self._transport.close()
+            self._transport = None
+
+    def _connect(self) -> "Transport":
+        from sea_tui.models.transport import Transport  # importing the SDK takes a second
+
+        if self._transport is None:
+            self._transport = Transport(self._url, self._credentials.headers)
+        return self._transport
+
+    def _cost(self, bill: Bill) -> float | None:
+        if bill.usd is not None:
+            return bill.usd
+        if self._price is None or not bill.usage.input:
+            return None
+        return self._price.cost(bill.usage, bill.cache_written)
+
+    def _completion(
+        self, reply: Reply, bill: Bill, prompt: Prompt, sent: Body, cap: int
+    ) -> Completion:
+        usd, usage = self._cost(bill), bill.usage
+        if usd and not usage.input:  # a cost without counts must still raise the ceiling
+            usage = Usage(size(prompt) // 4 + 1, len(reply.text) // 4)
+        over_cap = (
+            bill.completion > cap + _CAP_SLACK
+            if bill.completion
+            else len(reply.text) > cap * _MOST_CHARACTERS_A_TOKEN
+        )
+        flaw = CUT_OFF_THINKING if reply.flaw == CUT_OFF and usage.reasoning else reply.flaw
+        if flaw == CUT_OFF_THINKING and not over_cap:
+            self._dialect.make_room_to_think()
+            if self._dialect.cap > cap:
+                self._ceiling.observe(size(prompt), usage, usd)
+                message = f"reasoning used all {cap} tokens; the cap is now {self._dialect.cap}"
+                raise CallFault("adjusted", message, usd=usd)
+        if _was_cut(sent["messages"], usage.input):
+            flaw = PROMPT_CUT
+        return Completion(Reply(self._credentials.hide(reply.text), flaw), usage, usd, over_cap)
+
+    def _fault(self, failure: Failure, sent: Body) -> CallFault:
+        said = f"HTTP {failure.status}: {self._quote(failure.said)}".removesuffix(": ")
+        where, table, wait = f"the {self._role}'s endpoint", f"[{self._role}]", failure.retry_after
+        match failure.cause:
+            case "rate" | "server" if wait and wait > _LONGEST_WAIT:
+                return CallFault("fatal", f"{where} asks us to wait {wait / 3600:.1f} h ({said})")
+            case "rate":
+                return CallFault("busy", said, retry_after=wait)
+            case "server":
+                return CallFault("flaky", said, retry_after=wait)
+            case "quota":
+                return CallFault("fatal", f"{where} has no quota left ({said}). Add credit")
+            case "key":
+                names = " and ".join(self._credentials.variables)
+                problem = f"refused the key in {names}" if names else "wants a key"
+                remedy = "Correct the key" if names else f"Name its variable in {table} api_key_env"
+                return CallFault("fatal", f"{where} {problem} ({said}). {remedy}")
+            case "model" | "address":
+                remedy = f"Check model and base_url (it often ends in /v1) in {table}"
+                message = f"{self._url} does not serve {self._settings.model} ({said}). {remedy}"
+                return CallFault("fatal", message + self._suggestion(), bad_input=True)
+        if change := self._dialect.adjust(sent, failure.said):
+            return CallFault("adjusted", f"the endpoint {change}")
+        if failure.cause == "request" and (setting := self._dialect.setting_blamed(failure.said)):
+            message = f"{where} refuses the request ({said}). Change {setting} in {table}"
+            return CallFault("fatal", message, bad_input=True)
+        return CallFault("refused", said)
+
+    def _suggestion(self) -> str:
+        name = split_name(self._settings.model)[1]
+        nearest = difflib.get_close_matches(name, self._served, n=5, cutoff=0)
+        return f"; it lists {self._quote(', '.join(nearest))}" if nearest else ""
+
+    def _quote(self, text: str) -> str:
+        line = self._credentials.hide_in_error(one_line(self._credentials.hide(text)[:2000]))
+        return line if len(line) <= 200 else line[:199] + "…"
+
+
+def _was_cut(messages: list[dict[str, Any]], tokens: int) -> bool:
+    """Ollama cuts a long prompt in silence. The sign: too few tokens, and just a context's worth."""
+    if tokens < 251 or abs(tokens - 2 ** round(math.log2(tokens))) > 5:
+        return False
+    return sum(len(message["content"]) for message in messages) > 6 * tokens

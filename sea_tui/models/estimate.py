@@ -1,0 +1,132 @@
+"""Before a run: who will receive text, at what price, and how far the budget should reach."""
+
+from dataclasses import dataclass
+
+from sea_tui.audit.settings import CLOZE, ModelSettings, Settings
+from sea_tui.audit.values import Role, Usage
+from sea_tui.models.address import base_url, is_endpoint
+from sea_tui.models.prices import Price, price_of
+
+# Typical tokens of our prompts and their replies, on a passage of 150 words.
+_ASK = Usage(70, 3)
+_CHECK = Usage(310, 3)
+_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION = 390, 65
+_REPHRASE = Usage(115, 90)
+
+_MISS_RATE = 0.35  # of first askings
+_ASKINGS_A_MISS = 3.6  # until 3 are wrong or 3 right
+_ASKINGS_IN_FULL = 5
+
+_RECEIVES: dict[Role, str] = {
+    "testee": "titles and questions",
+    "generator": "passages",
+    "checker": "passages and questions",
+}
+
+
+@dataclass(frozen=True)
+class Party:
+    """One model's part in a run."""
+
+    role: Role
+    model: str
+    url: str | None  # None: it runs on this computer
+    receives: str
+    price: Price | None
+    usd_a_passage: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    parties: tuple[Party, ...]
+    passages: int | None  # None: no cap limits the run
+    questions: int | None
+    calls: int | None
+    usd: float | None  # None: a price is unknown, or nothing limits the run
+
+
+def roles(settings: Settings) -> dict[Role, ModelSettings]:
+    """The models that a run calls."""
+    found: dict[Role, ModelSettings] = {"testee": settings.testee}
+    if settings.retest is not None:
+        return found
+    if settings.generator.model not in (CLOZE, ""):
+        found["generator"] = found["checker"] = settings.generator
+    if settings.checker is not None and settings.checker.model:
+        found["checker"] = settings.checker
+    return found
+
+
+def estimate(settings: Settings) -> Estimate:
+    questions = settings.search.questions
+    misses = questions * _MISS_RATE
+    lazy = settings.search.strategy == "adaptive"
+    askings = questions + misses * (_ASKINGS_A_MISS - 1) if lazy else questions * _ASKINGS_IN_FULL
+    write = Usage(_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION * questions)
+    work: dict[Role, list[tuple[float, Usage]]] = {
+        "testee": [(askings, _ASK)],
+        "generator": [(1, write), (misses if lazy else questions, _REPHRASE)],
+        "checker": [(misses, _CHECK)],
+    }
+    parties = tuple(
+        _party(settings, role, model, work[role]) for role, model in roles(settings).items()
+    )
+
+    usd = sum(party.usd_a_passage for party in parties)
+    reaches = []
+    if settings.budget.calls is not None:
+        reaches.append(settings.budget.calls / askings)
+    if settings.budget.usd is not None and usd:
+        reaches.append(settings.budget.usd / usd)
+    if not reaches:
+        return Estimate(parties, None, None, None, None)
+    reach = min(reaches)
+    priced = all(party.price is not None for party in parties)
+    return Estimate(
+        parties,
+        round(reach),
+        round(reach * questions),
+        round(reach * askings),
+        reach * usd if priced else None,
+    )
+
+
+def _party(
+    settings: Settings, role: Role, model: ModelSettings, work: list[tuple[float, Usage]]
+) -> Party:
+    price = price_of(model)
+    system = len(model.system_prompt or "") // 4
+    usd = sum(n * price.cost(Usage(u.input + system, u.output)) for n, u in work) if price else 0.0
+    open_book = settings.retest is not None and settings.retest.mode == "open-book"
+    return Party(
+        role,
+        model.model,
+        base_url(model) if is_endpoint(model) else None,
+        _RECEIVES["checker" if open_book else role],
+        price,
+        usd,
+    )
+
+
+def describe(estimate: Estimate) -> str:
+    lines = []
+    for party in estimate.parties:
+        if party.url is None:
+            lines.append(f"{party.role:<10}{party.model}, free; its text stays on this computer")
+            continue
+        unknown = f"price unknown: a dollar cap needs price_in and price_out in [{party.role}]"
+        lines += [
+            f"{party.role:<10}{party.model} at {party.url} receives {party.receives}",
+            f"{'':<10}{party.price or unknown}",
+        ]
+    if estimate.passages is None:
+        return "\n".join([*lines, f"{'reach':<10}no cap applies: until the passages run out"])
+    cost = f", ${estimate.usd:,.2f}" if estimate.usd and estimate.usd >= 0.005 else ""
+    lines.append(
+        f"{'reach':<10}about {estimate.passages:,} passages, {estimate.questions:,} questions, "
+        f"{estimate.calls:,} testee calls{cost}"
+    )
+    assumed = f"assumes {_MISS_RATE:.0%} of questions missed"
+    if estimate.usd:
+        assumed += "; reasoning and long replies cost more"
+    return "\n".join([*lines, f"{'':<10}{assumed}"])

@@ -1,0 +1,112 @@
+"""What an endpoint's error means, whichever provider's words it comes in."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any, Literal
+
+from sea_tui.models.responses import dig
+
+Cause = Literal["key", "quota", "model", "address", "rate", "server", "prompt", "request"]
+
+_BAD_KEY = re.compile(r"api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect).api.?key")
+_NO_QUOTA = re.compile(
+    r"insufficient.(quota|balance|credit|funds)|credit balance|billing_(hard|not)"
+    r"|budget.{0,12}exceeded|spend(ing)?.limit|usage limits"
+)
+_NO_MODEL = re.compile(
+    r"model.?not.?found|deployment.?not.?found|(unknown|invalid|no such|not a valid) model"
+    r"|model\b.{0,80}\b(not found|not exist)"
+)
+_THIS_PROMPT = re.compile(
+    r"content.?(filter|policy|management)|flagged|moderation|context.(length|window|size)|too long"
+)
+_RETRY_DELAY = re.compile(r'"retrydelay": "([\d.]+)s"')
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    cause: Cause
+    said: str  # the endpoint's own words, which may echo a key
+    retry_after: float | None
+
+    @property
+    def maybe_billed(self) -> bool:
+        """A server that broke down, unlike one that turned us away, may have done the work."""
+        return self.cause == "server"
+
+
+def read_failure(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
+    body = dig(body, 0) or body  # Gemini wraps its error in a list
+    error = dig(body, "error") or dig(body, "choices", 0, "error") or dig(body, "detail") or body
+    whole = (error if isinstance(error, str) else json.dumps(error))[:4000].lower()
+    said = _words(error)
+    if status == 200:
+        code = str(dig(error, "code"))
+        if re.fullmatch(r"[45]\d\d", code):  # OpenRouter's real status
+            status = int(code)
+        elif said == _WEB_PAGE or not (dig(body, "error") or dig(body, "choices", 0, "error")):
+            page = f"{_WEB_PAGE}; is base_url right?"
+            return Failure(status, "server", page if said == _WEB_PAGE else "no reply in it", None)
+    wait = _retry_after(headers, whole)
+    return Failure(status, _cause(status, "" if said == _WEB_PAGE else whole, wait), said, wait)
+
+
+_WEB_PAGE = "a web page"
+
+
+def _words(error: Any) -> str:
+    message = dig(error, "message") or error
+    text = message if isinstance(message, str) else json.dumps(message)
+    if text.lstrip().startswith("<"):
+        return _WEB_PAGE
+    param, upstream = dig(error, "param"), dig(error, "metadata", "raw")
+    return " ".join([text, *(f"({x})" for x in (param, upstream) if x and str(x) not in text)])
+
+
+def _cause(status: int, words: str, wait: float | None) -> Cause:
+    # Gemini says "exceeded your current quota" of a limit per minute too, but then names a wait.
+    spent = "exceeded your current quota" in words and (wait is None or "perday" in words)
+    if status == 402 or (status < 500 and (spent or _NO_QUOTA.search(words))):
+        return "quota"
+    if status in (429, 503, 529) or (status == 200 and re.search("rate.?limit|overload", words)):
+        return "rate"
+    if status >= 500 or status in (408, 409, 425):
+        return "server"
+    if status == 401 or _BAD_KEY.search(words):
+        return "key"
+    if _NO_MODEL.search(words):
+        return "model"
+    if status == 413 or _THIS_PROMPT.search(words):
+        return "prompt"
+    if status in (403, 407):
+        return "key"
+    if status in (404, 405) or 300 <= status < 400:
+        return "address"
+    return "server" if status == 200 else "request"
+
+
+def _retry_after(headers: Mapping[str, str], words: str) -> float | None:
+    in_body = _RETRY_DELAY.search(words)
+    for value, unit in (
+        (headers.get("retry-after-ms"), 0.001),
+        (headers.get("retry-after"), 1.0),
+        (in_body and in_body[1], 1.0),
+    ):
+        if not value:
+            continue
+        try:
+            seconds = float(value) * unit
+        except ValueError:
+            try:
+                seconds = parsedate_to_datetime(value).timestamp() - time.time()
+            except (ValueError, OverflowError):
+                continue
+        if math.isfinite(seconds):
+            return max(seconds, 0.0)
+    return None

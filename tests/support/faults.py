@@ -1,0 +1,56 @@
+"""The ways in which an endpoint fails, by name."""
+
+from tests.support.wire import Answer
+
+
+def error(status, message, code=None, headers=None, param=None):
+    body = {"error": {"message": message, "type": code, "code": code, "param": param}}
+    return Answer(body, status, headers or {})
+
+
+def _said(body, content, finish="stop", **more):
+    message = {"role": "assistant", "content": content, **more}
+    return Answer({**body, "choices": [{"index": 0, "message": message, "finish_reason": finish}]})
+
+
+def _text(body):
+    return body["choices"][0]["message"]["content"] or ""
+
+
+# Turned away before any work is done, and so not billed.
+REJECTIONS = {
+    "rate_limit": error(429, "Rate limit reached", "rate_limit_exceeded", {"retry-after": "0.05"}),
+    "overloaded": error(503, "The engine is overloaded", headers={"retry-after-ms": "20"}),
+    "server_error": error(500, "The server had an error", "server_error"),
+    "too_long": error(400, "The maximum context length was exceeded", "context_length_exceeded"),
+    "quota": error(429, "You exceeded your current quota", "insufficient_quota"),
+    "bad_key": error(401, "Incorrect API key provided", "invalid_api_key"),
+}
+
+# The work is done and billed; then each of these spoils the response.
+SPOILERS = {
+    "drop": lambda body: Answer(delivery="drop"),
+    "torn": lambda body: Answer(body, delivery="torn"),
+    "drip": lambda body: Answer(delivery="drip"),
+    "bad_gateway": lambda body: Answer("<html><h1>502 Bad Gateway</h1></html>", 502),
+    "error_in_200": lambda body: Answer({"error": {"code": 502, "message": "Provider failed"}}),
+    "html": lambda body: Answer("<!doctype html><title>Sign in</title>"),
+    "no_body": lambda body: Answer(""),
+    "no_choices": lambda body: Answer({**body, "choices": []}),
+    "null_content": lambda body: _said(body, None),
+    "no_usage": lambda body: Answer({**body, "usage": None}),
+    # These two name a letter, so that scoring them by mistake would show.
+    "cut_off": lambda body: _said(body, _text(body)[: len(_text(body)) // 2] or "B", "length"),
+    "filtered": lambda body: _said(body, "C", "content_filter"),
+    "refusal": lambda body: _said(body, None, refusal="I can't help with that."),
+    "evasion": lambda body: _said(body, "It could be A or B; I cannot tell."),
+}
+
+FATAL = ("quota", "bad_key")
+# After these the same request, sent again, gets the reply that it would have got.
+PASSING = (
+    *("rate_limit", "overloaded", "server_error", "drop", "torn", "drip", "bad_gateway"),
+    *("error_in_200", "html", "no_body", "no_choices", "no_usage"),
+)
+# These leave an asking unscored.
+UNSCORABLE = ("too_long", "null_content", "cut_off", "filtered", "refusal", "evasion")

@@ -1,0 +1,113 @@
+"""A scripted mind for the loopback endpoint. It answers the product's real prompts.
+
+As generator it quotes the passage, as checker it reads the passage, and as testee it knows some
+topics and not others. A reply depends only on the prompt, so runs can be repeated.
+"""
+
+import json
+import random
+import re
+import zlib
+
+from sea_tui.audit.values import LETTERS
+from sea_tui.questions.text import BLANK
+
+_OPENINGS = (
+    "Which word comes after",
+    "What word follows",
+    "Which term continues",
+    "What term stands after",
+    "Which word is next after",
+    "What comes right after",
+)
+_INVENTED = re.compile(r"(?:[bdfgklmnprstvz][aeiou]){3}x")
+_OPTION = re.compile(r"^([A-Z])\. (.*)$", re.M)
+
+
+def knows_half(title):
+    return zlib.crc32(title.encode()) % 2 == 0
+
+
+class World:
+    """`knows(title)` says which topics the testee gets right; it gets the others wrong.
+
+    `texts` are the documents behind cloze questions, where the testee looks up the key.
+    `wrong_keys` is the share of its own questions that the generator keys wrongly.
+    """
+
+    def __init__(self, knows=knows_half, texts=(), wrong_keys=0.0):
+        self.knows = knows
+        self._corpus = " ".join(" ".join(texts).split())
+        self._wrong_keys = wrong_keys
+
+    def __call__(self, request):
+        return getattr(self, f"_{request.purpose}")(request.user)
+
+    def _write(self, user):
+        text = user.split("\n", 2)[2].rpartition("\n</passage>")[0]
+        count = int(re.findall(r"Write (\d+) question", user)[-1])
+        chance = random.Random(text)
+        questions, words = [], list(re.finditer(r"\S+", text))
+        at = 5
+        while at < len(words) and len(questions) < count:
+            answer = words[at][0].strip(".,;:()")
+            lead = " ".join(word[0] for word in words[at - 5 : at])
+            if len(answer) < 4 or not answer.isalnum() or answer.lower() in lead.lower():
+                at += 1
+                continue
+            options = [answer, *(_invent(chance) for _ in range(3))]
+            if chance.random() < self._wrong_keys:
+                options[0], options[1] = options[1], options[0]
+            questions.append(
+                {
+                    "evidence": text[words[at - 5].start() : words[at].end()],
+                    "question": f"{_OPENINGS[0]} “{lead}”?",
+                    "answer": options[0],
+                    "wrong": options[1:],
+                }
+            )
+            at += max(6, len(words) // (count + 2))
+        return json.dumps({"questions": questions}, ensure_ascii=False)
+
+    def _rephrase(self, user):
+        stem = json.loads(user.split("\n")[0])["question"]
+        count = int(re.findall(r"in (\d+) way", user)[-1])
+        stems = [stem.replace(_OPENINGS[0], opening) for opening in _OPENINGS[1:]]
+        return json.dumps({"rephrasings": stems[:count]}, ensure_ascii=False)
+
+    def _check(self, user):
+        passage, _, question = user.rpartition("</passage>")
+        return LETTERS[self._key(question, " ".join(passage.split()))]
+
+    def _ask(self, user):
+        options = _options(user)
+        if not options:
+            return "I do not know."
+        key = self._key(user, self._corpus)
+        title = user.partition("\n")[0].removeprefix("Topic: ")
+        if self.knows(title) or "Passage" in user:
+            return LETTERS[key]
+        return LETTERS[options.index(min(o for i, o in enumerate(options) if i != key))]
+
+    def _other(self, user):
+        return "A"
+
+    def _key(self, question, source):
+        options = _options(question)
+        if cloze := re.search(rf"Fill in the blank: (.*){BLANK}(.*)", question):
+            before, after = cloze[1][-25:], cloze[2][:25]
+            fits = [f"{before}{option}{after}" in source for option in options]
+        else:
+            fits = [not _INVENTED.fullmatch(option) for option in options]
+        return fits.index(True) if any(fits) else options.index(max(options[:4]))
+
+
+def _options(question):
+    found = _OPTION.findall(question)
+    start = max((i for i, (letter, _) in enumerate(found) if letter == "A"), default=0)
+    return [text for _, text in found[start:]]
+
+
+def _invent(chance):
+    syllables = (chance.choice("bdfgklmnprstvz") + chance.choice("aeiou") for _ in range(3))
+    return "".join(syllables) + "x"
