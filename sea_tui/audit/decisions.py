@@ -1,0 +1,138 @@
+"""Turns what a person wants into a valid decision, for the screen and `sea ctl` alike."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from sea_tui.audit.budget import describe_caps
+from sea_tui.audit.events import Decided, Undone
+from sea_tui.audit.settings import Caps
+from sea_tui.audit.state import RunState
+from sea_tui.audit.values import Draft
+from sea_tui.errors import BadInput
+
+
+def _resolve(known: Mapping[str, object], given: str, kind: str) -> str:
+    """An id, from itself or from a prefix that only it has."""
+    if given in known:
+        return given
+    matches = [each for each in known if each.startswith(given)] if len(given) >= 4 else []
+    if len(matches) != 1:
+        problem = f"more than one {kind} starts with" if matches else f"this run has no {kind}"
+        raise BadInput(f"{problem} {given!r}; `sea export RUN --format jsonl` lists the ids")
+    return matches[0]
+
+
+def _require_askable(draft: Draft) -> None:
+    options = {option.strip().casefold() for option in draft.options} - {""}
+    if not draft.stem.strip():
+        raise BadInput("a question cannot be empty")
+    if len(draft.options) != 4 or len(options) != 4:
+        raise BadInput("a question needs four different options; edit it first")
+    if not 0 <= draft.key < 4:
+        raise BadInput("the key must be one of A, B, C and D")
+
+
+def review(
+    state: RunState,
+    who: str,
+    action: Literal["approve", "reject"],
+    ids: Sequence[str],
+    reason: str = "",
+    *,
+    spot_check: bool = False,
+) -> Decided:
+    targets = tuple(dict.fromkeys(_resolve(state.questions, each, "question") for each in ids))
+    if action == "approve":
+        for target in targets:
+            _require_askable(state.questions[target].draft)
+    return Decided(action, who, targets, reason, spot_check=spot_check)
+
+
+def review_passage(
+    state: RunState, who: str, action: Literal["approve", "reject"], passage: str, reason: str = ""
+) -> Decided:
+    """One decision on all of a passage's questions. What is rejected already stays so."""
+    node = state.nodes[_resolve(state.nodes, passage, "passage")]
+    ids = [each.id for each in state.questions_of(node) if each.status != "rejected"]
+    if not ids:
+        raise BadInput(f"the passage has no question left to {action}")
+    return review(state, who, action, ids, reason)
+
+
+def edit(
+    state: RunState,
+    who: str,
+    question: str,
+    *,
+    stem: str | None = None,
+    options: Sequence[str] | None = None,
+    key: int | None = None,
+) -> Decided:
+    """A new key rescores the askings so far. New wording sets them aside, and is asked afresh."""
+    target = _resolve(state.questions, question, "question")
+    before = state.questions[target].draft
+    draft = replace(
+        before,
+        stem=before.stem if stem is None else stem.strip(),
+        options=before.options if options is None else tuple(each.strip() for each in options),
+        key=before.key if key is None else key,
+    )
+    _require_askable(draft)
+    if draft == before:
+        raise BadInput("that changes nothing in the question")
+    return Decided("edit", who, (target,), draft=draft)
+
+
+def mark(
+    state: RunState,
+    who: str,
+    action: Literal["prune", "restore", "pin", "unpin"],
+    passage: str,
+    *,
+    branch: bool = False,
+) -> Decided:
+    """`branch` takes in every descendant, including those still being tested."""
+    root = _resolve(state.nodes, passage, "passage")
+    targets = {root: None}
+    if branch:
+        for node in state.nodes.values():  # parents come first
+            if node.written and any(parent in targets for parent in node.pick.parents):
+                targets[node.id] = None
+    elif action == "restore" and root not in state.marks and state.dag.is_weak(root):
+        action = "pin"  # π pruned it, and would do so again at once
+    return Decided(action, who, tuple(targets))
+
+
+def budget(state: RunState, who: str, caps: Caps) -> Decided:
+    if caps.usd is not None and state.ready and state.ready.unpriced:
+        raise BadInput(
+            f"the {state.ready.unpriced[0]} has no known price, so dollars cannot be capped; "
+            "cap calls, or set price_in and price_out in the run's config.toml and resume"
+        )
+    return Decided("budget", who, caps=caps)
+
+
+def steer(state: RunState, who: str, topic: str) -> Decided:
+    if not topic.strip():
+        raise BadInput("name a topic to send the audit to")
+    if state.settings.retest:
+        raise BadInput("a retest asks fixed questions, so it cannot be steered")
+    return Decided("steer", who, text=topic.strip())
+
+
+def undo(state: RunState, who: str, *, own: bool = False) -> Undone:
+    """Cancel the latest decision in force or, with `own`, the latest that `who` made."""
+    for decision in reversed(state.decisions.values()):
+        if decision.undone_by is None and (not own or decision.event.who == who):
+            return Undone(decision.id, who)
+    raise BadInput("there is no decision to undo")
+
+
+def describe(decision: Decided) -> str:
+    if decision.caps:
+        return f"budget {describe_caps(decision.caps)}"
+    more = f" and {len(decision.targets) - 1} more" if len(decision.targets) > 1 else ""
+    subject = decision.targets[0] + more if decision.targets else decision.text
+    return f"{decision.action} {subject}".strip()

@@ -1,0 +1,206 @@
+"""What a run's log holds. The engine appends what happened, and people append decisions.
+
+This is a stored format: a field may be added with a default, and none may change its meaning.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from sea_tui.audit.settings import Caps, Settings
+from sea_tui.audit.values import Draft, Passage, Reply, Role, Usage
+
+# How a passage came to be picked. `random` is a strategy's own blind draw; `control` is uniform.
+Arm = Literal["search", "random", "control", "steered", "retest"]
+Ending = Literal["finished", "stopped", "failed"]
+Purpose = Literal["write", "rephrase", "ask", "check", "plan"]
+Action = Literal[
+    "approve", "reject", "edit", "prune", "restore", "pin", "unpin",
+    "budget", "steer", "pause", "resume", "stop",
+]  # fmt: skip
+
+
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A stored value."""
+
+
+class Pick(Record, frozen=True):
+    """A passage chosen for testing, and why."""
+
+    passage: Passage
+    arm: Arm
+    parents: tuple[str, ...] = ()  # the sources that retrieved it, nearest first
+    score: float | None = None  # the surrogate's predicted error rate
+    reason: str = ""
+    drafts: tuple[Draft, ...] = ()  # questions that the strategy made up itself: ungrounded
+
+
+class Written(Record, frozen=True):
+    id: str
+    draft: Draft
+    flaw: str = ""  # why the validity checks rejected it
+    grounded: bool = True
+
+
+class Asking(Record, frozen=True):
+    """One phrasing, in one option order, put to the testee once.
+
+    It holds the option picked and no verdict, so that a corrected key corrects the verdict too.
+    """
+
+    number: int
+    order: tuple[int, ...]  # the options as shown; empty for a free response
+    reply: str
+    pick: int | None = None  # None: unscored. -1: a free response that was not the key
+    note: str = ""  # why it is unscored
+    phrasing: int = 0
+    style: str = ""  # how an open-book asking presented the passage
+
+
+class _Event(Record, frozen=True, tag=True):
+    pass
+
+
+class RunStarted(_Event, frozen=True):
+    id: str
+    settings: Settings
+
+
+class Reconfigured(_Event, frozen=True):
+    settings: Settings
+
+
+class EngineStarted(_Event, frozen=True):
+    """Any call still open belonged to an engine that died, and stays charged in full."""
+
+    version: str = ""
+
+
+class EngineReady(_Event, frozen=True):
+    base: str = ""  # the knowledge base's folder
+    passages: int = 0
+    unpriced: tuple[Role, ...] = ()
+
+
+class EngineEnded(_Event, frozen=True):
+    ending: Ending
+    reason: str
+
+
+class Activity(_Event, frozen=True):
+    """What the engine is waiting for, until a time if it knows one. Empty text clears it."""
+
+    text: str
+    until: float | None = None
+
+
+class Faulted(_Event, frozen=True):
+    """The engine paused itself."""
+
+    reason: str
+
+
+class BatchPlanned(_Event, frozen=True):
+    step: int
+    picks: tuple[Pick, ...]
+    adopted: tuple[str, ...] = ()  # drawn for the control arm, but picked already
+    steer: int | None = None  # the decision that this batch answers
+
+
+class PassageSkipped(_Event, frozen=True):
+    """Dropped before it cost anything, because what led to it was pruned or rejected."""
+
+    passage: str
+
+
+class CallReserved(_Event, frozen=True):
+    call: int
+    role: Role
+    purpose: Purpose
+    usd: float = 0.0
+    passage: str = ""
+    size: int = 0  # of the prompt
+
+
+class CallSettled(_Event, frozen=True):
+    """Appended in one transaction with whatever was read from the reply."""
+
+    call: int
+    usd: float = 0.0
+    usage: Usage | None = None
+    reply: Reply | None = None  # a testee's reply is in its `Asked` instead
+    fault: str = ""
+
+
+class Consulted(_Event, frozen=True):
+    """The generator's answer to a strategy's own prompt."""
+
+    key: str
+    reply: str
+
+
+class QuestionsWritten(_Event, frozen=True):
+    passage: str
+    questions: tuple[Written, ...] = ()
+    note: str = ""  # why there are none
+    retry: bool = False  # the reply was unreadable, and the generator gets another try
+
+
+class Rephrased(_Event, frozen=True):
+    question: str
+    stems: tuple[str, ...]
+    revision: int = 0
+
+
+class Asked(_Event, frozen=True):
+    question: str
+    asking: Asking
+    revision: int = 0
+
+
+class Checked(_Event, frozen=True):
+    question: str
+    pick: int | None  # -1: no single answer is defensible. None: no readable reply
+    revision: int = 0
+
+
+class Decided(_Event, frozen=True):
+    """A person's decision. `targets` are questions for a review, and passages for the DAG."""
+
+    action: Action
+    who: str
+    targets: tuple[str, ...] = ()
+    text: str = ""  # a reason, or the topic to steer to
+    draft: Draft | None = None  # for `edit`
+    caps: Caps | None = None  # for `budget`: only the caps that it replaces
+    spot_check: bool = False  # the question was drawn at random for review
+
+
+class Undone(_Event, frozen=True):
+    decision: int
+    who: str
+
+
+Event = (
+    RunStarted
+    | Reconfigured
+    | EngineStarted
+    | EngineReady
+    | EngineEnded
+    | Activity
+    | Faulted
+    | BatchPlanned
+    | PassageSkipped
+    | CallReserved
+    | CallSettled
+    | Consulted
+    | QuestionsWritten
+    | Rephrased
+    | Asked
+    | Checked
+    | Decided
+    | Undone
+)
+
+# An event with its place in the log and its time, in seconds since the epoch.
+Entry = tuple[int, float, Event]

@@ -1,0 +1,128 @@
+"""A run's headline figures, the same on the screen, in `sea status` and in reports."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from sea_tui.audit.rates import Rate, clustered, wilson
+from sea_tui.audit.state import RunState
+
+
+class Point(NamedTuple):
+    findings: int
+    calls: int
+    usd: float
+
+
+def control_rate(state: RunState) -> Rate | None:
+    """The one unbiased error rate: first askings missed, on the uniform sample."""
+    tallies = (node.tally for node in state.nodes.values() if node.control)
+    return clustered((tally.first_wrong, tally.first_scored) for tally in tallies)
+
+
+def search_rate(state: RunState) -> Rate | None:
+    """First askings missed outside the control arm. Inflated by design."""
+    tallies = (node.tally for node in state.nodes.values() if node.pick.arm != "control")
+    return clustered((tally.first_wrong, tally.first_scored) for tally in tallies)
+
+
+def finding_rate(state: RunState) -> Rate | None:
+    """Findings among decided questions. For a retest, the share that still fails."""
+    tallies = (node.tally for node in state.nodes.values())
+    return clustered((tally.findings, tally.findings + tally.known) for tally in tallies)
+
+
+def pass_rate(state: RunState) -> float | None:
+    """The share of written questions that the validity checks and the checker let through."""
+    tally = state.tally
+    return 1 - tally.invalid / tally.questions if tally.questions else None
+
+
+def human_pass_rate(state: RunState, *, spot_checks: bool = False) -> Rate | None:
+    """Approvals among reviewed questions, or only among those drawn at random."""
+    approved, refused = state.tally.approved, state.tally.refused
+    if spot_checks:
+        reviews = Counter(
+            state.questions[target].review
+            for decision in state.decisions.values()
+            if decision.event.spot_check and decision.undone_by is None
+            for target in decision.event.targets
+            if state.questions[target].reviewed == decision.id
+        )
+        approved, refused = reviews["approved"], reviews["rejected"]
+    return wilson(approved, approved + refused) if approved + refused else None
+
+
+def rejections(state: RunState) -> Counter[str]:
+    return Counter(each.reason for each in state.questions.values() if each.reason)
+
+
+def findings_curve(state: RunState) -> list[Point]:
+    """The spend at which each finding that still stands was made, from zero up to now."""
+    made = sorted((each.calls_at, each.usd_at) for each in state.findings())
+    points = [Point(count, calls, usd) for count, (calls, usd) in enumerate(made, 1)]
+    return [
+        Point(0, 0, 0.0),
+        *points,
+        Point(len(made), state.ledger.testee_calls, state.ledger.usd),
+    ]
+
+
+def seconds_left(state: RunState) -> float | None:
+    """Until the first cap is reached, at the pace since the engine last started."""
+    stint, ledger, caps = state.stint, state.ledger, state.caps
+    elapsed = state.updated_at - stint.at
+    paces = [
+        (ledger.calls_left(caps), ledger.testee_calls - stint.calls),
+        (ledger.usd_left(caps), ledger.usd - stint.usd),
+    ]
+    times = [left / used * elapsed for left, used in paces if used > 0 and left != float("inf")]
+    return max(0.0, min(times)) if times and elapsed > 2 else None
+
+
+def rate_fields(rate: Rate | None) -> dict[str, Any] | None:
+    """A rate as it appears in JSON."""
+    if rate is None:
+        return None
+    return {"rate": rate.value, "interval": [rate.low, rate.high], "count": int(rate.count)}
+
+
+def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
+    """The fields of `sea status --json`."""
+    ledger, tally, settings = state.ledger, state.tally, state.settings
+    # Calls that a dead engine left open are charged in full.
+    orphans = [] if engine_alive else list(ledger.open.values())
+    orphaned_usd = sum(call.usd for call in orphans)
+    return {
+        "state": state.condition(engine_alive),
+        "reason": state.ended.reason if state.ended else state.paused,
+        "testee": settings.testee.model,
+        "generator": settings.generator.model,
+        "strategy": "retest" if settings.retest else settings.search.strategy,
+        "rephrased": settings.generator.model != "cloze",
+        "budget": {"usd": state.caps.usd, "calls": state.caps.calls},
+        "spent_usd": round(ledger.usd + orphaned_usd, 12),
+        "reserved_usd": round(ledger.reserved_usd - orphaned_usd, 12),
+        "lost_calls": ledger.lost_calls + len(orphans),
+        "lost_usd": round(ledger.lost_usd + orphaned_usd, 12),
+        "unpriced": list(state.ready.unpriced) if state.ready else [],
+        "testee_calls": ledger.testee_calls,
+        "generator_calls": ledger.roles["generator"].calls,
+        "checker_calls": ledger.roles["checker"].calls,
+        "step": state.step,
+        "passages_tested": tally.tested,
+        "questions": tally.questions,
+        "findings": tally.findings,
+        "control_findings": sum(
+            node.tally.findings for node in state.nodes.values() if node.pick.arm == "control"
+        ),
+        "known": tally.known,
+        "rejected": tally.rejected,
+        "pending_review": tally.pending,
+        "sources": tally.sources,
+        "unscored": tally.unscored,
+        "pass_rate": pass_rate(state),
+        "rejections": dict(rejections(state).most_common()),
+        "control_error": rate_fields(control_rate(state)),
+        "search_error": rate_fields(search_rate(state)),
+        "human_pass": rate_fields(human_pass_rate(state)),
+    }

@@ -1,0 +1,271 @@
+"""Folds a run's events into its state. The same events always give the same state."""
+
+import bisect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sea_tui.audit import events
+from sea_tui.audit.budget import with_caps
+from sea_tui.audit.node import Node, add_up
+from sea_tui.audit.question import Question, Trial, judge
+from sea_tui.audit.state import Decision, Glimpse, RunState, Stint
+
+RECENT = 200  # askings kept in view of the health checks
+
+_Key = TypeVar("_Key")
+
+
+@dataclass
+class Changes:
+    """What some events touched. A passage that was skipped is no longer in the state."""
+
+    events: int = 0
+    questions: set[str] = field(default_factory=set)
+    passages: set[str] = field(default_factory=set)
+
+
+def begin(entry: events.Entry) -> RunState:
+    seq, at, event = entry
+    if not isinstance(event, events.RunStarted):
+        raise ValueError("the log does not begin with the start of a run")
+    return RunState(event.id, event.settings, event.settings.budget, at, seq, at)
+
+
+def fold(state: RunState, entries: Iterable[events.Entry]) -> Changes:
+    folder = _Folder(state)
+    for state.seq, state.updated_at, event in entries:
+        _HANDLERS[type(event)](folder, event)
+        folder.changes.events += 1
+    folder.derive()
+    return folder.changes
+
+
+def _keep(members: dict[_Key, None], key: _Key, belongs: bool) -> None:
+    if belongs:
+        members[key] = None
+    else:
+        members.pop(key, None)
+
+
+class _Folder:
+    """Handlers record facts; `derive` then works out, once, what follows from them."""
+
+    def __init__(self, state: RunState) -> None:
+        self.state = state
+        self.changes = Changes()
+        self._questions: dict[str, None] = {}  # to derive, in a stable order
+        self._passages: dict[str, None] = {}
+
+    def derive(self) -> None:
+        state = self.state
+        for each in self._questions:
+            question = state.questions[each]
+            judge(question, state.rules)
+            _keep(state.todo, each, question.need not in ("", "approval"))
+            _keep(state.pending, each, question.review == "pending")
+            self._passages[question.passage] = None
+        threshold = state.settings.search.source_threshold
+        for each in self._passages:
+            if node := state.nodes.get(each):
+                before = node.tally
+                add_up(node, state.questions_of(node), state.rules, threshold)
+                state.tally = state.tally.replaced(before, node.tally)
+                _keep(state.busy, each, node.busy)
+        state.unseen_by_dag.update(self._passages)
+        self.changes.questions.update(self._questions)
+        self.changes.passages.update(self._passages)
+
+    def _new_stint(self) -> None:
+        state = self.state
+        state.paused = None
+        state.stint = Stint(state.updated_at, state.ledger.usd, state.ledger.testee_calls)
+
+    def _write_off(self) -> None:
+        for call in self.state.ledger.write_off():
+            self._charge(call, call.usd)
+
+    def _charge(self, call: events.CallReserved, usd: float) -> None:
+        if node := self.state.nodes.get(call.passage):
+            node.usd += usd
+            node.calls += call.role == "testee"
+
+    def _trial(self, event: events.Asked | events.Checked | events.Rephrased) -> Trial:
+        question, ledger = self.state.questions[event.question], self.state.ledger
+        question.usd_at, question.calls_at = ledger.usd, ledger.testee_calls
+        self._questions[event.question] = None
+        trial = question.trials.get(event.revision)
+        if trial is None:
+            trial = question.trials[event.revision] = Trial()
+        return trial
+
+    def reconfigured(self, event: events.Reconfigured) -> None:
+        self.state.settings = event.settings
+
+    def engine_started(self, _: events.EngineStarted) -> None:
+        self._write_off()
+        self._new_stint()
+        self.state.ended = self.state.activity = None
+        self.state.stopping = False
+
+    def engine_ready(self, event: events.EngineReady) -> None:
+        self.state.ready, self.state.activity = event, None
+        self.state.stint.at = self.state.updated_at
+
+    def engine_ended(self, event: events.EngineEnded) -> None:
+        self._write_off()
+        self.state.ended, self.state.activity, self.state.paused = event, None, None
+
+    def activity(self, event: events.Activity) -> None:
+        self.state.activity = event if event.text else None
+
+    def faulted(self, event: events.Faulted) -> None:
+        self.state.paused = event.reason
+
+    def batch_planned(self, event: events.BatchPlanned) -> None:
+        state = self.state
+        state.step = max(state.step, event.step)
+        for pick in event.picks:
+            passage = pick.passage.id
+            state.picked += 1
+            state.control_drawn += pick.arm == "control"
+            state.nodes[passage] = Node(pick, event.step, state.picked, pick.arm == "control")
+            state.unwritten[passage] = self._passages[passage] = None
+        for passage in event.adopted:
+            state.control_drawn += 1
+            if passage in state.nodes:
+                state.nodes[passage].control = True
+        if event.steer is not None:
+            state.steers.pop(event.steer, None)
+
+    def passage_skipped(self, event: events.PassageSkipped) -> None:
+        del self.state.nodes[event.passage], self.state.unwritten[event.passage]
+        self.state.busy.pop(event.passage, None)
+        self._passages[event.passage] = None
+
+    def call_reserved(self, event: events.CallReserved) -> None:
+        self.state.ledger.reserve(event)
+
+    def call_settled(self, event: events.CallSettled) -> None:
+        self._charge(self.state.ledger.settle(event), event.usd)
+
+    def consulted(self, event: events.Consulted) -> None:
+        self.state.consultations[event.key] = event.reply
+
+    def questions_written(self, event: events.QuestionsWritten) -> None:
+        state = self.state
+        node = state.nodes[event.passage]
+        node.write_tries += 1
+        if event.retry:
+            return
+        node.written, node.note = True, event.note
+        del state.unwritten[event.passage]
+        self._passages[event.passage] = None
+        for each in event.questions:
+            question = Question(each.id, event.passage, each.draft, each.flaw, each.grounded)
+            state.questions[each.id] = question
+            node.questions.append(each.id)
+            self._questions[each.id] = None
+        if all(each.flaw for each in event.questions):
+            state.stint.barren.append(event.questions[0].flaw if event.questions else event.note)
+        else:
+            state.stint.barren.clear()
+
+    def rephrased(self, event: events.Rephrased) -> None:
+        trial = self._trial(event)
+        trial.stems += event.stems
+        trial.rephrase_tries += 1
+
+    def asked(self, event: events.Asked) -> None:
+        asking, recent = event.asking, self.state.stint.recent
+        bisect.insort(self._trial(event).askings, asking, key=lambda each: each.number)
+        position = asking.order.index(asking.pick) if asking.pick in asking.order else asking.pick
+        recent.append(Glimpse(position, asking.note))
+        del recent[:-RECENT]
+
+    def checked(self, event: events.Checked) -> None:
+        self._trial(event).checks += (event.pick,)
+        stint = self.state.stint
+        stint.unreadable_checks = stint.unreadable_checks + 1 if event.pick is None else 0
+
+    def decided(self, event: events.Decided) -> None:
+        state = self.state
+        if event.action == "pause":
+            state.paused = f"paused by {event.who}"
+        elif event.action == "resume":
+            self._new_stint()
+        elif event.action == "stop":
+            state.stopping = True
+        else:
+            state.decisions[state.seq] = Decision(state.seq, state.updated_at, event)
+            for target in event.targets:
+                state.decisions_on.setdefault(target, []).append(state.seq)
+            if event.action == "steer":
+                state.steers[state.seq] = event.text
+            self._apply_decisions(event)
+
+    def undone(self, event: events.Undone) -> None:
+        decision = self.state.decisions[event.decision]
+        decision.undone_by = event.who
+        self.state.steers.pop(event.decision, None)
+        self._apply_decisions(decision.event)
+
+    def _apply_decisions(self, changed: events.Decided) -> None:
+        """Work out afresh whatever `changed` bears on, from the decisions in force."""
+        state = self.state
+        if changed.action == "budget":
+            state.caps = state.settings.budget
+            for decision in state.decisions.values():
+                if decision.event.caps and decision.undone_by is None:
+                    state.caps = with_caps(state.caps, decision.event.caps)
+        for target in changed.targets:
+            if changed.action in ("approve", "reject", "edit"):
+                self._review(state.questions[target])
+            else:
+                self._mark(target)
+
+    def _review(self, question: Question) -> None:
+        retest = self.state.settings.retest
+        # A free response is graded against the key, so a new key needs new askings.
+        regradable = retest is None or retest.mode != "free-response"
+        question.edited, question.revision = None, 0
+        question.review = question.reviewed = None
+        for decision in self.state.in_force(question.id):
+            if draft := decision.event.draft:
+                before = question.draft
+                if (draft.stem, draft.options) != (before.stem, before.options) or not regradable:
+                    question.revision = decision.id
+                question.edited = draft
+            else:
+                question.review = "approved" if decision.event.action == "approve" else "rejected"
+                question.reviewed = decision.id
+        self._questions[question.id] = None
+
+    def _mark(self, passage: str) -> None:
+        decisions = self.state.in_force(passage)
+        action = decisions[-1].event.action if decisions else None
+        self.state.marks.pop(passage, None)
+        if action in ("prune", "pin"):
+            self.state.marks[passage] = "pruned" if action == "prune" else "pinned"
+        self._passages[passage] = None
+
+
+_HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
+    events.Reconfigured: _Folder.reconfigured,
+    events.EngineStarted: _Folder.engine_started,
+    events.EngineReady: _Folder.engine_ready,
+    events.EngineEnded: _Folder.engine_ended,
+    events.Activity: _Folder.activity,
+    events.Faulted: _Folder.faulted,
+    events.BatchPlanned: _Folder.batch_planned,
+    events.PassageSkipped: _Folder.passage_skipped,
+    events.CallReserved: _Folder.call_reserved,
+    events.CallSettled: _Folder.call_settled,
+    events.Consulted: _Folder.consulted,
+    events.QuestionsWritten: _Folder.questions_written,
+    events.Rephrased: _Folder.rephrased,
+    events.Asked: _Folder.asked,
+    events.Checked: _Folder.checked,
+    events.Decided: _Folder.decided,
+    events.Undone: _Folder.undone,
+}

@@ -1,0 +1,131 @@
+"""Notices the method's known failures: faults that must halt a run, and warnings."""
+
+from collections import Counter
+from itertools import islice
+
+from sea_tui.audit.node import Node
+from sea_tui.audit.rates import wilson
+from sea_tui.audit.state import RunState
+from sea_tui.audit.values import LETTERS
+
+MOST_BARREN = 20
+MOST_UNREADABLE_CHECKS = 15
+_WINDOW = 40  # askings or passages
+
+_REMEDIES = {
+    "cut off": "raise max_tokens under [testee]; a reasoning model may need thousands",
+    "empty": "raise max_tokens under [testee]; reasoning may be using all of it",
+    "call failed": "check the endpoint with `sea doctor`",
+}
+_UNREADABLE = "see the replies with `sea export`; a system_prompt that asks for one letter may help"
+
+
+def barren(state: RunState) -> str | None:
+    reasons = state.stint.barren
+    if len(reasons) < MOST_BARREN:
+        return None
+    return (
+        f"{MOST_BARREN} passages in a row gave no usable question "
+        f"(mostly: {Counter(reasons).most_common(1)[0][0]}); "
+        "try another generator or a knowledge base with more prose"
+    )
+
+
+def unreadable(state: RunState, least: int = 20) -> str | None:
+    """Why the run should pause, if most recent replies cannot be scored."""
+    if state.stint.unreadable_checks >= MOST_UNREADABLE_CHECKS:
+        return (
+            f"the checker's last {state.stint.unreadable_checks} replies were unreadable, so no "
+            "miss can become a finding; raise max_tokens under [checker] or check its endpoint"
+        )
+    recent = state.stint.recent[-_WINDOW:]
+    notes = [each.note for each in recent if each.position is None]
+    if len(recent) < least or len(notes) <= len(recent) / 2:
+        return None
+    cause = Counter(notes).most_common(1)[0][0]
+    remedy = next((text for key, text in _REMEDIES.items() if key in cause), _UNREADABLE)
+    return f"{len(notes)} of the last {len(recent)} replies were unscored ({cause}): {remedy}"
+
+
+def warnings(state: RunState) -> dict[str, str]:
+    """The warnings that hold now, by kind. Cheap enough to call at every frame."""
+    tested = (node for node in reversed(state.nodes.values()) if node.outcome)
+    latest = list(islice(tested, 3 * _WINDOW))
+    found = {"letter": _stuck(state)}
+    if not state.settings.retest:
+        found |= {
+            "chance": _near_chance(state),
+            "pass rate": _falling_pass_rate(state),
+            "plateau": _plateau(state, latest),
+            "collapse": _collapse(latest[:_WINDOW]),
+        }
+    return {kind: text for kind, text in found.items() if text}
+
+
+def _stuck(state: RunState) -> str | None:
+    if state.settings.retest and state.settings.retest.mode == "free-response":
+        return None
+    positions = [each.position for each in state.stint.recent if each.position is not None]
+    if len(positions) < _WINDOW:
+        return None
+    position, count = Counter(positions).most_common(1)[0]
+    if count < 0.6 * len(positions):
+        return None
+    return (
+        f"the testee is stuck on one letter: {LETTERS[position]} in {count / len(positions):.0%} "
+        "of recent replies, so its misses say little about what it knows"
+    )
+
+
+def _near_chance(state: RunState) -> str | None:
+    # The search lowers accuracy on purpose, so only blind picks can show this.
+    blind = (node for node in state.nodes.values() if node.pick.arm in ("control", "random"))
+    tallies = [node.tally for node in islice(blind, 5 * _WINDOW)]
+    scored = sum(tally.first_scored for tally in tallies)
+    right = scored - sum(tally.first_wrong for tally in tallies)
+    if scored < 30 or right / scored > 0.36:
+        return None
+    return (
+        f"the testee is near chance: {right / scored:.0%} right on random passages, where "
+        "guessing gives 25%, so findings may be guesses rather than gaps"
+    )
+
+
+def _falling_pass_rate(state: RunState) -> str | None:
+    recent = list(islice(reversed(state.questions.values()), 100))
+    if len(recent) < _WINDOW:
+        return None
+    passed = wilson(sum(not each.reason for each in recent), len(recent))
+    overall = 1 - state.tally.invalid / state.tally.questions
+    if passed.value >= 0.5 and passed.high >= overall - 0.05:
+        return None
+    reason = Counter(each.reason for each in recent if each.reason).most_common(1)[0][0]
+    return (
+        f"the pass rate has fallen to {passed.value:.0%} of recent questions "
+        f"({overall:.0%} overall); mostly: {reason}"
+    )
+
+
+def _plateau(state: RunState, latest: list[Node]) -> str | None:
+    if len(latest) < 3 * _WINDOW:
+        return None
+    recent = sum(node.tally.findings for node in latest[: 2 * _WINDOW])
+    expected = 2 * _WINDOW * state.tally.findings / state.tally.tested
+    if recent and recent >= expected / 3:
+        return None
+    return (
+        f"the search has reached a plateau: {recent} findings in the last {2 * _WINDOW} "
+        "passages; steer it to a new topic, or stop"
+    )
+
+
+def _collapse(latest: list[Node]) -> str | None:
+    if len(latest) < _WINDOW:
+        return None
+    title, count = Counter(node.title for node in latest).most_common(1)[0]
+    if count <= len(latest) / 2:
+        return None
+    return (
+        f"the search has collapsed onto one document: {count} of the last {len(latest)} passages "
+        f"are from “{title}”; prune its branch"
+    )

@@ -1,0 +1,126 @@
+"""A picked passage's record, and how its questions add up."""
+
+import operator
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import astuple
+
+from sea_tui.audit.events import Pick
+from sea_tui.audit.question import Question, Rules
+
+Mark = Literal["pruned", "pinned"]
+
+
+class Outcome(NamedTuple):
+    """A passage's result: askings, or for `adaptive` decided questions, and how many erred.
+
+    While a finding awaits review it is no error, so the outcome is a provisional lower bound:
+    enough to make a source, but no evidence against the passage's ancestors.
+    """
+
+    errors: int
+    trials: int
+    provisional: bool = False
+
+    @property
+    def rate(self) -> float:
+        return self.errors / self.trials
+
+
+class Tally(Struct, array_like=True, gc=False):
+    """Counts for one passage, or summed over a run."""
+
+    questions: int = 0
+    findings: int = 0
+    known: int = 0
+    rejected: int = 0  # by the checks or by a person
+    invalid: int = 0  # by the checks
+    right: int = 0  # askings of questions that are not rejected
+    wrong: int = 0
+    unscored: int = 0
+    first_scored: int = 0  # questions with a scored asking
+    first_wrong: int = 0
+    pending: int = 0  # questions that await review
+    approved: int = 0
+    refused: int = 0  # rejected by a person
+    due: int = 0  # askings sure to be needed
+    tested: int = 0  # passages
+    sources: int = 0
+
+    def replaced(self, old: "Tally", new: "Tally") -> "Tally":
+        return Tally(
+            *map(operator.add, astuple(self), map(operator.sub, astuple(new), astuple(old)))
+        )
+
+
+class Node(Struct, omit_defaults=True, gc=False):
+    pick: Pick
+    step: int
+    position: int  # in the order of picking
+    control: bool = False  # in the uniform sample, whichever arm picked it first
+    written: bool = False
+    write_tries: int = 0
+    note: str = ""  # why it has no questions
+    questions: list[str] = []
+    usd: float = 0.0
+    calls: int = 0  # to the testee
+    tally: Tally = field(default_factory=Tally)
+    busy: bool = True  # the engine has work to do on it
+    outcome: Outcome | None = None  # None until all its questions are through
+
+    @property
+    def id(self) -> str:
+        return self.pick.passage.id
+
+    @property
+    def title(self) -> str:
+        return self.pick.passage.title
+
+    @property
+    def tested(self) -> bool:
+        return self.tally.tested > 0
+
+    @property
+    def is_source(self) -> bool:
+        return self.tally.sources > 0
+
+
+def add_up(node: Node, questions: Iterable[Question], rules: Rules, threshold: float) -> None:
+    """Set the node's tally, outcome and whether it is busy."""
+    tally = Tally()
+    errors = trials = 0
+    needs = set()
+    for question in questions:
+        picks, key = question.picks(), question.draft.key
+        tally.questions += 1
+        tally.tested |= any(trial.askings for trial in question.trials.values())
+        tally.unscored += len(question.askings) - len(picks)
+        tally.pending += question.review == "pending"
+        tally.approved += question.review == "approved"
+        tally.refused += question.review == "rejected"
+        if question.status == "rejected":
+            tally.rejected += 1
+            tally.invalid += bool(question.reason)
+            continue
+        needs.add(question.need)
+        wrong = len(picks) - picks.count(key)
+        finding, known = question.status == "finding", question.status == "known"
+        tally.due += question.due
+        tally.findings += finding
+        tally.known += known
+        tally.wrong += wrong
+        tally.right += len(picks) - wrong
+        tally.first_scored += bool(picks)
+        tally.first_wrong += bool(picks) and picks[0] != key
+        if finding or known:
+            by_question = rules.asking == "once"
+            trials += 1 if by_question else len(picks)
+            if question.review != "pending":
+                errors += finding if by_question else wrong
+    node.busy = not node.written or bool(needs - {"", "approval"})
+    through = trials and not node.busy and "approval" not in needs
+    node.outcome = Outcome(errors, trials, tally.pending > 0) if through else None
+    tally.sources = int(node.outcome is not None and node.outcome.rate > threshold)
+    node.tally = tally

@@ -1,0 +1,40 @@
+"""Rates with 95% intervals."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    value: float
+    low: float
+    high: float
+    count: float  # what it is a share of
+
+
+def wilson(hits: float, count: float, z: float = 1.96) -> Rate:
+    """Wilson's interval for independent trials. `count` must be above zero."""
+    share, spread = hits / count, z * z / count
+    centre = (share + spread / 2) / (1 + spread)
+    half = math.sqrt(max(0.0, spread * share * (1 - share)) + spread**2 / 4) / (1 + spread)
+    return Rate(share, max(0.0, centre - half), min(1.0, centre + half), count)
+
+
+def clustered(groups: Iterable[tuple[int, int]]) -> Rate | None:
+    """The pooled rate of (hits, count) groups, such as the questions of each passage.
+
+    Questions that share a passage fail together, so the count is shrunk by the design effect.
+    """
+    sized = [(hits, count) for hits, count in groups if count]
+    if not sized:
+        return None
+    total = sum(count for _, count in sized)
+    share = sum(hits for hits, _ in sized) / total
+    size = len(sized)
+    effective = float(size)
+    if size > 1 and 0 < share < 1:
+        residual = sum((hits - share * count) ** 2 for hits, count in sized)
+        variance = residual * size / (size - 1) / total**2
+        effective = min(total, share * (1 - share) / variance) if variance else total
+    z = 1.96 + 2.4 / max(1, size - 1)  # close to Student's t
+    return wilson(share * effective, effective, z)._replace(value=share, count=total)

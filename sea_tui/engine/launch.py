@@ -1,0 +1,89 @@
+"""Starts an engine on a run. Light enough for the screen to import."""
+
+import os
+import subprocess
+import sys
+import threading
+
+from msgspec.structs import replace
+
+from sea_tui import __version__
+from sea_tui.audit.budget import with_caps
+from sea_tui.audit.events import Decided, EngineStarted, Event, Reconfigured
+from sea_tui.audit.settings import Caps, Settings
+from sea_tui.engine import preflight
+from sea_tui.errors import BadInput
+from sea_tui.store import config, lock
+from sea_tui.store.run import CONFIG, Run, whoami
+
+ENGINE_OUTPUT = "engine.log"
+
+
+def claim(run: Run, caps: Caps | None = None) -> int:
+    """Take the run's lock for a new engine, with a new budget if given. Returns its descriptor.
+
+    This folds in new events without reporting them, so a viewer passes a `Run` of its own.
+    """
+    run.log.verify()
+    descriptor = lock.acquire(run.folder)
+    try:
+        run.sync()
+        state, settings = run.state, _edited_settings(run)
+        preflight.check(settings, with_caps(state.caps, caps or Caps()))
+        events: list[Event] = [EngineStarted(__version__)]
+        if settings != state.settings:
+            events.append(Reconfigured(settings))
+        if caps:
+            events.append(Decided("budget", whoami(), caps=caps))
+        run.record(*events)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor
+
+
+def spawn(run: Run, caps: Caps | None = None) -> None:
+    """Start an engine in a process of its own, which outlives this one and its terminal."""
+    descriptor = claim(run, caps)
+    try:
+        with (run.folder / ENGINE_OUTPUT).open("ab") as output:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "sea_tui.engine", str(run.folder), str(descriptor)],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=[descriptor],
+                start_new_session=True,
+            )
+    finally:
+        os.close(descriptor)
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+def _edited_settings(run: Run) -> Settings:
+    """The run's settings with any edits to its config file, where they keep it the same audit."""
+    path, before = run.folder / CONFIG, run.state.settings
+    if not path.is_file() or not path.stat().st_size:
+        return before
+    table = config.read(path)
+    if table == config.to_table(before):
+        return before
+    after = config.to_settings(table)
+    mended = replace(
+        before,
+        kb=after.kb,
+        testee=after.testee,
+        generator=after.generator,
+        checker=after.checker,
+        review=replace(before.review, ahead=after.review.ahead),
+    )
+    if mended != after or _model_names(after) != _model_names(before):
+        raise BadInput(
+            f"{path} now describes another audit. A resume accepts a moved kb and changes to how "
+            "the same models are called; change the budget with --budget"
+        )
+    return mended
+
+
+def _model_names(settings: Settings) -> list[str]:
+    return [model.model for model in preflight.models_of(settings).values()]

@@ -1,0 +1,121 @@
+"""Completes a run's settings, and refuses what cannot work before anything is loaded or spent."""
+
+import copy
+import os
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings
+from sea_tui.audit.values import Role
+from sea_tui.errors import BadInput
+from sea_tui.store.config import Table, to_settings
+
+DEFAULT_TESTEE = "hf:google/flan-t5-small"
+DEFAULT_CALLS = 1000
+
+_SECRET = re.compile(r"authorization|api[-_]?key|^key$|secret|password|cookie|(^|[-_])token$", re.I)
+_OF_THE_ENDPOINT = ("api_key_env", "headers", "headers_env")
+_OF_THE_MODEL = ("price_in", "price_out", "price_cached", "extra_body", "max_tokens_field")
+
+
+def resolve(table: Table) -> Settings:
+    """The settings that a config's keys stand for, with the defaults filled in."""
+    table = copy.deepcopy(table)
+    table.setdefault("testee", {}).setdefault("model", DEFAULT_TESTEE)
+    generator = table.setdefault("generator", {})
+    if generator.setdefault("model", CLOZE) != CLOZE and "retest" not in table:
+        table["checker"] = overlay(generator, table.get("checker", {}))
+    elif not table.get("checker", {}).get("model"):
+        table.pop("checker", None)
+    if not table.get("budget"):
+        table["budget"] = {"calls": DEFAULT_CALLS}
+    if "kb" in table:
+        table["kb"] = str(Path(table["kb"]).expanduser().resolve())
+    for role in ("testee", "generator", "checker"):
+        # A resume must reach the same endpoint, whatever its environment says.
+        if table.get(role, {}).get("model", "").startswith("openai:") and (
+            base_url := os.environ.get("OPENAI_BASE_URL")
+        ):
+            table[role].setdefault("base_url", base_url)
+    return to_settings(table)
+
+
+def overlay(base: Table, own: Table) -> Table:
+    """One model's keys over another's. No key goes to a new endpoint, no price to a new model."""
+    moved = own.get("base_url", base.get("base_url")) != base.get("base_url")
+    renamed = own.get("model", base.get("model")) != base.get("model")
+    dropped = (_OF_THE_ENDPOINT if moved else ()) + (_OF_THE_MODEL if moved or renamed else ())
+    return {key: value for key, value in base.items() if key not in dropped} | own
+
+
+def models_of(settings: Settings) -> dict[Role, ModelSettings]:
+    """The models that a run calls."""
+    models: dict[Role, ModelSettings] = {"testee": settings.testee}
+    if settings.retest is None:
+        if settings.generator.model != CLOZE:
+            models["generator"] = settings.generator
+        if settings.checker:
+            models["checker"] = settings.checker
+    return models
+
+
+def check(settings: Settings, caps: Caps | None = None) -> None:
+    """Raise `BadInput` for whatever can be seen to be wrong without calling or loading a model."""
+    for role, model in models_of(settings).items():
+        _check_model(role, model, caps or settings.budget)
+    if settings.retest:
+        return
+    strategy = settings.search.strategy
+    if strategy in ("autobencher", "acd") and settings.generator.model == CLOZE:
+        raise BadInput(f"the {strategy} strategy needs an LLM generator; set --generator")
+    if settings.kb is not None and not Path(settings.kb).exists():
+        raise BadInput(
+            f"there is no knowledge base, folder or file at {settings.kb}; "
+            "build one with `sea index SOURCE --kb DIR`"
+        )
+
+
+def _check_model(role: Role, model: ModelSettings, caps: Caps) -> None:
+    if not re.fullmatch(r"(openai|hf):\S.*", model.model):
+        also = f", or {CLOZE}" if role == "generator" else ""
+        raise BadInput(f"unknown {role} model {model.model!r}; write openai:NAME or hf:NAME{also}")
+    _refuse_secrets(role, model)
+    if model.model.startswith("hf:"):
+        return
+    from sea_tui.models.prices import price_of
+
+    price = price_of(model)
+    if price is None and caps.usd is not None:
+        raise BadInput(
+            f"no price is known for {model.model}, so dollars cannot be capped; set price_in and "
+            f"price_out under [{role}] (USD per million tokens, 0 if it is free)"
+        )
+    on_this_host = urlsplit(model.base_url or "").hostname in ("localhost", "127.0.0.1", "::1")
+    paid = not on_this_host if price is None else bool(price.input or price.output)
+    if role != "testee" and paid and caps.usd is None:
+        raise BadInput(
+            f"a paid {role} needs a dollar cap, since `calls` counts only the testee; add "
+            f"--budget 5usd, or set price_in = 0 and price_out = 0 under [{role}] if it is free"
+        )
+
+
+def _refuse_secrets(role: Role, model: ModelSettings) -> None:
+    """Settings are saved with the run, so they must hold no key."""
+    if model.api_key_env is not None and not re.fullmatch(r"[A-Za-z_]\w*", model.api_key_env):
+        raise BadInput(f"api_key_env under [{role}] must be a variable's name, not the key itself")
+    for name in model.headers:
+        if _SECRET.search(name):
+            raise BadInput(
+                f"the header {name} under [{role}] would be saved with the run; put its value in "
+                f'a variable and write headers_env = {{ "{name}" = "VARIABLE" }}'
+            )
+    try:
+        url = urlsplit(model.base_url or "")
+    except ValueError as error:
+        raise BadInput(f"base_url under [{role}] is not a URL: {error}") from error
+    if url.password or any(_SECRET.search(name) for name, _ in parse_qsl(url.query)):
+        raise BadInput(
+            f"base_url under [{role}] holds a credential, which would be saved with the run; "
+            "use api_key_env or headers_env"
+        )

@@ -1,0 +1,123 @@
+"""An open run: its log, and the state folded from it."""
+
+import gc
+import getpass
+import os
+import uuid
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+from sea_tui.audit.events import Event, RunStarted
+from sea_tui.audit.fold import Changes, begin, fold
+from sea_tui.audit.settings import Settings
+from sea_tui.audit.state import Condition, RunState
+from sea_tui.errors import BadInput
+from sea_tui.store import catalogue, lock, snapshot
+from sea_tui.store.log import Damaged, RunLog
+
+CONFIG = "config.toml"
+SNAPSHOT_EVERY = 30_000  # events
+
+
+def whoami() -> str:
+    """The name that decisions carry. `SEA_USER` tells apart people who share an account."""
+    try:
+        return os.environ.get("SEA_USER") or getpass.getuser()
+    except (KeyError, OSError):
+        return f"uid {os.getuid()}"
+
+
+class Run:
+    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+        self.folder = folder.resolve()
+        self.read_only = read_only
+        self.log = RunLog(self.folder / catalogue.LOG)
+        collecting = gc.isenabled()
+        gc.disable()  # the fold makes no cycles, and collecting would double its time
+        try:
+            self.state = self._earliest_state()
+            self._snapshot_seq = self.state.seq
+            self.sync()
+            self.save_snapshot()
+        except BaseException:
+            self.log.close()
+            raise
+        finally:
+            if collecting:
+                gc.enable()
+
+    @classmethod
+    def open(cls, name: str | Path, *, read_only: bool = False) -> Self:
+        """Open a run by its folder or its name."""
+        return cls(catalogue.find(str(name)), read_only=read_only)
+
+    @classmethod
+    def create(
+        cls, settings: Settings, folder: Path | None = None, events: Iterable[Event] = ()
+    ) -> Self:
+        from sea_tui.store.config import dumps
+
+        folder = folder or catalogue.fresh_folder(settings)
+        if (folder / catalogue.LOG).exists():
+            raise BadInput(
+                f"{folder} already holds a run; continue it with `sea resume`, "
+                "or give --run a new folder"
+            )
+        if (folder / CONFIG).exists() or folder.is_file():
+            raise BadInput(f"{folder} is in use for something else; give --run a new folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        RunLog.create(folder / catalogue.LOG, [RunStarted(uuid.uuid4().hex, settings), *events])
+        (folder / CONFIG).write_text(dumps(settings), encoding="utf-8")
+        catalogue.register(folder)
+        return cls(folder)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def engine_alive(self) -> bool:
+        return lock.is_held(self.folder)
+
+    def condition(self) -> Condition:
+        """Call `sync` after this, not before, to see all that an ended engine wrote."""
+        return self.state.condition(self.engine_alive())
+
+    def sync(self) -> Changes:
+        """Fold in whatever has been appended since the last time."""
+        try:
+            return fold(self.state, self.log.read(self.state.seq))
+        except (LookupError, ValueError) as error:
+            raise Damaged(self.log.path, f"event {self.state.seq} makes no sense") from error
+
+    def record(self, *events: Event, durable: bool = True) -> Changes:
+        if self.read_only:
+            raise BadInput("this run was opened read-only")
+        self.log.append(events, durable=durable)
+        return self.sync()
+
+    def save_snapshot(self) -> None:
+        """Save one if enough has happened since the last."""
+        if not self.read_only and self.state.seq - self._snapshot_seq >= SNAPSHOT_EVERY:
+            snapshot.save(self.folder, self.state)
+            self._snapshot_seq = self.state.seq
+
+    def close(self) -> None:
+        self.log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _earliest_state(self) -> RunState:
+        saved = snapshot.load(self.folder)
+        if saved and self.log.time_of(saved.seq) == saved.updated_at:
+            return saved
+        try:
+            with closing(self.log.read()) as entries:
+                return begin(next(entries))
+        except (StopIteration, ValueError) as error:
+            raise Damaged(self.log.path, "its first event is missing") from error
