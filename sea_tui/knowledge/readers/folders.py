@@ -8,6 +8,7 @@ from sea_tui.errors import BadInput
 from sea_tui.knowledge.documents import Skipped
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.formats import is_clutter, left_out_because
+from sea_tui.knowledge.readers.source import printable
 
 _BASE_MARKER = "sea-kb.json"
 
@@ -25,7 +26,7 @@ def find_files(sources: Iterable[str | Path]) -> tuple[list[Path], list[Skipped]
             remedy = "download it first" if ":/" in str(source) else "check the path"
             raise BadInput(f"{source}: no such file or folder; {remedy}")
         if os.path.isfile(path / _BASE_MARKER):
-            walk.skipped.append(Skipped(str(path), "a knowledge base, not a folder of documents"))
+            walk.leave_out(path, "a knowledge base, not a folder of documents")
         elif path.is_dir():
             walk.folder(path, 0)
         elif walk.is_new(path):
@@ -39,6 +40,9 @@ class _Walk:
         self.skipped: list[Skipped] = []
         self._seen: set[str] = set()
 
+    def leave_out(self, path: Path, reason: str) -> None:
+        self.skipped.append(Skipped(printable(str(path)), reason))
+
     def is_new(self, path: Path) -> bool:
         """False for what a link, a loop of links or an overlapping source leads to again."""
         real = os.path.realpath(path)
@@ -51,12 +55,12 @@ class _Walk:
             return
         if depth > limits.FOLDER_DEPTH:
             reason = f"more than {limits.FOLDER_DEPTH} folders deep, the limit; name it as a source"
-            self.skipped.append(Skipped(str(folder), reason))
+            self.leave_out(folder, reason)
             return
         try:
             names = sorted(os.listdir(folder))
         except OSError as error:
-            self.skipped.append(Skipped(str(folder), f"cannot be opened: {error.strerror}"))
+            self.leave_out(folder, f"cannot be opened: {error.strerror}")
             return
         if _BASE_MARKER not in names:
             for name in names:
@@ -68,8 +72,8 @@ class _Walk:
             self.folder(path, depth + 1)
         elif not os.path.isfile(path):
             reason = "a link to nothing" if os.path.islink(path) else "not a regular file"
-            self.skipped.append(Skipped(str(path), reason))
+            self.leave_out(path, reason)
         elif unread := left_out_because(path.name):
-            self.skipped.append(Skipped(str(path), unread))
+            self.leave_out(path, unread)
         elif self.is_new(path):
             self.files.append(path)

@@ -3,12 +3,15 @@
 MB = 1 << 20
 
 TEXT_BYTES = 256 * MB  # a text file, or one line or record of a streamed format
-MARKUP_BYTES = 64 * MB  # Markdown, HTML and a Word file's text, whose trees are far larger
-WHOLE_FILE_BYTES = 2048 * MB  # a JSON array, or a compressed file that needs random access
+MARKUP_BYTES = 64 * MB  # Markdown and HTML, whose parsed trees are far larger
+WORD_XML_BYTES = 256 * MB
+JSON_BYTES = 1024 * MB  # a file that is one JSON value, and so cannot be streamed
+WHOLE_FILE_BYTES = 8192 * MB  # a compressed PDF, Parquet, Word or zip file, once unpacked
 PDF_PAGES = 20_000
 FOLDER_DEPTH = 64
-PACKING_DEPTH = 4  # archives and compressions inside one another
-ARCHIVE_MEMBERS = 1_000_000
+PACKING_DEPTH = 6  # archives and compressions inside one another
 EXPANSION = 500  # text compresses 3 to 30 times
-EXPANSION_ALLOWANCE = 128 * MB  # this much may be unpacked whatever the ratio
+EXPANSION_ALLOWANCE = 64 * MB  # this much may be unpacked whatever the ratio
+BLANK_LINES = 2_000_000  # in a row; a spreadsheet can pad an export with a million
+BROKEN_RECORDS = 10_000  # in a row
 NAMED_RECORDS = 20  # broken records listed for one file; the rest are counted

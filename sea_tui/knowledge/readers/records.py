@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from sea_tui.knowledge.documents import Columns, Document, Unreadable
 from sea_tui.knowledge.paragraphs import UNSPACED
@@ -14,7 +14,9 @@ from sea_tui.knowledge.readers.source import Source
 
 Record = Mapping[str, Any]
 
-SAMPLE = 100
+Item = TypeVar("Item")
+
+_SAMPLE = 100
 # Each in order of preference.
 TEXT_NAMES = (
     *("text", "content", "contents", "body", "pagecontent", "fulltext", "bodytext", "articletext"),
@@ -47,13 +49,12 @@ def documents_from(
     records: Iterable[tuple[int, Record]], unit: str, source: Source
 ) -> Iterator[Document]:
     """A document for each record. Its number and `unit` (line, row) say where it stands."""
-    records = iter(records)
-    sample = list(islice(records, SAMPLE))
+    sample, records = look_ahead(records, _SAMPLE)
     if not sample:
         return
-    usual = layout_of([record for _, record in sample], source.columns)
+    usual = _layout([record for _, record in sample], source.columns)
     file_title = source.title
-    for number, record in chain(sample, records):
+    for number, record in records:
         layout = usual
         text = _value(record, layout.text)
         if text is None and layout.text not in record:
@@ -73,7 +74,28 @@ def documents_from(
         )
 
 
-def layout_of(sample: Sequence[Record], columns: Columns) -> Layout:
+def look_ahead(items: Iterable[Item], count: int) -> tuple[list[Item], Iterator[Item]]:
+    """The first items, and all of them. Damage among the first is raised only when reached."""
+    rest = iter(items)
+    first: list[Item] = []
+    damage = None
+    try:
+        first.extend(islice(rest, count))
+    except Unreadable as error:
+        if not first:
+            raise
+        damage = error
+
+    def again() -> Iterator[Item]:
+        yield from first
+        if damage:
+            raise damage
+        yield from rest
+
+    return first, again()
+
+
+def _layout(sample: Sequence[Record], columns: Columns) -> Layout:
     fields = _fields(sample)
     named = {"text": columns.text, "title": columns.title, "category": columns.category}
     for role, name in named.items():

@@ -42,13 +42,17 @@ class Source:
     def text(self, limit: int) -> str:
         return decode(self.read(limit))
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, limit: int | None = None) -> Iterator[str]:
         """The decoded lines, each ending in a newline however it was ended."""
+        limit = limit or limits.TEXT_BYTES
         reader = io.TextIOWrapper(self.stream, *encoding_of(self.head()))
-        reader._CHUNK_SIZE = BUFFER  # type: ignore[attr-defined]
-        while line := reader.readline(limits.TEXT_BYTES):
-            if len(line) == limits.TEXT_BYTES:
-                raise too_large("a line", limits.TEXT_BYTES)
+        blank = 0
+        while line := reader.readline(limit):
+            if len(line) == limit:
+                raise too_large("a line", limit)
+            blank = blank + 1 if line.isspace() else 0
+            if blank > limits.BLANK_LINES:
+                raise Unreadable(f"gave up after {limits.BLANK_LINES:,} blank lines in a row")
             yield line
 
     @contextmanager
@@ -80,3 +84,8 @@ def too_large(what: str, limit: int) -> Unreadable:
         f"{what} is larger than the limit of {limit // limits.MB:,} MB; "
         "split it, or save it as JSON lines with a document on each line"
     )
+
+
+def printable(name: str) -> str:
+    """A file's name without the surrogates that stand for its undecodable bytes."""
+    return name.encode(errors="replace").decode()
