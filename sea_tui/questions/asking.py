@@ -7,7 +7,7 @@ from sea_tui.questions.text import BLANK, locate
 
 OPEN_BOOK_STYLES = ("before", "after", "highlighted", "evidence", "instructed")
 
-_REPLY = "Answer with the letter of the correct option only."
+_REPLY = "Answer with the letter only."
 
 
 def ask_prompt(title: str, stem: str, options: Sequence[str]) -> Prompt:

@@ -19,7 +19,9 @@ _NUMBERS = {
     for value, word in enumerate(names.split())
 } | {
     word: str(10 * tens)
-    for tens, word in enumerate(("thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), 3)
+    for tens, word in enumerate(
+        ("thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), 3
+    )
 }
 _DECLINES = re.compile(
     r"\bi(?: do not| don't| cannot| can't| could not| couldn't|(?:'m| am) (?:not sure|not able"

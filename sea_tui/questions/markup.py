@@ -11,7 +11,9 @@ _THOUGHT_EDGE = re.compile(
     re.I,
 )
 _CONTROL_TOKEN = re.compile(r"<[|｜][^<>\n]{1,30}[|｜]>|</?s>|<pad>|<eos>|<end_of_turn>|\[/?INST\]")
-_BOX = re.compile(r"\\(?:boxed|box|fbox|framebox) ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}){0,300})\}")
+_BOX = re.compile(
+    r"\\(?:boxed|box|fbox|framebox) ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}){0,300})\}"
+)
 _ANSWER_TAG = re.compile(r"[<\[](?:final[_ ]?)?(?:answer|choice)[>\]]", re.I)
 _LINE_TAG = re.compile(r"</(?:(?:final[_ ]?)?answer|choice|p|div|li)>|\[/answer\]|<br ?/?>", re.I)
 _DECORATION = re.compile(
@@ -21,7 +23,7 @@ _DECORATION = re.compile(
 )
 _LINE_MARK = re.compile(r"^ ?(?:#{1,6}|>|[-•](?= ))? ?", re.M)
 _SPACES = re.compile(r"[^\S\n]+")
-_MARKS = str.maketrans("‘’“”„«»−–—‑。、【】「」", "''\"\"\"\"\"----.,[][]")
+_MARKS = str.maketrans("‘’“”„«»−–—‑。、【】「」", '\'\'"""""----.,[][]')
 
 
 def without_reasoning(reply: str) -> str:

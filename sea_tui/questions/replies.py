@@ -48,7 +48,9 @@ _PRAISE = re.compile(
     r"(?:(?:correct|right|best|final|most likely) )?(?:answer|choice|option))\b(?! (?:if|only|in)\b)",
     re.I,
 )
-_CLAUSE_START = re.compile(r"^|[.!:;,] |\b(?:so|thus|therefore|think|believe|that|but) ", re.I | re.M)
+_CLAUSE_START = re.compile(
+    r"^|[.!:;,] |\b(?:so|thus|therefore|think|believe|that|but) ", re.I | re.M
+)
 _UNCOMMITTED = re.compile(
     r"\b(?:if|unless|whether|suppose|assuming|otherwise|(?:might|may|could|would not) "
     r"(?:think|say|assume|guess|argue)|tempting to|some (?:people |sources )?(?:say|think)"
@@ -63,7 +65,9 @@ _RETRACTION = re.compile(
     r"|i was wrong|i made a mistake|actually,? no\b|or (?:maybe|perhaps|is it)\b)",
     re.I,
 )
-_REVISION = re.compile(r"final|wait|actually|correction|sorry|mean|no\b|but|however|so\b|oops", re.I)
+_REVISION = re.compile(
+    r"final|wait|actually|correction|sorry|mean|no\b|but|however|so\b|oops", re.I
+)
 _DOUBT = re.compile(
     r"n't\b|\?|\b(?:not|no|never|cannot|unable|sorry|unsure|unclear|neither|none|either|maybe|might"
     r"|could|if|whether|wrong|incorrect|except|unlike|let|consider|first|eliminate|rule[ds]? out"

@@ -37,7 +37,9 @@ _ABOUT_OTHER_OPTIONS = re.compile(
     r"|以上(?:都|皆|均|全)|上記(?:の)?(?:すべて|いずれ)",
     re.I,
 )
-_PLACEHOLDER = re.compile(r"(?:(?:option|choice|answer) ?[A-D1-4]|(?-i:[A-D])|\.{3}|…|(?:wrong|distractor) ?\d)\.?", re.I)
+_PLACEHOLDER = re.compile(
+    r"(?:(?:option|choice|answer) ?[A-D1-4]|(?-i:[A-D])|\.{3}|…|(?:wrong|distractor) ?\d)\.?", re.I
+)
 _NEAR = 0.75  # share of content words in common that makes two stems one question
 
 

@@ -1,0 +1,126 @@
+"""Finds proper names, and tells what sort of thing each one names."""
+
+import re
+from collections.abc import Iterator
+
+from sea_tui.questions.cloze.lexicon import family, institution, is_common, listed, tag
+from sea_tui.questions.cloze.spans import Span, word_after, word_before
+from sea_tui.questions.text import FUNCTION_WORDS
+
+_CAPITAL = "[" + "".join(c for c in map(chr, range(0x1F00)) if c.isupper() and c.isalpha()) + "]"
+_PART = rf"(?:{_CAPITAL}\.(?:{_CAPITAL}\.)*|(?:St|Dr|Mr|Mrs|Prof)\.|{_CAPITAL}\w*(?:(?:-|['’](?!s\b))\w+)*)"
+_JOINT = r"(?: (?:of the|of|for|de la|de|del|della|di|da|do|du|van der|van|von|der|la|le|bin|al|upon|&))?"
+NAME = re.compile(rf"(?<![\w.'’-]){_PART}(?:{_JOINT} {_PART}){{0,7}}(?![\w(]|\.\w)")
+_WORK = re.compile(
+    rf"(?<![^\s(])[\"“„«]({_CAPITAL}[^\"“”«»,;]{{2,45}}?)[,.]?[\"”“»](?!\w)|[《「『]([^《》「」『』]{{2,20}})[》」』]"
+)
+_WORKS = {
+    "song": "song single track hit",
+    "album": "album ep mixtape",
+    "film": "film movie documentary thriller comedy",
+    "series": "series show programme program sitcom drama opera",
+    "book": "book novel memoir poem story essay collection novella",
+    "play": "play musical",
+    "paper": "magazine newspaper journal",
+}
+_WORK_SORT = {noun: sort for sort, nouns in _WORKS.items() for noun in nouns.split()}
+_ROLE = re.compile(
+    r"(?:\b(?:directed|written|produced|designed|composed|described|founded|created|painted|coached"
+    r"|succeeded|preceded|illustrated|edited|hosted|discovered|invented) by|\b(?:director|writer"
+    r"|architect|coach|manager|producer|singer|actor|author|poet|painter|composer|\w+ologist"
+    r"|botanist|artist|leader|founder|president|father|brother|son|husband)) $"
+)
+_SETTLEMENT = re.compile(r"\b(?:(?:city|town|village|port|suburb) of|born in|died in|near) $")
+_AREA_WORD = re.compile(r"(?:shire|land|ia)$")
+
+
+def names(sentence: str, english: bool) -> Iterator[Span]:
+    quoted = list(_WORK.finditer(sentence))
+    for work in quoted:
+        part = work.lastindex or 0
+        noun = word_before(sentence, work.start()).rstrip(",")
+        sort = _WORK_SORT.get(noun, "") if english else work[0][0]
+        if sort:
+            yield Span(*work.span(part), work[part], "name", f"work {sort}", 1.0)
+    for found in NAME.finditer(sentence):
+        start, end = found.span()
+        if any(work.start() <= start < work.end() for work in quoted):
+            continue
+        span = _english(sentence, start, end) if english else _foreign(sentence, start, end)
+        if span:
+            yield span
+
+
+def person(parts: list[str]) -> str:
+    """ "man" or "woman" if these words look like the full name of one, else ""."""
+    if not 2 <= len(parts) <= 5 or {"of", "for", "&"} & set(parts) or parts[-1].endswith("."):
+        return ""
+    if any(institution(part) for part in parts[1:]) or family(" ".join(parts)):
+        return ""
+    return "man" if parts[0] in listed("men") else "woman" if parts[0] in listed("women") else ""
+
+
+def _english(sentence: str, start: int, end: int) -> Span | None:
+    parts = sentence[start:end].split(" ")
+    while len(parts) > 1 and (
+        parts[0].lower() in FUNCTION_WORDS or parts[0].rstrip(".") in listed("honorifics")
+    ):
+        if parts[1] == "of":
+            return None
+        start += len(parts.pop(0)) + 1
+    text = " ".join(parts)
+    before, after = word_before(sentence, start), word_after(sentence, end)
+    group, merit = _sort(parts, sentence[max(start - 30, 0) : start], sentence[end : end + 40])
+    if not group or re.match(r" \d{1,3}\b|-", sentence[end:]):
+        return None
+    if group in ("nationality", "language"):
+        # "a French painter" is a fact about one person; "French troops" may be one of many.
+        defining = re.search(r"\b(?:is|was) an? (?:\w+ )?$|\bfrom (?:the )?$", sentence[:start])
+        merit = 0.8 * bool(defining and (before in ("a", "an") or after in ("word", "")))
+    elif group == "planet":
+        merit = 0.7 * bool(re.search("planet|orbit|moon", sentence))
+    else:
+        group += " the" * (before == "the")
+        if tag(after) in ("NN", "NNS", "JJ") and not group.startswith(("man", "woman")):
+            merit = 0  # it only describes the next word: "the Ohio legislature"
+    return Span(start, end, text, "name", group, merit)
+
+
+def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
+    """The name's group, and its merit as a blank. The group is "" where its sort is unclear."""
+    text = " ".join(parts)
+    if known := family(text):
+        return known, 0.9
+    if sex := person(parts):
+        return sex, 1.2
+    if len(parts) == 2 and re.fullmatch(r"[IVX]+", parts[1]):
+        return "monarch" if parts[0] != "War" else "", 1.0
+    head = parts[parts.index("of") - 1] if "of" in parts else parts[-1]
+    sort = institution(head) or (parts[0] in ("Lake", "Mount", "River") and institution(parts[0]))
+    if sort and len(parts) > 1 and (sort != "club" or not before.endswith("the ")):
+        return f"a {sort}", 1.0
+    if listed("regions") & set(parts) or listed("months") & set(parts) or text.isupper():
+        return "", 0
+    if re.search(r"(?:idae|aceae)$", text) and len(parts) == 1:
+        return f"taxon {text[-4:]}", 1.0
+    rare = not any(is_common(part) for part in parts if part[0].isupper() and len(part) > 2)
+    if rare and 2 <= len(parts) <= 3 and (_ROLE.search(before) or after.startswith(", who ")):
+        return "person", 1.1
+    within = before.endswith(("in ", "In ")) and re.match(r", [A-Z]", after)
+    if rare and len(parts) <= 2 and (within or _SETTLEMENT.search(before)):
+        return ("", 0) if _AREA_WORD.search(text) else ("town", 0.9)
+    return "", 0
+
+
+def _foreign(sentence: str, start: int, end: int) -> Span | None:
+    """Without a lexicon, names are alike if they follow the same word and are of like length."""
+    parts = sentence[start:end].split(" ")
+    before = word_before(sentence, start)
+    if sex := person(parts):
+        return Span(start, end, " ".join(parts), "name", sex, 1.0)
+    if not before.isalpha() or len(parts[-1]) < 3 or len(parts) > 4:
+        return None
+    several = len(parts) > 1
+    return Span(
+        start, end, " ".join(parts), "name", f"after {before} {several}", 0.3 + 0.4 * several
+    )
