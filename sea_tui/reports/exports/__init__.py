@@ -1,0 +1,1 @@
+"""Formats that take a run's questions and DAG to other tools."""

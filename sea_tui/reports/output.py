@@ -1,0 +1,59 @@
+"""Writes a result to stdout or a file. A file appears whole or not at all."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatch
+from pathlib import Path
+
+from sea_tui.errors import BadInput, SeaError
+from sea_tui.store.catalogue import LOG
+
+_OF_A_RUN = (f"{LOG}*", "config.toml", "engine.*", "snapshot*", "summaries.*")
+
+
+def write(out: Path | None, pieces: Iterable[str]) -> None:
+    """Write UTF-8 whatever the locale. No `out` means stdout."""
+    if out is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(map(_encode, pieces))
+    elif out.exists() and not out.is_file() and not out.is_dir():
+        with out.open("wb") as stream:  # a pipe or a device cannot be replaced
+            stream.writelines(map(_encode, pieces))
+    else:
+        write_files({out: pieces})
+
+
+def write_files(files: Mapping[Path, Iterable[str]]) -> None:
+    """No file is replaced until all are written."""
+    for path in files:
+        check_target(path)
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, pieces in files.items():
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft = target.with_name(f".sea-{os.getpid()}-{len(drafts)}.part")
+            with draft.open("wb") as stream:
+                drafts[draft] = target
+                stream.writelines(map(_encode, pieces))
+        for draft, target in drafts.items():
+            draft.replace(target)
+    except OSError as error:
+        fault = BadInput if error.filename else SeaError  # a full disk names no file
+        raise fault(f"cannot write {path}: {error.strerror}; choose another --out") from error
+    finally:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+
+
+def check_target(path: Path) -> None:
+    target = path.resolve()
+    if target.is_dir():
+        raise BadInput(f"{path} is a folder; give --out a file's name")
+    if (target.parent / LOG).exists() and any(fnmatch(target.name, own) for own in _OF_A_RUN):
+        raise BadInput(f"{path} is part of a run; give --out another name")
+
+
+def _encode(text: str) -> bytes:
+    return text.encode(errors="replace")
