@@ -1,0 +1,100 @@
+"""Terminals that cannot show everything: no colour, sixteen colours, or no UTF-8."""
+
+import codecs
+import io
+import os
+import re
+import sys
+import unicodedata
+from functools import lru_cache, partial
+
+from rich.cells import split_graphemes
+from textual.drivers import linux_driver
+
+_LOOKALIKES = {
+    "-": "─━╌╍┄┅┈┉╴╶╸╺╼╾‐‑‒–—―−▔⎯", "|": "│┃║╎╏┆┇┊┋╵╷╹╻▏▎▍▌▋▊▉▐▕", "=": "═≡▅▆⏸‖",
+    "#": "█▓■▇◼⬛", ":": "▒", ".": "░·…⋯▂∙", "_": "▁", "o": "○◦◌◯◇□☐▄", ",": "▃",
+    "*": "●•◆★☆◉✦⚑📌", "v": "▾▼↓⌄▽▿", "^": "▴▲↑↖↗⌃△↰", ">": "▸▶►→›»❯⟶↳▷▹↪≥", "<": "◂◀◄←‹«⏎↵↩≤",
+    "+": "✓✔☑", "x": "✗✘✕×☒⊘", "%": "✂", "~": "±≈◐", "!": "⚠", "'": "‘’‚′", '"': "“”„″▀",
+    "/": "╱⁄🔎", "\\": "╲", "p": "π", "e": "✎",
+}  # fmt: skip
+_GLYPHS = {glyph: letter for letter, glyphs in _LOOKALIKES.items() for glyph in glyphs}
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def wants_no_colour() -> bool:
+    """By no-color.org, an empty NO_COLOR does not count."""
+    return bool(os.environ.get("NO_COLOR"))
+
+
+def has_few_colours() -> bool:
+    if os.environ.get("COLORTERM") or not (sys.__stdout__ and sys.__stdout__.isatty()):
+        return False
+    return bool(re.fullmatch(r"linux|ansi|vt\d+|screen|tmux|rxvt|xterm(-(16)?color)?", _term()))
+
+
+def _term() -> str:
+    return os.environ.get("TERM", "")
+
+
+def terminal_encoding() -> str:
+    """What the locale says that the terminal speaks. SEA_ASCII=1 or 0 overrules it."""
+    if forced := os.environ.get("SEA_ASCII"):
+        return "utf-8" if forced == "0" else "ascii"
+    stream = codecs.lookup(getattr(sys.__stderr__, "encoding", "utf-8")).name
+    if stream != "utf-8":
+        return stream
+    # In the C locale, or one that is not installed, Python turns on its UTF-8 mode and
+    # overwrites LC_CTYPE. Then only the locale's name tells what the user asked for.
+    if not sys.flags.utf8_mode:
+        return stream
+    names = [os.environ.get(each, "") for each in ("LC_ALL", "LC_CTYPE", "LANG")]
+    if names[1] == "C.UTF-8":
+        del names[1]
+    # Containers often set no locale at all, and their terminals speak UTF-8.
+    name = next(filter(None, names), "C.UTF-8")
+    try:
+        return codecs.lookup(name.partition("@")[0].rpartition(".")[2]).name
+    except LookupError:
+        return "ascii"
+
+
+def narrowed(text: str, encoding: str) -> str:
+    """`text` in what `encoding` can carry, cell for cell, so that every column stays in place."""
+    return _BEYOND_ASCII.sub(lambda run: _narrowed_run(run[0], encoding), text)
+
+
+@lru_cache(4096)
+def _narrowed_run(run: str, encoding: str) -> str:
+    spans, _ = split_graphemes(run)
+    return "".join(_stand_in(run[start], cells, encoding) for start, _, cells in spans)
+
+
+def _stand_in(character: str, cells: int, encoding: str) -> str:
+    if character.isalpha() and character.encode(encoding, "ignore"):
+        return character
+    letter = _GLYPHS.get(character) or unicodedata.normalize("NFKD", character)[0]
+    if letter.isascii():
+        return letter.ljust(cells)[:cells]
+    if "─" <= character <= "▟":  # corners, junctions and blocks
+        return "+"
+    return "*" if "⠀" <= character <= "⣿" else "?" * cells  # charts draw with Braille
+
+
+class Driver(linux_driver.LinuxDriver):
+    """Speaks the terminal's encoding in both directions, where Textual assumes UTF-8."""
+
+    _encoding = "utf-8"
+
+    def start_application_mode(self) -> None:
+        self._encoding = terminal_encoding()
+        if isinstance(sys.__stderr__, io.TextIOWrapper):
+            sys.__stderr__.reconfigure(encoding=self._encoding, errors="replace")
+        # Textual's input thread has no hook for this, and one stray byte would end the app.
+        typed = "utf-8" if self._encoding == "ascii" else self._encoding
+        decoder = partial(codecs.getincrementaldecoder(typed), errors="replace")
+        vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
+        super().start_application_mode()
+
+    def write(self, data: str) -> None:
+        super().write(data if self._encoding == "utf-8" else narrowed(data, self._encoding))
