@@ -15,7 +15,7 @@ Body = dict[str, Any]
 
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
 _ROOM_TO_THINK = 8192
-_SMALLEST_CAP = 128
+_SMALL_CAP = 256
 # These would replace the question or multiply the bill.
 _OURS = {"model", "messages", "stream", "n", "best_of", *_CAP_FIELDS}
 # When an error names two of these, the first is the one to go.
@@ -106,7 +106,9 @@ class Dialect:
     def _adjust_cap(self, sent: Body, complaint: str) -> str | None:
         used, other = _CAP_FIELDS if _CAP_FIELDS[0] in sent else _CAP_FIELDS[::-1]
         if _CAP_TOO_HIGH.search(complaint):
-            if self._settings.max_tokens is None and sent[used] // 2 >= _SMALLEST_CAP:
+            # Where the prompt is the larger part, it is to blame, and others need not suffer.
+            prompt_tokens = sum(len(message["content"]) for message in sent["messages"]) // 4
+            if self._settings.max_tokens is None and sent[used] > max(prompt_tokens, _SMALL_CAP):
                 self._cap_limit = min(self._cap_limit, sent[used] // 2)
                 self.cap = min(self.cap, self._cap_limit)
                 return f"refuses an output cap of {sent[used]}, which is now {self.cap}"

@@ -169,7 +169,7 @@ class Endpoint:
 
 
 def _was_cut(messages: list[dict[str, Any]], tokens: int) -> bool:
-    """Ollama cuts a long prompt in silence. The sign: too few tokens, and just a context's worth."""
+    """Ollama cuts long prompts in silence. The sign: too few tokens, just a context's worth."""
     if tokens < 251 or abs(tokens - 2 ** round(math.log2(tokens))) > 5:
         return False
     return sum(len(message["content"]) for message in messages) > 6 * tokens

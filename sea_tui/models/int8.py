@@ -28,16 +28,29 @@ class Int8Linear(torch.nn.Module):
         self.weight = None  # T5's own code looks at it
 
     def forward(self, values: Any) -> Any:
-        rows = values.reshape(-1, values.shape[-1])
-        scale = rows.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(_ACTIVATION_STEPS)
-        steps = (rows / scale).add_(_ZERO + 0.5).to(torch.uint8)
+        return self.product(*_to_steps(values.flatten(0, -2))).view(*values.shape[:-1], -1)
+
+    def product(self, steps: Any, scale: Any) -> Any:
         product = torch.ops.onednn.qlinear_pointwise(
             *(steps, 1.0, _ZERO, self._packed, self._scales, self._zeros),
             *(None, 1.0, 0, torch.float32, "none", [], ""),
         ).mul_(scale)
-        if self._bias is not None:
-            product += self._bias
-        return product.view(*values.shape[:-1], -1)
+        return product if self._bias is None else product.add_(self._bias)
+
+
+def project(rows: Any, *layers: Any) -> list[Any]:
+    """Each linear layer's output for the same rows, which are rounded at most once."""
+    if not isinstance(layers[0], Int8Linear):
+        return [layer(rows) for layer in layers]
+    rounded = _to_steps(rows)
+    return [layer.product(*rounded) for layer in layers]
+
+
+def _to_steps(rows: Any) -> tuple[Any, Any]:
+    largest = torch.maximum(rows.amax(1, keepdim=True), rows.amin(1, keepdim=True).neg_())
+    scale = largest.clamp_min_(1e-12).div_(_ACTIVATION_STEPS)
+    steps = (rows / scale).add_(_ZERO + 0.5).numpy().astype("uint8")  # 6 times torch's speed
+    return torch.from_numpy(steps), scale
 
 
 def quantize(model: Any) -> None:

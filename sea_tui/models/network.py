@@ -41,7 +41,6 @@ class Network:
         """End any generation at its next token."""
         self._interrupted.set()
 
-    @torch.inference_mode()
     def choose(self, prompts: list[Prompt]) -> list[Completion]:
         """For each prompt, the option letter that is likeliest as the reply's first token."""
         rows = [self._encode(prompt) for prompt in prompts]
@@ -55,7 +54,6 @@ class Network:
                 replies[index] = Reply(letter) if best.values.isfinite() else Reply("", "empty")
         return [Completion(replies[i], Usage(len(row), 1), 0.0) for i, row in enumerate(rows)]
 
-    @torch.inference_mode()
     def write(self, prompts: list[Prompt]) -> list[Completion]:
         rows = [self._encode(prompt) for prompt in prompts]
         replies = self._unreadable(rows)
@@ -122,7 +120,8 @@ class Network:
 
     def _first_logits(self, rows: list[list[int]]) -> Any:
         if self._t5 is not None:
-            return self._t5.logits(rows)
+            with torch.inference_mode():
+                return self._t5.logits(rows)
         output = self._model.generate(
             **self._pad(rows),
             max_new_tokens=1,

@@ -5,12 +5,16 @@ so its self-attention is the identity, and its query can be carried into the enc
 instead of projecting every prompt token to keys and values in every layer.
 """
 
+import math
 from typing import Any
 
 import torch
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
+from sea_tui.models.int8 import project
+
+_GELU = 2 * math.sqrt(2 / math.pi)
 _TOKENS_AT_ONCE = 512  # keeps the activations in the processor's cache
 
 
@@ -47,11 +51,8 @@ class FirstToken:
             attention = block.layer[0].SelfAttention
             normed = block.layer[0].layer_norm(states)
             queries, keys, values = (
-                project(normed)
-                .view(1, -1, config.num_heads, config.d_kv)
-                .transpose(1, 2)
-                .split(lengths, 2)
-                for project in (attention.q, attention.k, attention.v)
+                flat.view(1, -1, config.num_heads, config.d_kv).transpose(1, 2).split(lengths, 2)
+                for flat in project(normed, attention.q, attention.k, attention.v)
             )
             mixed = [
                 scaled_dot_product_attention(q, k, v, bias[..., :n, :n], scale=1.0)[0].transpose(
@@ -82,5 +83,8 @@ class FirstToken:
 
 
 def _feed_forward(layer: Any, states: Any) -> Any:
-    dense, normed = layer.DenseReluDense, layer.layer_norm(states)
-    return dense.wo(gelu(dense.wi_0(normed), approximate="tanh").mul_(dense.wi_1(normed)))
+    dense = layer.DenseReluDense
+    gate, linear = project(layer.layer_norm(states), dense.wi_0, dense.wi_1)
+    # The tanh form of GELU, written with a sigmoid, which torch computes faster.
+    opening = (gate * gate).mul_(_GELU * 0.044715).add_(_GELU).mul_(gate).sigmoid_()
+    return dense.wo(opening.mul_(gate).mul_(linear))
