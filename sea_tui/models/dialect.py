@@ -26,7 +26,8 @@ _OPTIONAL = {
 }
 _OPENAI_REASONER = re.compile(r"(o\d|gpt-[5-9])\b")
 _UNSUPPORTED = re.compile(
-    r"unsupported|not supported|unknown|unrecogni[sz]ed|unexpected|not (permitted|allowed)|instead"
+    r"unsupported|not supported|unknown|unrecogni[sz]ed|unexpected|not (permitted|allowed)"
+    r"|instead|both"
 )
 _CAP_TOO_HIGH = re.compile(
     r"max_(\w+_)?tokens.*(too large|at most|less than|<=|range|maximum|exceed)|in the completion"
@@ -50,7 +51,7 @@ class Dialect:
         # Elsewhere max_tokens goes first: a server that dislikes it says so, whereas
         # DeepSeek and Ollama ignore max_completion_tokens in silence.
         at_openai = host(url) == "api.openai.com"
-        self._cap_field = settings.max_tokens_field or _CAP_FIELDS[at_openai]
+        self._cap_fields = [settings.max_tokens_field or _CAP_FIELDS[at_openai]]
         self._refused_cap_fields: set[str] = set()
         if at_openai and _OPENAI_REASONER.match(self._name):
             self._dropped = {key for key in ("temperature", "top_p") if not getattr(settings, key)}
@@ -66,6 +67,12 @@ class Dialect:
         if self._settings.max_tokens is None:
             self.cap = min(self._decoding.max_tokens + _ROOM_TO_THINK, self._cap_limit)
 
+    def send_every_cap_field(self) -> None:
+        """For an endpoint that has ignored the one it was sent."""
+        self._cap_fields = [
+            key for key in _CAP_FIELDS if key not in self._refused_cap_fields
+        ] or self._cap_fields
+
     def body(self, prompt: Prompt, cap: int) -> Body:
         system = system_text(self._settings.system_prompt, prompt)
         if system and self._system_role:
@@ -80,7 +87,7 @@ class Dialect:
         return {
             "model": self._name,
             "messages": [{"role": role, "content": text} for role, text in messages],
-            self._cap_field: cap,
+            **dict.fromkeys(self._cap_fields, cap),
             **{k: v for k, v in optional.items() if v is not None and k not in self._dropped},
             **self._settings.extra_body,
         }
@@ -104,19 +111,20 @@ class Dialect:
         return None
 
     def _adjust_cap(self, sent: Body, complaint: str) -> str | None:
-        used, other = _CAP_FIELDS if _CAP_FIELDS[0] in sent else _CAP_FIELDS[::-1]
+        used = [key for key in _CAP_FIELDS if key in sent]
         if _CAP_TOO_HIGH.search(complaint):
+            cap = sent[used[0]]
             # Where the prompt is the larger part, it is to blame, and others need not suffer.
             prompt_tokens = sum(len(message["content"]) for message in sent["messages"]) // 4
-            if self._settings.max_tokens is None and sent[used] > max(prompt_tokens, _SMALL_CAP):
-                self._cap_limit = min(self._cap_limit, sent[used] // 2)
+            if self._settings.max_tokens is None and cap > max(prompt_tokens, _SMALL_CAP):
+                self._cap_limit = min(self._cap_limit, cap // 2)
                 self.cap = min(self.cap, self._cap_limit)
-                return f"refuses an output cap of {sent[used]}, which is now {self.cap}"
-        elif used in complaint and _UNSUPPORTED.search(complaint):
-            self._refused_cap_fields.add(used)
-            if other not in self._refused_cap_fields:
-                self._cap_field = other
-                return f"refuses {used}, so {other} is now sent"
+                return f"refuses an output cap of {cap}, which is now {self.cap}"
+        elif _UNSUPPORTED.search(complaint) and (named := [k for k in used if k in complaint]):
+            self._refused_cap_fields.add(named[0])
+            if len(self._refused_cap_fields) < len(_CAP_FIELDS):
+                self.send_every_cap_field()
+                return f"refuses {named[0]}, so {self._cap_fields[0]} is now sent"
         return None
 
     def setting_blamed(self, complaint: str) -> str | None:

@@ -120,7 +120,9 @@ class Endpoint:
             else len(reply.text) > cap * _MOST_CHARACTERS_A_TOKEN
         )
         flaw = CUT_OFF_THINKING if reply.flaw == CUT_OFF and usage.reasoning else reply.flaw
-        if flaw == CUT_OFF_THINKING and not over_cap:
+        if over_cap:
+            self._dialect.send_every_cap_field()
+        elif flaw == CUT_OFF_THINKING:
             self._dialect.make_room_to_think()
             if self._dialect.cap > cap:
                 self._ceiling.observe(size(prompt), usage, usd)

@@ -107,6 +107,12 @@ async def test_an_endpoint_that_ignores_the_cap_is_caught(connect):
         assert (await model.complete(QUESTION)).over_cap
 
 
+async def test_an_endpoint_that_obeys_only_the_newer_cap_field_is_then_sent_it(server, connect):
+    server.script, server.cap_fields = lambda request: "blah " * 500, ["max_completion_tokens"]
+    model = await connect(server, max_tokens=100)
+    assert [(await model.complete(QUESTION)).over_cap for _ in range(2)] == [True, False]
+
+
 async def test_a_model_without_a_system_role_still_gets_the_system_prompt(server, connect):
     server.faults = [error(400, "System role not supported")]
     await settle(await connect(server, system_prompt="Be brief."))

@@ -1,0 +1,70 @@
+"""Tries a model with one tiny call, and says what that showed."""
+
+import time
+from collections.abc import AsyncIterator
+
+from msgspec.structs import replace
+
+from sea_tui.audit.budget import dollars
+from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Prompt, Role
+from sea_tui.errors import BadInput, SeaError
+from sea_tui.models.address import base_url
+from sea_tui.models.base import CallFault, Completion, size
+from sea_tui.models.choose import open_model
+from sea_tui.models.prices import price_of
+
+# The full answer is far longer than the cap, so the same call shows whether the cap holds.
+_PROMPT = Prompt("Count from 1 to 40, with commas between the numbers.")
+_CAP = 16
+_MOST_ADJUSTMENTS = 6
+_TEMPLATE_TOKENS = 40
+
+
+async def examine(settings: ModelSettings, role: Role) -> AsyncIterator[str]:
+    """Yield each observation. Raises `SeaError` if an audit could not use the model."""
+    model = open_model(replace(settings, max_tokens=_CAP), role)
+    try:
+        if not model.local:
+            yield f"at {base_url(settings)}"
+            yield str(price_of(settings) or "no price known: set price_in and price_out")
+        await model.start()
+        for attempt in range(_MOST_ADJUSTMENTS + 1):
+            began = time.monotonic()
+            try:
+                completion = await model.complete(_PROMPT)
+                break
+            except CallFault as fault:
+                if fault.kind != "adjusted" or attempt == _MOST_ADJUSTMENTS:
+                    raise (BadInput if fault.bad_input else SeaError)(str(fault)) from None
+                yield str(fault)
+    finally:
+        await model.close()
+
+    cost = f", for {dollars(completion.usd)}" if completion.usd else ""
+    yield f"replied in {time.monotonic() - began:.1f} s{cost}: {completion.reply.text[:40]!r}"
+    if not model.local:
+        for note in _billing_notes(settings, completion):
+            yield note
+    if completion.over_cap:
+        raise SeaError(
+            f"it ignored an output cap of {_CAP} tokens, so its cost cannot be bounded. "
+            f'Try max_tokens_field = "max_completion_tokens" in [{role}]'
+        )
+    if completion.reply.flaw in ("empty", "refused"):
+        raise SeaError(f"its reply was {completion.reply.flaw}, and could not be scored")
+
+
+def _billing_notes(settings: ModelSettings, completion: Completion) -> list[str]:
+    usage, notes = completion.usage, []
+    if not usage.input:
+        notes.append("it reports no token counts, so each call is charged at its worst case")
+    added = usage.input - (size(_PROMPT) + len((settings.system_prompt or "").encode())) // 3
+    if added > _TEMPLATE_TOKENS:
+        notes.append(f"it adds about {added:,} tokens of its own to a prompt")
+    if usage.reasoning:
+        advice = ": leave max_tokens unset, or allow thousands" if settings.max_tokens else ""
+        notes.append(f"it reasons before it answers, which is billed as output{advice}")
+    elif completion.reply.flaw.startswith("cut off") and not completion.over_cap:
+        notes.append("the output cap holds")
+    return notes
