@@ -23,6 +23,6 @@ def sea_home(tmp_path_factory, monkeypatch):
     """Keeps each test away from the user's runs and keys."""
     home = tmp_path_factory.mktemp("sea-home")
     monkeypatch.setenv("SEA_HOME", str(home))
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "NO_COLOR", "SEA_ASCII", "SEA_USER"):
         monkeypatch.delenv(name, raising=False)
     return home

@@ -85,6 +85,7 @@ class EngineReady(_Event, frozen=True):
 class EngineEnded(_Event, frozen=True):
     ending: Ending
     reason: str
+    bad_input: bool = False  # it failed because a setting is wrong
 
 
 class Activity(_Event, frozen=True):

@@ -23,12 +23,13 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_models(parser: argparse.ArgumentParser) -> None:
+def add_models(parser: argparse.ArgumentParser, *, generator: bool = True) -> None:
     parser.add_argument(
         "--config", type=Path, metavar="FILE", help="a TOML file; flags override it"
     )
     parser.add_argument("--testee", metavar="MODEL", help="openai:NAME or hf:NAME")
-    parser.add_argument("--generator", metavar="MODEL", help="openai:NAME, hf:NAME or cloze")
+    if generator:
+        parser.add_argument("--generator", metavar="MODEL", help="openai:NAME, hf:NAME or cloze")
 
 
 def add_audit(parser: argparse.ArgumentParser) -> None:

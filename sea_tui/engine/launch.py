@@ -14,9 +14,7 @@ from sea_tui.audit.settings import Caps, Settings
 from sea_tui.engine import preflight
 from sea_tui.errors import BadInput
 from sea_tui.store import config, lock
-from sea_tui.store.run import CONFIG, Run, whoami
-
-ENGINE_OUTPUT = "engine.log"
+from sea_tui.store.run import CONFIG, ENGINE_OUTPUT, Run, whoami
 
 
 def claim(run: Run, caps: Caps | None = None) -> int:
@@ -77,7 +75,7 @@ def _edited_settings(run: Run) -> Settings:
         checker=after.checker,
         review=replace(before.review, ahead=after.review.ahead),
     )
-    if mended != after or _model_names(after) != _model_names(before):
+    if mended != after or _models_used(run, after) != _models_used(run, before):
         raise BadInput(
             f"{path} now describes another audit. A resume accepts a moved kb and changes to how "
             "the same models are called; change the budget with --budget"
@@ -85,5 +83,10 @@ def _edited_settings(run: Run) -> Settings:
     return mended
 
 
-def _model_names(settings: Settings) -> list[str]:
-    return [model.model for model in preflight.models_of(settings).values()]
+def _models_used(run: Run, settings: Settings) -> dict[str, str | None]:
+    """Each role's model. One that has never answered may still be corrected."""
+    spend = run.state.ledger.roles
+    return {
+        role: model.model if spend[role].calls > spend[role].faults else None
+        for role, model in preflight.models_of(settings).items()
+    }

@@ -1,20 +1,19 @@
 """Completes a run's settings, and refuses what cannot work before anything is loaded or spent."""
 
 import copy
-import os
-import re
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
 
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
+from sea_tui.models import address
+from sea_tui.models.credentials import read_credentials
+from sea_tui.models.prices import price_of
 from sea_tui.store.config import Table, to_settings
 
 DEFAULT_TESTEE = "hf:google/flan-t5-small"
 DEFAULT_CALLS = 1000
 
-_SECRET = re.compile(r"authorization|api[-_]?key|^key$|secret|password|cookie|(^|[-_])token$", re.I)
 _OF_THE_ENDPOINT = ("api_key_env", "headers", "headers_env")
 _OF_THE_MODEL = ("price_in", "price_out", "price_cached", "extra_body", "max_tokens_field")
 
@@ -34,10 +33,8 @@ def resolve(table: Table) -> Settings:
         table["kb"] = str(Path(table["kb"]).expanduser().resolve())
     for role in ("testee", "generator", "checker"):
         # A resume must reach the same endpoint, whatever its environment says.
-        if table.get(role, {}).get("model", "").startswith("openai:") and (
-            base_url := os.environ.get("OPENAI_BASE_URL")
-        ):
-            table[role].setdefault("base_url", base_url)
+        if table.get(role, {}).get("model", "").startswith("openai:"):
+            table[role].setdefault("base_url", address.default_url())
     return to_settings(table)
 
 
@@ -60,10 +57,14 @@ def models_of(settings: Settings) -> dict[Role, ModelSettings]:
     return models
 
 
-def check(settings: Settings, caps: Caps | None = None) -> None:
+def check(settings: Settings, caps: Caps | None = None, *, keys: bool = True) -> None:
     """Raise `BadInput` for whatever can be seen to be wrong without calling or loading a model."""
     for role, model in models_of(settings).items():
-        _check_model(role, model, caps or settings.budget)
+        address.split_name(model.model)
+        if address.is_endpoint(model):
+            if keys:
+                read_credentials(model, address.base_url(model), role)
+            _check_price(role, model, caps or settings.budget)
     if settings.retest:
         return
     strategy = settings.search.strategy
@@ -76,46 +77,18 @@ def check(settings: Settings, caps: Caps | None = None) -> None:
         )
 
 
-def _check_model(role: Role, model: ModelSettings, caps: Caps) -> None:
-    if not re.fullmatch(r"(openai|hf):\S.*", model.model):
-        also = f", or {CLOZE}" if role == "generator" else ""
-        raise BadInput(f"unknown {role} model {model.model!r}; write openai:NAME or hf:NAME{also}")
-    _refuse_secrets(role, model)
-    if model.model.startswith("hf:"):
+def _check_price(role: Role, model: ModelSettings, caps: Caps) -> None:
+    if role == "testee" and caps.usd is None:
         return
-    from sea_tui.models.prices import price_of
-
     price = price_of(model)
     if price is None and caps.usd is not None:
         raise BadInput(
             f"no price is known for {model.model}, so dollars cannot be capped; set price_in and "
             f"price_out under [{role}] (USD per million tokens, 0 if it is free)"
         )
-    on_this_host = urlsplit(model.base_url or "").hostname in ("localhost", "127.0.0.1", "::1")
-    paid = not on_this_host if price is None else bool(price.input or price.output)
-    if role != "testee" and paid and caps.usd is None:
+    free = address.is_loopback(address.base_url(model)) if price is None else price.free
+    if not free and caps.usd is None:
         raise BadInput(
             f"a paid {role} needs a dollar cap, since `calls` counts only the testee; add "
             f"--budget 5usd, or set price_in = 0 and price_out = 0 under [{role}] if it is free"
-        )
-
-
-def _refuse_secrets(role: Role, model: ModelSettings) -> None:
-    """Settings are saved with the run, so they must hold no key."""
-    if model.api_key_env is not None and not re.fullmatch(r"[A-Za-z_]\w*", model.api_key_env):
-        raise BadInput(f"api_key_env under [{role}] must be a variable's name, not the key itself")
-    for name in model.headers:
-        if _SECRET.search(name):
-            raise BadInput(
-                f"the header {name} under [{role}] would be saved with the run; put its value in "
-                f'a variable and write headers_env = {{ "{name}" = "VARIABLE" }}'
-            )
-    try:
-        url = urlsplit(model.base_url or "")
-    except ValueError as error:
-        raise BadInput(f"base_url under [{role}] is not a URL: {error}") from error
-    if url.password or any(_SECRET.search(name) for name, _ in parse_qsl(url.query)):
-        raise BadInput(
-            f"base_url under [{role}] holds a credential, which would be saved with the run; "
-            "use api_key_env or headers_env"
         )

@@ -47,11 +47,11 @@ def register(folder: Path) -> None:
 
 
 def listed() -> list[Path]:
-    """Every run's entry in the runs folder, newest first. Its last part is the run's name."""
+    """Every run's entry in the runs folder, latest used first. Its last part is the run's name."""
     if not runs_dir().is_dir():
         return []
     entries = [entry for entry in runs_dir().iterdir() if (entry / LOG).is_file()]
-    return sorted(entries, key=lambda entry: entry.lstat().st_mtime, reverse=True)
+    return sorted(entries, key=lambda entry: (entry / LOG).stat().st_mtime, reverse=True)
 
 
 def find(name: str) -> Path:

@@ -1,5 +1,6 @@
 """The run log: one append-only SQLite table, shared by the engine and everyone watching."""
 
+import json
 import os
 import sqlite3
 import time
@@ -158,5 +159,13 @@ class RunLog:
 
 def _insert(database: sqlite3.Connection, events: Sequence[Event]) -> None:
     now = time.time()
-    rows = [(now, _encode(event).decode()) for event in events]
+    rows = [(now, _to_json(event)) for event in events]
     database.executemany("INSERT INTO events (at, body) VALUES (?, ?)", rows)
+
+
+def _to_json(event: Event) -> str:
+    try:
+        return _encode(event).decode()
+    except UnicodeEncodeError:  # a lone surrogate, which a model's JSON can smuggle in
+        text = json.dumps(msgspec.to_builtins(event), ensure_ascii=False)
+        return text.encode(errors="replace").decode()

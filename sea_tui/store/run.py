@@ -5,7 +5,7 @@ import getpass
 import os
 import uuid
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +18,7 @@ from sea_tui.store import catalogue, lock, snapshot
 from sea_tui.store.log import Damaged, RunLog
 
 CONFIG = "config.toml"
+ENGINE_OUTPUT = "engine.log"
 SNAPSHOT_EVERY = 30_000  # events
 
 
@@ -102,6 +103,15 @@ class Run:
         if not self.read_only and self.state.seq - self._snapshot_seq >= SNAPSHOT_EVERY:
             snapshot.save(self.folder, self.state)
             self._snapshot_seq = self.state.seq
+
+    def discard(self) -> None:
+        """Remove the run's own files, and its folder if nothing else is in it."""
+        self.close()
+        for pattern in (f"{catalogue.LOG}*", CONFIG, lock.NAME, ENGINE_OUTPUT):
+            for file in self.folder.glob(pattern):
+                file.unlink()
+        with suppress(OSError):
+            self.folder.rmdir()
 
     def close(self) -> None:
         self.log.close()

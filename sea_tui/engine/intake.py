@@ -1,0 +1,52 @@
+"""Decides when another passage may be started: enough to keep the testee busy, and no more
+than the budget can see through or a reviewer can catch up with."""
+
+from sea_tui.audit.node import Node
+from sea_tui.audit.question import MOST_ASKINGS
+from sea_tui.audit.state import RunState
+
+_CALLS_AN_ASKING_ONCE = 2  # with the confirmations that it may lead to
+
+
+def lost_its_cause(state: RunState, node: Node) -> bool:
+    """Whether a person has pruned or demoted every source that led to a waiting passage."""
+    parents = node.pick.parents
+    if node.control or node.write_tries or not parents:
+        return False
+    return all(state.marks.get(each) == "pruned" or _demoted(state, each) for each in parents)
+
+
+def _demoted(state: RunState, passage: str) -> bool:
+    node = state.nodes.get(passage)
+    if node is None or node.is_source or node.busy:
+        return False
+    return any(question in state.decisions_on for question in node.questions)
+
+
+def awaits_reviewer(state: RunState, writing: int) -> bool:
+    if state.rules.review != "all":
+        return False
+    ahead = state.tally.pending + writing * state.settings.search.questions
+    return ahead >= state.settings.review.ahead
+
+
+def wants_passage(state: RunState, writing: int, concurrency: int) -> bool:
+    """`writing` counts the passages being written, and `concurrency` is the testee's."""
+    if state.tally.due >= 2 * concurrency or awaits_reviewer(state, writing):
+        return False
+    coming = writing * state.settings.search.questions
+    if state.rules.asking == "once":
+        needed = _CALLS_AN_ASKING_ONCE * (state.tally.due + coming)
+    else:
+        needed = state.tally.due + MOST_ASKINGS * coming
+    sent = sum(call.role == "testee" for call in state.ledger.open.values())
+    return state.ledger.calls_left(state.caps) > max(0, needed - sent)
+
+
+def dollars_to_start(state: RunState, under_way: int, worst_case: float) -> float:
+    """What must be left to pay for a new passage and to finish the `under_way` others."""
+    through = len(state.nodes) - len(state.busy)
+    if not through:
+        return 3 * worst_case * under_way + worst_case
+    typical = state.ledger.usd / (through + under_way / 2)
+    return worst_case + typical * (under_way + (worst_case > 0))

@@ -1,0 +1,184 @@
+"""The engine's loop. It keeps no plan of its own: it starts whatever the state says is due."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from sea_tui.audit import health
+from sea_tui.audit.budget import dollars
+from sea_tui.audit.events import Consulted, PassageSkipped
+from sea_tui.audit.values import Prompt, Reply
+from sea_tui.engine import intake
+from sea_tui.engine.caller import Call, Caller, Unaffordable
+from sea_tui.engine.examiner import Examiner
+from sea_tui.engine.journal import Halted, Journal
+from sea_tui.engine.planning import Planner
+from sea_tui.engine.writer import Writer
+from sea_tui.knowledge.base import KnowledgeBase
+
+Job = asyncio.Task[None]
+
+
+class Loop:
+    """A retest has no `base`: its questions are in the log from the start."""
+
+    def __init__(self, journal: Journal, caller: Caller, base: KnowledgeBase | None) -> None:
+        self._journal = journal
+        self._state = journal.state
+        self._caller = caller
+        self._examiner = Examiner(self._state, caller)
+        self._planner: Planner | None = None
+        self._writer: Writer | None = None
+        if base is not None:
+            self._planner = Planner(self._state, base, self._consult)
+            self._writer = Writer(journal, caller, base, self._planner)
+        self._concurrency = caller.models["testee"].concurrency
+        self._examining: dict[str, Job] = {}
+        self._writing: dict[str, Job] = {}
+        self._planning: dict[str, Job] = {}
+        self._unaffordable: dict[str, str] = {}  # kinds of call, and why
+        self._caps = self._state.caps
+        self._base_ran_out = base is None
+        self._error: BaseException | None = None
+
+    async def run(self) -> None:
+        """Work until the journal has an ending. Calls in flight are left to finish."""
+        try:
+            while not self._journal.ending:
+                if self._error:
+                    raise self._error
+                self._watch_health()
+                if self._state.paused is None and not self._journal.ending:
+                    self._start_jobs()
+                    if not self._jobs():
+                        self._rest()
+                if not self._journal.ending:
+                    await self._journal.news()
+        finally:
+            jobs = self._jobs()
+            for job in jobs:
+                job.cancel()
+            await asyncio.gather(*jobs, return_exceptions=True)
+
+    def _jobs(self) -> list[Job]:
+        return [*self._examining.values(), *self._writing.values(), *self._planning.values()]
+
+    def _watch_health(self) -> None:
+        if reason := health.barren(self._state):
+            self._journal.halt("failed", reason)
+        elif reason := health.unreadable(self._state):
+            self._journal.fault(reason)
+
+    def _start_jobs(self) -> None:
+        state = self._state
+        if state.caps != self._caps:
+            self._caps = state.caps
+            self._unaffordable.clear()
+        if state.ledger.calls_left(state.caps) < 1:
+            self._unaffordable["ask"] = f"all {state.caps.calls:,} calls are used"
+        self._examine()
+        if not self._unaffordable:
+            self._write()
+        if not self._unaffordable:
+            self._plan()
+
+    def _examine(self) -> None:
+        most = 4 * sum(model.concurrency for model in self._caller.models.values())
+        barred = set(self._unaffordable)
+        if "ask" in barred:
+            barred.add("rephrase")
+        for each in self._state.todo:
+            if len(self._examining) >= most:
+                return
+            question = self._state.questions[each]
+            if each in self._examining or question.need in barred:
+                continue
+            # With no askings to be had, only a check that completes a finding is worth its price.
+            if not ("ask" in barred and question.due):
+                self._start(self._examining, each, self._examiner.advance(question))
+
+    def _write(self) -> None:
+        state, writer = self._state, self._writer
+        while writer and len(self._writing) < writer.concurrency:
+            waiting = [state.nodes[each] for each in state.unwritten if each not in self._writing]
+            if not waiting or not intake.wants_passage(
+                state, len(self._writing), self._concurrency
+            ):
+                return
+            node = next((each for each in waiting if each.pick.arm == "steered"), waiting[0])
+            if intake.lost_its_cause(state, node):
+                self._journal.record(PassageSkipped(node.id))
+                self._base_ran_out = False
+                continue
+            under_way = len(state.busy) - len(waiting)
+            working = bool(self._writing or self._examining)
+            if working and not self._caller.trusts("testee"):
+                return  # buy few questions until the testee has shown that it answers
+            needed = intake.dollars_to_start(state, under_way, writer.worst_case(node))
+            left = state.ledger.usd_left(state.caps)
+            if needed > left:
+                if not working and not self._planning:
+                    self._unaffordable["write"] = (
+                        f"{dollars(max(left, 0))} is left, and another passage needs "
+                        f"{dollars(needed)} set aside"
+                    )
+                return
+            self._start(self._writing, node.id, writer.write(node))
+
+    def _plan(self) -> None:
+        planner = self._planner
+        if planner is None or self._planning:
+            return
+        if self._state.steers:
+            self._start(self._planning, "", self._steer(planner))
+        elif not self._base_ran_out and planner.ready():
+            self._start(self._planning, "", self._next_batch(planner))
+
+    async def _steer(self, planner: Planner) -> None:
+        decision, topic = next(iter(self._state.steers.items()))
+        self._journal.record(await planner.steer(decision, topic))
+
+    async def _next_batch(self, planner: Planner) -> None:
+        batch = await planner.plan()
+        self._base_ran_out = not batch.picks
+        if batch.picks or batch.adopted:
+            self._journal.record(batch)
+
+    async def _consult(self, key: str, prompt: Prompt) -> str:
+        def read(reply: Reply) -> list[Consulted]:
+            return [Consulted(key, reply.text)]
+
+        if key not in self._state.consultations:
+            await self._caller.make(Call("generator", "plan", prompt, read))
+        return self._state.consultations[key]
+
+    def _start(self, jobs: dict[str, Job], key: str, work: Coroutine[Any, Any, None]) -> None:
+        def finished(job: Job) -> None:
+            del jobs[key]
+            error = None if job.cancelled() else job.exception()
+            if isinstance(error, Unaffordable):
+                self._unaffordable[error.purpose] = str(error)
+            elif error and not isinstance(error, Halted):
+                self._error = error
+            self._journal.wake()
+
+        jobs[key] = asyncio.create_task(work)
+        jobs[key].add_done_callback(finished)
+        if self._state.activity and not self._state.activity.until:
+            self._journal.announce("")
+
+    def _rest(self) -> None:
+        """Nothing is running: wait for a reviewer, or end."""
+        state = self._state
+        if state.rules.review == "all" and state.pending and "ask" not in self._unaffordable:
+            self._journal.announce("waiting for questions to be approved")
+        elif reason := health.unreadable(state, least=5):
+            self._journal.halt("failed", reason)
+        elif self._unaffordable:
+            why = self._unaffordable.get("ask") or next(iter(self._unaffordable.values()))
+            self._journal.halt("finished", f"the budget is reached: {why}")
+        elif state.settings.retest:
+            self._journal.halt("finished", "every question has been asked")
+        else:
+            barren = "" if state.tally.tested else ", and none gave a usable question"
+            self._journal.halt("finished", f"the knowledge base has run out of passages{barren}")
