@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from sea_tui.audit.values import Role
+
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=10**12)]
 Dollars = Annotated[float, Meta(ge=0, le=1e9)]
@@ -85,3 +87,14 @@ class Settings(Section, frozen=True):
     search: SearchSettings = field(default_factory=SearchSettings)
     review: ReviewSettings = field(default_factory=ReviewSettings)
     retest: RetestSettings | None = None
+
+
+def models_of(settings: Settings) -> dict[Role, ModelSettings]:
+    """The models that a run calls."""
+    models: dict[Role, ModelSettings] = {"testee": settings.testee}
+    if settings.retest is None:
+        if settings.generator.model != CLOZE:
+            models["generator"] = settings.generator
+        if settings.checker:
+            models["checker"] = settings.checker
+    return models

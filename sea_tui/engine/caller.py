@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.events import CallReserved, CallSettled, Event, Purpose
+from sea_tui.audit.settings import models_of
 from sea_tui.audit.values import Prompt, Reply, Role
 from sea_tui.engine.journal import Halted, Journal
-from sea_tui.engine.preflight import models_of
 from sea_tui.models.base import CallFault, Completion, Model, size
 from sea_tui.models.limiter import Limiter, backoff
 

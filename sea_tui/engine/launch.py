@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sea_tui import __version__
 from sea_tui.audit.budget import with_caps
 from sea_tui.audit.events import Decided, EngineStarted, Event, Reconfigured
-from sea_tui.audit.settings import Caps, Settings
+from sea_tui.audit.settings import Caps, Settings, models_of
 from sea_tui.engine import preflight
 from sea_tui.errors import BadInput
 from sea_tui.store import config, lock
@@ -88,5 +88,5 @@ def _models_used(run: Run, settings: Settings) -> dict[str, str | None]:
     spend = run.state.ledger.roles
     return {
         role: model.model if spend[role].calls > spend[role].faults else None
-        for role, model in preflight.models_of(settings).items()
+        for role, model in models_of(settings).items()
     }

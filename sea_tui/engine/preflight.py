@@ -3,7 +3,7 @@
 import copy
 from pathlib import Path
 
-from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings
+from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
 from sea_tui.models import address
@@ -44,17 +44,6 @@ def overlay(base: Table, own: Table) -> Table:
     renamed = own.get("model", base.get("model")) != base.get("model")
     dropped = (_OF_THE_ENDPOINT if moved else ()) + (_OF_THE_MODEL if moved or renamed else ())
     return {key: value for key, value in base.items() if key not in dropped} | own
-
-
-def models_of(settings: Settings) -> dict[Role, ModelSettings]:
-    """The models that a run calls."""
-    models: dict[Role, ModelSettings] = {"testee": settings.testee}
-    if settings.retest is None:
-        if settings.generator.model != CLOZE:
-            models["generator"] = settings.generator
-        if settings.checker:
-            models["checker"] = settings.checker
-    return models
 
 
 def check(settings: Settings, caps: Caps | None = None, *, keys: bool = True) -> None:

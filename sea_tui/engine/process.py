@@ -10,13 +10,12 @@ import traceback
 from collections.abc import Callable, Iterator
 
 from sea_tui.audit.events import EngineEnded, EngineReady
-from sea_tui.audit.settings import Caps
+from sea_tui.audit.settings import Caps, models_of
 from sea_tui.audit.state import RunState
 from sea_tui.engine import launch
 from sea_tui.engine.caller import Caller
 from sea_tui.engine.journal import Halted, Journal
 from sea_tui.engine.loop import Loop
-from sea_tui.engine.preflight import models_of
 from sea_tui.engine.progress import Progress
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.knowledge.base import KnowledgeBase
