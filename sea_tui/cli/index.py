@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     search.add_argument(
         "--embedder",
         metavar="NAME",
-        help="auto, static, full, multilingual, static:MODEL, full:MODEL or openai:MODEL",
+        help="auto, static, full, multilingual, or KIND:MODEL with static, quick, full or openai",
     )
     search.add_argument("--device", help="for a full model: cpu, cuda, cuda:1 or mps")
     search.add_argument("--base-url", metavar="URL", help="of an embeddings endpoint")

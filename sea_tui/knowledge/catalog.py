@@ -67,7 +67,7 @@ def select(pack: Pack, places: Sequence[Place]) -> Selection:
         coded = [numbers.setdefault(name, len(numbers)) for name in table.categories]
         categories_of += np.array(coded, COUNT).tobytes()
 
-    counts = np.frombuffer(columns.pop("counts"), COUNT)
+    counts: Array = np.frombuffer(columns.pop("counts"), COUNT)
     owner = np.repeat(np.arange(len(counts), dtype=COUNT), counts)
     ids = np.frombuffer(columns.pop("ids"), HASH)
     keep = _worth_keeping(ids, owner, dropped)

@@ -16,9 +16,11 @@ MANIFEST = "sea-kb.json"
 LOCK = "sea-kb.lock"
 UNFINISHED = "sea-kb.unfinished"  # marks a folder whose first build has begun
 
+Kind = Literal["static", "quick", "full", "openai"]
+
 
 class EmbedderSpec(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["static", "full", "openai"]
+    kind: Kind
     model: str
     dimensions: int = 0
     base_url: str | None = None
@@ -34,9 +36,13 @@ class EmbedderSpec(Struct, frozen=True, omit_defaults=True):
         return hashlib.sha256(f"{self.name} {self.dimensions}".encode()).hexdigest()[:8]
 
     @property
+    def has_table(self) -> bool:
+        return self.kind in ("static", "quick")
+
+    @property
     def stores_passages(self) -> bool:
         """Whether passages are embedded when indexed, as retrieval could not wait for them."""
-        return self.kind != "static"
+        return not self.has_table
 
 
 class IndexSpec(Struct, frozen=True, omit_defaults=True):
@@ -76,7 +82,7 @@ def catalog_dir(folder: Path, generation: int) -> Path:
 
 
 def table_dir(folder: Path, embedder: EmbedderSpec) -> Path | None:
-    return folder / f"table-{embedder.space}" if embedder.kind == "static" else None
+    return folder / f"table-{embedder.space}" if embedder.has_table else None
 
 
 def is_base(folder: Path) -> bool:

@@ -19,7 +19,7 @@ from sea_tui.knowledge.inputs import Input, documents_of
 from sea_tui.knowledge.manifest import EmbedderSpec, Manifest, table_dir
 from sea_tui.knowledge.progress import Progress
 
-_SMALL_BASE = 300  # passages; about SMALL characters
+_SMALL_BASE = 1500  # passages; a full model for more than these was not chosen for their number
 _LISTED = 10
 
 
@@ -67,8 +67,8 @@ def wanted_embedder(
     if not (kind and model and earlier):
         sample = _sample(inputs, skipped)
         size = sum(source.size for source in inputs)
-        kind = kind or choose_kind(len(sample) < SMALL, size, options.device)
         model = model or choose_model(sample)
+        kind = kind or choose_kind(model, len(sample), size, options.device)
     if kind != "openai" and os.path.isdir(model):
         model = os.path.abspath(model)
     if recorded is None or (recorded.kind, recorded.model) != (kind, model):
@@ -102,7 +102,7 @@ def prepare_embedder(
     """Loads the embedder, tries it once to learn its dimensions, and puts its table in the base."""
     table = table_dir(folder, spec)
     if table is not None and not table.is_dir():
-        table = cached_table(spec.model, device, progress.say)
+        table = cached_table(spec, device, progress)
     embedder = load_embedder(spec, table, device)
     if not spec.dimensions:
         if spec.kind == "full":

@@ -32,7 +32,7 @@ def ensure_base(kb: str | None, progress: Callable[[str], None]) -> Path:
 
     if kb is None:
         source, name = PYTHON_DOCS, f"python-{platform.python_version()}"
-        options = Options(embedder="static:english")
+        options = Options(embedder="quick:english")  # a first audit should not wait for distilling
     else:
         digest = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
         source, name, options = str(path), f"{path.name.split('.')[0][:60]}-{digest}", Options()

@@ -50,7 +50,7 @@ def local_workers(
     """Workers for `size` bytes of input. A full model uses every core, or the GPU, by itself."""
     spec = embedder.spec
     count = jobs or (min(cores(), _MOST_PROCESSES) if size > _WORTH_PROCESSES else 1)
-    if spec.kind == "static" and count > 1:
+    if spec.has_table and count > 1:
         context = multiprocessing.get_context("spawn")
         processes = ProcessPoolExecutor(count, context, _start_process, (spec, table))
         try:

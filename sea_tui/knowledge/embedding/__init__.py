@@ -9,6 +9,7 @@ from sea_tui.knowledge.embedding.neural import NeuralEmbedder
 from sea_tui.knowledge.embedding.spec import ENGLISH, Embedder, Vectors, parse_name
 from sea_tui.knowledge.embedding.static import StaticEmbedder
 from sea_tui.knowledge.manifest import EmbedderSpec
+from sea_tui.knowledge.progress import Progress
 
 __all__ = ["Embedder", "Vectors", "default_embedder", "load_embedder", "open_embedder"]
 
@@ -26,7 +27,7 @@ def open_embedder(
     if kind == "openai" and not model:
         raise BadInput("name the endpoint's model, as in openai:text-embedding-3-small.")
     spec = EmbedderSpec(kind or "static", model or ENGLISH)
-    table = cached_table(spec.model, device, say) if spec.kind == "static" else None
+    table = cached_table(spec, device, Progress(say)) if spec.has_table else None
     return load_embedder(spec, table, device)
 
 

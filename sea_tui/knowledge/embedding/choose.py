@@ -4,10 +4,12 @@ import platform
 import re
 from pathlib import Path
 
-from sea_tui.knowledge.embedding.spec import ENGLISH, MULTILINGUAL, Kind
+from sea_tui.knowledge.embedding.spec import ENGLISH, MULTILINGUAL
+from sea_tui.knowledge.manifest import Kind
 
 SMALL = 200_000  # characters; a full model embeds these sooner than a table is distilled
 
+_MULTILINGUAL_UP_TO = 1_000_000  # bytes; its vocabulary takes far longer to distil
 _GPU_UP_TO = 2_000_000_000  # bytes of input
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -39,10 +41,12 @@ def _is_foreign(line: str) -> bool:
     return foreign > max(0.08 * len(words), 2 * sum(word in _ENGLISH for word in words))
 
 
-def choose_kind(small: bool, size: int, device: str | None) -> Kind:
+def choose_kind(model: str, sampled: int, size: int, device: str | None) -> Kind:
     """The full model where it takes little time; otherwise the static table."""
+    if sampled < SMALL or (model == MULTILINGUAL and size <= _MULTILINGUAL_UP_TO):
+        return "full"
     accelerated = device != "cpu" if device else _has_gpu()
-    return "full" if small or (accelerated and size <= _GPU_UP_TO) else "static"
+    return "full" if accelerated and size <= _GPU_UP_TO else "static"
 
 
 def _has_gpu() -> bool:

@@ -34,10 +34,14 @@ def load_model(name: str, device: str | None) -> Any:
         except Exception:
             return SentenceTransformer(name, device=device)
     except Exception as error:
-        raise BadInput(
-            f"cannot load the embedder {name!r}: {_first_line(error)}. Check the name and the "
-            "connection to Hugging Face, or give --embedder a model's folder."
-        ) from error
+        raise cannot_load(name, error) from error
+
+
+def cannot_load(name: str, error: Exception) -> BadInput:
+    return BadInput(
+        f"cannot load the embedder {name!r}: {_first_line(error)}. Check the name and the "
+        "connection to Hugging Face, or give --embedder a model's folder."
+    )
 
 
 def _first_line(error: Exception) -> str:

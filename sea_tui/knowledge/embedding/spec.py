@@ -1,20 +1,19 @@
 """What an embedder is, and how a user names one."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol
+from typing import Protocol, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sea_tui.knowledge.manifest import EmbedderSpec
+from sea_tui.knowledge.manifest import EmbedderSpec, Kind
 
 Vectors = NDArray[np.float32]
-Kind = Literal["static", "full", "openai"]
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-_KINDS: dict[str, Kind] = {"static": "static", "full": "full", "hf": "full", "openai": "openai"}
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)} | {"hf": "full"}
 _ALIASES = {"auto": "", "english": ENGLISH, "minilm": ENGLISH, "multilingual": MULTILINGUAL}
 
 
