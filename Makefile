@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: audit install check lint test
+
+audit: install  ## Set up .venv and start the default audit
+	$(BIN)/sea audit
+
+install: .venv/.installed  ## Set up .venv, leaving the command at .venv/bin/sea
+
+check: lint test  ## Set up .venv and run every check
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: .venv/.installed-dev
+	$(BIN)/pytest
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install -c constraints.txt -e .
+	$(BIN)/python -m compileall -q sea_tui
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	touch $@
