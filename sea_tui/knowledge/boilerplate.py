@@ -7,8 +7,9 @@ from sea_tui.knowledge.paragraphs import UNSPACED, ends_sentence, is_heading
 
 _REFERENCE_HEADING = re.compile(
     r"[\W\d]*(?:(?:notes|sources) and )?(?:references?(?: and \w+| cited| list)?|bibliography"
-    r"|works cited|literature cited|further reading|external links?|see also|(?:foot|end)?notes"
-    r"|citations|sources|einzelnachweise|literatur(?:verzeichnis)?|weblinks|siehe auch|quellen"
+    r"|works cited|literature cited|further reading|external links?|see also|(?:foot|end)notes"
+    r"|(?P<unsure>notes|sources)|citations"
+    r"|einzelnachweise|literatur(?:verzeichnis)?|weblinks|siehe auch|quellen"
     r"|(?:notes et )?références|bibliographie|liens externes|voir aussi|refer[eê]ncias"
     r"|bibliograf[ií]a|enlaces externos|véase también|ligações externas|collegamenti esterni"
     r"|примечания|литература|ссылки|参考文献|參考文獻|参考资料|外部链接|脚注|外部リンク|関連項目|각주)\W*",
@@ -41,6 +42,8 @@ _NOTICE = re.compile(
     r"|\[(?:illustration|image|edit)\b[^\]]*\]$|(?:table of )?contents$|[\W_]+$)",
     re.IGNORECASE,
 )
+# Project Gutenberg's books end with some pages of licence.
+_BOOK_END = re.compile(r"\*+ ?END OF TH\w+ PROJECT GUTENBERG")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5} ?\w{1,5}$")
 _LONGEST_NOTICE = 700
 _SHORTEST_REPEAT = 80  # shorter lines, such as "Yes." or a heading, recur for good reasons
@@ -50,24 +53,28 @@ def worth_asking(paragraphs: list[str], dropped: Counter[str]) -> list[str]:
     """The paragraphs to keep. The others are counted in `dropped`, by reason."""
     kept: list[str] = []
     seen = set()
-    held = ""  # a heading such as "Notes", until what follows shows whether it heads references
-    in_references = False
-    for paragraph in paragraphs:
+    held = ""  # a heading, until what follows shows whether it heads references
+    references = None
+    for place, paragraph in enumerate(paragraphs):
         size = len(paragraph)
-        if size < 40 and kept and _REFERENCE_HEADING.fullmatch(paragraph):
-            in_references, held = True, paragraph
+        if size < 40 and kept and (heading := _REFERENCE_HEADING.fullmatch(paragraph)):
+            references, held = heading, paragraph
             continue
-        if in_references:
-            if not _is_prose(paragraph):
+        if references:
+            unmarked = references["unsure"] and not _CITATION_MARK.search(paragraph)
+            if not (unmarked or _is_prose(paragraph)):
                 dropped["reference"] += 1
                 held = paragraph if is_heading(paragraph) and size < 50 else ""
                 continue
-            in_references = False
+            references = None
             if held:
                 kept.append(held)
+        if paragraph[0] == "*" and _BOOK_END.match(paragraph):
+            dropped["boilerplate"] += len(paragraphs) - place
+            break
         if _CITATION.match(paragraph):
             dropped["reference"] += 1
-        elif size < _LONGEST_NOTICE and _is_notice(paragraph):
+        elif (size < _LONGEST_NOTICE and _is_notice(paragraph)) or "Gutenberg™" in paragraph:
             dropped["boilerplate"] += 1
         elif size >= _SHORTEST_REPEAT and paragraph in seen:
             dropped["duplicate"] += 1
@@ -94,4 +101,4 @@ def _is_prose(paragraph: str) -> bool:
     if UNSPACED.search(paragraph):
         return len(paragraph) >= 40
     words = paragraph.split()
-    return len(words) >= 8 and sum(not word[0].islower() for word in words) < 0.5 * len(words)
+    return len(words) >= 8 and sum(word[0].isupper() for word in words) < 0.5 * len(words)

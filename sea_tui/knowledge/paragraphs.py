@@ -59,7 +59,9 @@ def wrap_gap(before: str, after: str) -> str:
     """What stood between two lines before wrapping parted them: a space, or nothing."""
     if UNSPACED.match(before[-1:]) and UNSPACED.match(after):
         return ""
-    if _BROKEN_AT_DASH.search(before[-3:]) and not after.startswith(("and ", "or ", "to ")):
+    if _BROKEN_AT_DASH.search(before[-3:]) and not after.startswith(
+        ("and ", "or ", "und ", "oder ")
+    ):
         return ""
     return " "
 

@@ -53,7 +53,7 @@ def split(document: Document) -> Split:
         data = text.encode()
         if not _holds_a_fact(text):
             dropped["too short"] += 1
-        elif len(data.translate(None, _NOT_LETTERS)) < 0.55 * len(data):
+        elif not _is_prose(data):
             dropped["not prose"] += 1
         elif (key := _digest(data)) in texts:
             dropped["duplicate"] += 1
@@ -79,6 +79,13 @@ def _holds_a_fact(text: str) -> bool:
     if len(text) >= 200 or (len(text) >= 25 and text.count(" ") >= 4):
         return True
     return len(UNSPACED.findall(text)) >= 8
+
+
+def _is_prose(data: bytes) -> bool:
+    """False for tables of figures and for formulae, which are short of letters or of words."""
+    spaces = data.count(b" ")
+    letters = len(data.translate(None, _NOT_LETTERS)) - spaces
+    return letters >= 0.4 * len(data) and letters >= 2.3 * spaces
 
 
 def _opening(text: str) -> str:
@@ -132,7 +139,7 @@ def _origins(document: Document, texts: list[str]) -> list[str]:
     origins = []
     position = 0
     for text in texts:
-        pages = []
+        pages: list[int] = []
         for edge in (text.partition("\n")[0][:60], text.rpartition("\n")[2][-60:]):
             if (at := document.text.find(edge, position)) >= 0:
                 position = at + len(edge) - 1 if pages else at

@@ -54,6 +54,8 @@ def _read(source: Source, meter: Meter, depth: int) -> Iterator[Document]:
             yield from _read_format(name, source)
     except Unreadable:
         raise
+    except RecursionError as error:
+        raise Unreadable("its content is nested too deeply") from error
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror or _brief(error)}") from error
     except Exception as error:  # on a damaged file, a parsing library may raise anything

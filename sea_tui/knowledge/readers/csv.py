@@ -33,6 +33,8 @@ def read(source: Source) -> Iterator[Document]:
     if not sample:
         raise Unreadable("it holds no rows")
     last_above, names = _header(sample, source.columns)
+    if len(names) == 1:  # then commas are part of the text, quoted or not
+        delimiter = "\x1f"
     return documents_from(_records(lines, delimiter, last_above, names, source), "line", source)
 
 
@@ -59,14 +61,18 @@ def _named_header(sample: list[Row], columns: Columns) -> Row | None:
     known = {simple_name(name) for name in (columns.text, columns.title) if name}
     known.update(TEXT_NAMES, TITLE_NAMES)
     usual = _usual_width(sample)
+    top = sample[:_HEADER_WITHIN]
+    has_wide_header = usual > 1 and any(
+        _filled(cells) >= usual and all(map(_could_be_name, cells)) for _, cells in top[:5]
+    )
 
     def merit(row: Row) -> tuple[int, int]:
         cells = [cell for cell in row[1] if cell.strip()]
-        if not all(map(_could_be_name, cells)) or (len(cells) == 1 < usual and len(row[1]) > 1):
+        if not all(map(_could_be_name, cells)) or (len(cells) == 1 and has_wide_header):
             return 0, 0
         return sum(simple_name(cell) in known for cell in cells), len(cells)
 
-    best = max(sample[:_HEADER_WITHIN], key=merit, default=None)
+    best = max(top, key=merit, default=None)
     return best if best and merit(best)[0] else None
 
 
@@ -93,18 +99,16 @@ def _filled(cells: list[str]) -> int:
 
 
 def _could_be_name(cell: str) -> bool:
-    return len(cell) <= 60 and not (len(cell) > 20 and ends_sentence(cell.strip()))
+    return len(cell) <= 60 and not (cell.strip().count(" ") > 1 and ends_sentence(cell.strip()))
 
 
 def _records(
     lines: Iterable[str], delimiter: str, last_above: int, names: list[str], source: Source
 ) -> Iterator[tuple[int, Record]]:
     for number, cells, sound in _rows(lines, delimiter):
-        if number <= last_above or [cell.strip() for cell in cells] == names:
+        if number <= last_above or [cell.strip() for cell in cells] in (names, ["```"]):
             continue
-        if len(names) == 1:
-            yield number, {names[0]: f"{delimiter} ".join(filter(None, cells))}
-        elif not sound and len(cells) != len(names):
+        if not sound and len(cells) != len(names):
             source.leave_out(f"line {number}: a quotation mark is stray or never closed")
         elif any(cell.strip() for cell in cells[len(names) :]):
             source.leave_out(

@@ -29,10 +29,11 @@ def encoding_of(head: bytes) -> tuple[str, str]:
 
     if (name := chardet.detect(head, prefer_superset=True)["encoding"]) is None:
         raise Unreadable("not text, nor a document format that sea reads")
-    return name, "replace"
+    # The same decoding serves a file that was joined from UTF-8 and Windows parts.
+    return ("utf-8", _AS_WINDOWS) if codecs.lookup(name).name == "cp1252" else (name, "replace")
 
 
 def decode(data: bytes) -> str:
     """`data` as text, with every line ending in a plain newline."""
-    text = data.decode(*encoding_of(data[:_SAMPLE])).lstrip("\ufeff")
+    text = data.decode(*encoding_of(data[:_SAMPLE])).lstrip("\ufeff").replace("\0", "")
     return text.replace("\r\n", "\n").replace("\r", "\n")

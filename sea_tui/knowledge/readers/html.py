@@ -27,7 +27,7 @@ _FURNITURE_CLASSES = {
     *("breadcrumbs", "navbar", "cookie-banner", "cookie-notice", "cookie-consent", "thumb"),
 }
 _FOOTNOTE_MARK = re.compile(r"\s*\[[^\]]{1,30}\]\s*")
-_LINE_BREAK = re.compile(r"[ \t]*\n\s*")
+_LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*\n\s*")
 _BLOCKS = {
     *("p", "head", "list", "item", "quote", "div", "body", "li", "dd", "dt", "blockquote"),
     *("h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "figcaption"),

@@ -21,12 +21,16 @@ from sea_tui.knowledge.readers.source import Source, too_large
 # Unlike msgspec, this takes NaN, half an emoji and raw control characters, as exports hold them.
 _LENIENT = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,\ufeff\x1a]*")
+_ASIDE = re.compile(r"\s*(?://|#|```)")
+_LAST_COMMA = re.compile(r",\s*\}$")
 _PADDING = " \t\n,\ufeff\x1a\x1e\0"
 _LOOK_AHEAD = 200
 
 
 def read(source: Source) -> Iterator[Document]:
-    opening, lines = look_ahead(source.lines(limits.JSON_BYTES), _LOOK_AHEAD)
+    # JSON has no comments, but files that were typed or pasted do.
+    data = ("\n" if _ASIDE.match(line) else line for line in source.lines(limits.JSON_BYTES))
+    opening, lines = look_ahead(data, _LOOK_AHEAD)
     if _one_per_line(opening):
         return documents_from(_line_records(lines, source), "line", source)
     return documents_from(_whole_records(lines, source), "record", source)
@@ -51,8 +55,9 @@ def _line_records(lines: Iterable[str], source: Source) -> Iterator[tuple[int, R
         try:
             values = [msgspec.json.decode(line)]
         except (ValueError, RecursionError):
+            bare = line.strip(_PADDING).removeprefix("[").removesuffix("]")
             try:
-                values = list(_values(line.strip(_PADDING).removeprefix("[").removesuffix("]")))
+                values = list(_values(_LAST_COMMA.sub("}", bare)))
             except json.JSONDecodeError as error:
                 source.leave_out(f"line {number}: not valid JSON ({_fault(error)})")
                 continue
@@ -79,8 +84,6 @@ def _whole_records(lines: Iterable[str], source: Source) -> Iterator[tuple[int, 
                 yield number, record
     except json.JSONDecodeError as error:
         raise Unreadable(f"line {error.lineno}: not valid JSON ({_fault(error)})") from error
-    except RecursionError as error:
-        raise Unreadable("the JSON is nested too deeply") from error
 
 
 def _whole_items(text: str, named: str | None) -> Iterator[Any]:

@@ -5,17 +5,18 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
-from math import sin
+from ctypes import c_double
+from math import hypot
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from sea_tui.knowledge.documents import Document, Unreadable
 from sea_tui.knowledge.readers import limits
-from sea_tui.knowledge.readers.pdf_layout import Line, reading_order
+from sea_tui.knowledge.readers.pdf_layout import Line, merged, reading_order, without_running_heads
 from sea_tui.knowledge.readers.pdf_prose import largest_opening, prose
 from sea_tui.knowledge.readers.source import Source
-from sea_tui.knowledge.readers.titles import stated_title
+from sea_tui.knowledge.readers.titles import opening_title, stated_title
 
 _PDFIUM = threading.Lock()  # the library allows one caller at a time
 # PDFium joins a word hyphenated at a line's end, and marks the place with \x02.
@@ -45,8 +46,10 @@ def read(source: Source) -> Iterator[Document]:
             len(numbers) > 10
         )
         source.leave_out(f"page{'s' * (len(numbers) > 1)} {listed}: {fault}")
+    pages = [reading_order(page) for page in without_running_heads(pages)]
     text, starts = prose(pages)
-    yield Document(title or largest_opening(pages) or source.title, text, "", source.path, starts)
+    title = title or largest_opening(pages) or opening_title(text) or source.title
+    yield Document(title, text, "", source.path, starts)
 
 
 def _open(file: object) -> pdfium.PdfDocument:
@@ -59,7 +62,7 @@ def _open(file: object) -> pdfium.PdfDocument:
 
 
 def _page(pdf: pdfium.PdfDocument, index: int) -> tuple[list[Line], str]:
-    """A page's lines in reading order, or the reason why it has none."""
+    """A page's pieces of text, or the reason why it has none."""
     try:
         with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
             pieces = _pieces(layer)
@@ -70,35 +73,48 @@ def _page(pdf: pdfium.PdfDocument, index: int) -> tuple[list[Line], str]:
         return [], "damaged"
     if len(_UNMAPPED.findall(text)) > 0.3 * len(text):
         return [], f"its fonts do not say which letters they draw, so it needs {_OCR}"
-    return reading_order(pieces), ""
+    return pieces, ""
 
 
 def _pieces(layer: pdfium.PdfTextPage) -> list[Line]:
     """Runs of words, in the order in which they are drawn. A wide gap ends a run."""
     codes = (raw.FPDFText_GetUnicode(layer.raw, i) for i in range(layer.count_chars()))
     characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    pieces: list[Line] = []
-    end = 0
-    for word in _WORD.finditer(characters):
-        left, bottom, right, top = layer.get_charbox(word.start(), loose=True)
-        last = layer.get_charbox(word.end() - 1, loose=True)
-        text = word[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = _LIGATURE.sub(lambda pair: unicodedata.normalize("NFKC", pair[0]), text)
-        piece = Line(
-            text.replace("\x02", "-"), min(left, last[0]), bottom, max(right, last[2]), top
-        )
-        if pieces and _continues(
-            pieces[-1], piece, characters[end : word.start()], layer, word.start()
-        ):
-            pieces[-1] = pieces[-1].joined(piece)
+    runs: list[list[Line]] = []
+    for found in _WORD.finditer(characters):
+        word, sideways = _word(layer, found)
+        if not runs:
+            continues = False
+        elif sideways:  # it has no level to compare, so PDFium's own line ends decide
+            continues = characters[found.start() - 1] == " "
         else:
-            pieces.append(piece)
-        end = word.end()
-    return pieces
+            last = runs[-1][-1]
+            continues = last.level_with(word) and last.distance(word) < 0.75 * word.height
+        if continues:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [merged(run) for run in runs]
 
 
-def _continues(run: Line, word: Line, gap: str, layer: pdfium.PdfTextPage, index: int) -> bool:
-    if run.level_with(word) and run.distance(word) < 0.75 * max(run.height, word.height):
-        return True
-    # Sideways text has no level to compare, so PDFium's own line ends decide.
-    return gap == " " and abs(sin(raw.FPDFText_GetCharAngle(layer.raw, index))) > 0.9
+def _word(layer: pdfium.PdfTextPage, found: re.Match[str]) -> tuple[Line, bool]:
+    """A word in its box, and whether it is drawn sideways."""
+    text = found[0].replace("\x02", "-")
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = _LIGATURE.sub(lambda pair: unicodedata.normalize("NFKC", pair[0]), text)
+    first = found.start()
+    left, bottom, right, top = layer.get_charbox(first, loose=True)
+    last = layer.get_charbox(found.end() - 1, loose=True)
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(layer.raw, first, matrix)
+    size = raw.FPDFText_GetFontSize(layer.raw, first) * hypot(matrix.c, matrix.d)
+    sideways = abs(matrix.b) > abs(matrix.a)
+    if sideways:
+        bottom, top = min(bottom, last[1]), max(top, last[3])
+    elif 0.4 * size < top - bottom < 2.5 * size:
+        # Boxes differ from font to font. The size and the baseline do not, where they are sane.
+        x, baseline = c_double(), c_double()
+        raw.FPDFText_GetCharOrigin(layer.raw, first, x, baseline)
+        bottom, top = baseline.value - 0.2 * size, baseline.value + 0.8 * size
+    return Line(text, min(left, last[0]), bottom, max(right, last[2]), top), sideways

@@ -1,12 +1,14 @@
 """Puts a page's text in reading order: down each column, then on to the next."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from functools import reduce
+from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?:(?: of |/| / |-)#)?\W*")
 _COLUMN_WIDTH = 7  # in line heights; anything narrower is a table's column or a label
 _MOST_COLUMNS = 8
 
@@ -35,19 +37,40 @@ class Line(Struct, frozen=True, gc=False):
     def distance(self, other: "Line") -> float:
         return max(other.left - self.right, self.left - other.right)
 
-    def joined(self, other: "Line") -> "Line":
-        """Both on one line, at the height of the longer: the other may be a bullet or an index."""
-        touching = abs(self.distance(other)) < 0.08 * self.height and self.level_with(other)
-        main = self if len(self.text) >= len(other.text) else other
-        text = self.text + ("" if touching else " ") + other.text
-        return Line(
-            text, min(self.left, other.left), main.bottom, max(self.right, other.right), main.top
-        )
+
+def merged(pieces: list[Line]) -> Line:
+    """One line, at the height of most of its text: the rest may be a bullet or an index."""
+    parts = [pieces[0].text]
+    for before, piece in pairwise(pieces):
+        touching = abs(before.distance(piece)) < 0.08 * piece.height and before.level_with(piece)
+        parts.append(piece.text if touching else f" {piece.text}")
+    main = _typical(pieces)
+    left, right = min(p.left for p in pieces), max(p.right for p in pieces)
+    return Line("".join(parts), left, main.bottom, right, main.top)
+
+
+def usual_height(lines: list[Line]) -> float:
+    return _typical(lines).height if lines else 0
+
+
+def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drops page numbers, and what recurs at the top or the foot of pages."""
+    margins = [_in_margins(page) for page in pages]
+    counts = Counter(pattern for pieces in margins for pattern in set(map(_pattern, pieces)))
+    often = min(3, max(len(pages), 2))
+
+    def recurs(piece: Line) -> bool:
+        return counts[_pattern(piece)] >= often or bool(_PAGE_NUMBER.fullmatch(_pattern(piece)))
+
+    return [
+        [piece for piece in page if not (piece in margin and recurs(piece))]
+        for page, margin in zip(pages, margins, strict=True)
+    ]
 
 
 def reading_order(pieces: list[Line]) -> list[Line]:
     """The lines of a page, from `pieces` in the order in which they are drawn."""
-    upright = [p for p in pieces if len(p.text) < 12 or p.width > 2.5 * p.height]
+    upright = [p for p in pieces if len(p.text) < 12 or p.width > p.height]
     if 2 * sum(len(p.text) for p in upright) < sum(len(p.text) for p in pieces):
         # The page is turned on its side, and only the drawing order is left to go by.
         return [Line(p.text, 0, -n - 1, len(p.text), -n) for n, p in enumerate(pieces)]
@@ -57,7 +80,7 @@ def reading_order(pieces: list[Line]) -> list[Line]:
 def _ordered(pieces: list[Line], columns: int) -> list[Line]:
     gutter = _gutter(pieces) if columns > 1 else None
     if gutter is None:
-        return _rows(pieces)
+        return _lines(pieces)
     # Whatever crosses the gutter, such as a title or a wide caption, parts the page into bands.
     wide = [p for p in pieces if p.left < gutter < p.right]
     bands: list[tuple[bool, list[Line]]] = []
@@ -96,17 +119,44 @@ def _gutter(pieces: list[Line]) -> float | None:
     return best
 
 
-def _rows(pieces: list[Line]) -> list[Line]:
+def _lines(pieces: list[Line]) -> list[Line]:
+    leftward = _reads_leftward(pieces)
+    return [merged(sorted(row, key=lambda p: p.left, reverse=leftward)) for row in _rows(pieces)]
+
+
+def _rows(pieces: list[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for piece in sorted(pieces, key=lambda piece: -piece.top - piece.bottom):
         if rows and piece.level_with(max(rows[-1], key=lambda other: other.width)):
             rows[-1].append(piece)
         else:
             rows.append([piece])
-    leftward = _reads_leftward(pieces)
-    return [
-        reduce(Line.joined, sorted(row, key=lambda p: p.left, reverse=leftward)) for row in rows
-    ]
+    return rows
+
+
+def _typical(pieces: list[Line]) -> Line:
+    """The piece that holds the character of median height."""
+    by_height = sorted(pieces, key=lambda piece: piece.height)
+    sizes = list(accumulate(len(piece.text) for piece in by_height))
+    return by_height[bisect_left(sizes, sizes[-1] / 2)]
+
+
+def _in_margins(page: list[Line]) -> set[Line]:
+    """The first and last rows, where white space or smaller type sets them apart."""
+    rows, body = _rows(page), usual_height(page)
+    apart = [n for n, (a, b) in enumerate(pairwise(rows), 1) if a[0].bottom - b[0].top > body]
+    top = max((n for n in apart if n <= 3), default=0)
+    foot = min((n for n in apart if n >= len(rows) - 3), default=len(rows))
+    small = {p for row in rows[:1] + rows[-1:] for p in row if p.height < 0.9 * body}
+    return small | {p for row in rows[:top] + rows[foot:] for p in row if len(p.text) < 150}
+
+
+def _pattern(piece: Line) -> str:
+    """A piece without its page number. Long text is compared whole: its numbers may be facts."""
+    text = piece.text.lower()
+    if len(text) < 25:
+        return re.sub(r"\d+", "#", text)
+    return re.sub(r"^\d+ |(?:page )?\d+(?: of \d+)?$", "#", text)
 
 
 def _reads_leftward(pieces: list[Line]) -> bool:

@@ -1,47 +1,91 @@
 """Joins a PDF's lines into paragraphs, across columns and pages."""
 
 import re
-from collections import Counter
-from itertools import pairwise, takewhile
+from collections.abc import Iterator
+from itertools import chain, pairwise, takewhile
 from statistics import median
+from typing import NamedTuple
 
 from sea_tui.knowledge.paragraphs import clean_line, ends_sentence, wrap_gap
-from sea_tui.knowledge.readers.pdf_layout import Line
+from sea_tui.knowledge.readers.pdf_layout import Line, usual_height
 
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?:(?: of |/| / |-)#)?\W*")
-_ITEM = re.compile(r"[•◦▪●■\uf0b7\uf0a7]|\[\d{1,3}\] [A-Z]")
+_ITEM = re.compile(r"[•◦▪●■]|\[\d{1,3}\] [A-Z]")
+_PREFIXES = ("non", "self", "half", "well", "cross")
+_ENOUGH_WORDS = 500
+_LONGEST_INSERT = 40  # lines
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\u00ad]$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
+class _Placed(NamedTuple):
+    line: Line
+    text: str
+    page: int
+    leading: float  # the page's usual step from one line to the next
+    short: bool
+
+
 def prose(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
     """The text, and the offset at which each page starts."""
-    pages = _without_running_heads(pages)
-    words = {w for page in pages for line in page for w in _whole_words(line.text)}
+    lines = [placed for number, page in enumerate(pages) for placed in _placed(page, number)]
+    lines = list(_inserts_deferred(lines))
+    soft = _soft_hyphens(lines)
     parts: list[str] = []
-    starts = []
+    starts: list[int] = []
     size = 0
-    before: Line | None = None
-    was_short = False
-    for page in pages:
-        starts.append(size)
-        steps = [a.top - b.top for a, b in pairwise(page) if a.top > b.top]
-        leading = median(steps) if steps else 0
-        for place, line in enumerate(page):
-            if not (text := clean_line(line.text.replace("\u00ad", "-").lstrip("\uf0b7\uf0a7"))):
-                continue
-            if before is None:
-                gap = ""
-            elif _starts_paragraph(before, line, was_short, leading if place else 0):
-                gap = "\n\n"
-            elif _hyphen_is_soft(parts[-1], text, words):
-                parts[-1], size, gap = parts[-1][:-1], size - 1, ""
-            else:
-                gap = wrap_gap(parts[-1], text)
-            parts.append(gap + text)
-            size += len(parts[-1])
-            before, was_short = line, _is_short(line, page[max(place - 3, 0) : place + 4])
+    before = None
+    for placed in lines:
+        if before is None:
+            gap = ""
+        elif _starts_paragraph(before, placed):
+            gap = "\n\n"
+        elif _halves(before, placed) in soft:
+            parts[-1], size, gap = parts[-1][:-1], size - 1, ""
+        else:
+            gap = wrap_gap(before.text, placed.text)
+        starts += [size] * (placed.page + 1 - len(starts))
+        parts.append(gap + placed.text)
+        size += len(parts[-1])
+        before = placed
     return "".join(parts), tuple(starts)
+
+
+def _placed(page: list[Line], number: int) -> Iterator[_Placed]:
+    leading = median([a.top - b.top for a, b in pairwise(page) if a.top > b.top] or [0])
+    for place, line in enumerate(page):
+        text = re.sub("\u00ad$", "-", line.text).replace(" ⁄", "/")
+        if text := clean_line(re.sub("^[\uf0b7\uf0a7]", "•", text)):
+            short = _is_short(page, place)
+            yield _Placed(line, text, number, leading, short)
+
+
+def _inserts_deferred(lines: list[_Placed]) -> Iterator[_Placed]:
+    """Moves captions and footnotes, known by their smaller type, out of the sentence they cut."""
+    small = 0.94 * usual_height([placed.line for placed in lines])
+    inserts: list[_Placed] = []
+    unfinished = None
+    for before, placed in zip([None, *lines], lines, strict=False):
+        is_body = placed.line.height >= small
+        attached = before is unfinished and before and _is_next_line(before, placed)
+        if unfinished and not (is_body or attached) and len(inserts) < _LONGEST_INSERT:
+            inserts.append(placed)
+            continue
+        if not unfinished or not (is_body or attached):
+            yield from inserts
+            inserts = []
+        yield placed
+        runs_on = (is_body or attached) and not placed.short and not ends_sentence(placed.text)
+        unfinished = placed if runs_on else None
+    yield from inserts
+
+
+def _is_next_line(before: _Placed, after: _Placed) -> bool:
+    return _is_below(before, after) and before.line.bottom - after.line.bottom < 1.3 * after.leading
+
+
+def _is_below(before: _Placed, after: _Placed) -> bool:
+    above, line = before.line, after.line
+    return before.page == after.page and above.top > line.top and above.distance(line) < 0
 
 
 def largest_opening(pages: list[list[Line]]) -> str:
@@ -50,33 +94,37 @@ def largest_opening(pages: list[list[Line]]) -> str:
     if not lines:
         return ""
     tallest = max(lines[:6], key=lambda line: round(line.height))
-    if tallest.height < 1.12 * median(line.height for page in pages[:3] for line in page or lines):
+    if tallest.height < 1.2 * usual_height([*chain(*pages[:5]), *lines]):
         return ""
     run = takewhile(lambda line: line.height > 0.95 * tallest.height, lines[lines.index(tallest) :])
     title = " ".join(line.text for line in run)
     return title if len(title) <= 200 else ""
 
 
-def _starts_paragraph(before: Line, line: Line, was_short: bool, leading: float) -> bool:
-    drop = before.top - line.top
-    below = leading > 0 and drop > 0 and before.distance(line) < 0
-    resized = abs(before.height - line.height) > 0.12 * before.height
+def _starts_paragraph(before: _Placed, after: _Placed) -> bool:
+    above, line = before.line, after.line
     finished = ends_sentence(before.text)
-    if _ITEM.match(line.text):
+    if _ITEM.match(after.text):
         return True
-    if line.text[0].islower() and not finished:
+    if after.text[0].islower() and not finished and not before.short:
         return False
-    if resized or (below and drop > 1.35 * leading):
+    below = _is_below(before, after)
+    resized = abs(above.height - line.height) > 0.12 * above.height
+    if resized or (below and not _is_next_line(before, after)):
         return True
-    indented = below and line.left - before.left > 0.6 * line.height
-    return (finished and indented) or (was_short and before.text[-1] not in ",-，、")
+    indented = below and line.left - above.left > 0.6 * line.height
+    runs_on = before.text[-1] in ",-，、" or (after.text[0].islower() and not finished)
+    return (finished and indented) or (before.short and not runs_on)
 
 
-def _is_short(line: Line, around: list[Line]) -> bool:
-    """Whether a line stops well before the edge of its column, as only a last line does."""
-    column = [other for other in around if other.distance(line) < 0]
+def _is_short(page: list[Line], place: int) -> bool:
+    """Whether the next word would have fitted on a line, as it does only at a paragraph's end."""
+    line = page[place]
+    column = [other for other in page[max(place - 4, 0) : place + 5] if other.distance(line) < 0]
     width = max((other.width for other in column), default=0)
-    return line.width < (0.85 if ends_sentence(line.text) else 0.65) * width
+    following = page[place + 1].text.partition(" ")[0][:20] if place + 1 < len(page) else ""
+    needed = line.width + len(following) * 0.5 * line.height
+    return needed < (0.92 if ends_sentence(line.text) else 0.75) * width
 
 
 def _whole_words(text: str) -> list[str]:
@@ -85,44 +133,24 @@ def _whole_words(text: str) -> list[str]:
     return words[1 : -1 if text.endswith("-") else None]
 
 
-def _hyphen_is_soft(before: str, after: str, words: set[str]) -> bool:
+def _halves(before: _Placed, after: _Placed) -> tuple[str, str] | None:
+    """The two parts of a word that is broken at a hyphen between two lines."""
+    broken, rest = _BROKEN_WORD.search(before.text[-40:]), _WORD.match(after.text)
+    if not broken or not rest or not after.text[0].islower() or rest[0] in ("and", "or"):
+        return None
+    return broken[1].lower(), rest[0].lower()
+
+
+def _soft_hyphens(lines: list[_Placed]) -> set[tuple[str, str]]:
     """Tells `informa-tion` from `self-locking` by how the rest of the document spells them."""
-    broken, rest = _BROKEN_WORD.search(before[-40:]), _WORD.match(after)
-    if not broken or not rest or not after[0].islower() or rest[0] in ("and", "or"):
-        return False
-    first, second = broken[1].lower(), rest[0].lower()
-    if first + second in words:
-        return True
-    both_words = first in words and second in words and min(len(first), len(second)) > 2
-    return not (both_words or f"{first}-{second}" in words)
+    words = {word for placed in lines for word in _whole_words(placed.text)}
+    breaks = {halves for pair in pairwise(lines) if (halves := _halves(*pair))}
+    proven = {(first, second) for first, second in breaks if first + second in words}
+    if not proven and len(words) > _ENOUGH_WORDS:
+        return set()  # word processors break lines only at the hyphens that were typed
 
+    def is_compound(first: str, second: str) -> bool:
+        both_words = first in words and second in words and min(len(first), len(second)) > 2
+        return both_words or first in _PREFIXES or f"{first}-{second}" in words
 
-def _without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
-    """Drops page numbers, and the lines that recur at the top or foot of pages."""
-    margins = [_margin_lines(page) for page in pages]
-    counts = Counter(pattern for lines in margins for pattern in set(map(_pattern, lines)))
-    often = min(3, max(len(pages), 2))
-    return [
-        [
-            line
-            for line in page
-            if line not in margin
-            or not (counts[_pattern(line)] >= often or _PAGE_NUMBER.fullmatch(_pattern(line)))
-        ]
-        for page, margin in zip(pages, margins, strict=True)
-    ]
-
-
-def _margin_lines(page: list[Line]) -> list[Line]:
-    """Up to three lines at the top and at the foot that white space parts from the rest."""
-    rows = sorted(page, key=lambda line: -line.top)
-    apart = [n for n, (a, b) in enumerate(pairwise(rows), 1) if a.bottom - b.top > 0.6 * b.height]
-    top = max((n for n in apart if n <= 3), default=0)
-    foot = min((n for n in apart if n >= len(rows) - 3), default=len(rows))
-    return [line for line in rows[:top] + rows[foot:] if len(line.text) < 150]
-
-
-def _pattern(line: Line) -> str:
-    """A line without its page number. A sentence is compared whole, since its numbers are facts."""
-    text = line.text.lower()
-    return text if ends_sentence(text) and len(text) > 30 else re.sub(r"\d+", "#", text)
+    return proven | {halves for halves in breaks if not is_compound(*halves)}

@@ -13,6 +13,8 @@ def table_paragraphs(rows: Sequence[Sequence[str]]) -> list[str]:
         # A table used for layout, or a box around a note.
         return [cell for row in rows for cell in row if cell.strip()]
     header, *body = cells
+    if len(header) == 2 and not all(header):  # a list of properties under a caption
+        header, body = [], [[": ".join(filter(None, row))] for row in body if all(row)]
     written = []
     for row in body:
         names = header if len(row) == len(header) else [""] * len(row)

@@ -1,0 +1,125 @@
+import textwrap
+
+import pytest
+from fpdf import FPDF
+from PIL import Image
+
+from tests.support.reading import read
+
+
+def story(place, count=6):
+    return " ".join(
+        f"The mill of {place} number {n} ground the grain of its valley." for n in range(count)
+    )
+
+
+def new_pdf():
+    pdf = FPDF(unit="pt")
+    pdf.set_font("Helvetica", size=10)
+    return pdf
+
+
+def draw(pdf, lines, x=50, y=100, step=12):
+    for number, line in enumerate(lines):
+        pdf.text(x, y + step * number, line)
+
+
+def read_pdf(tmp_path, pdf):
+    return read(tmp_path / "report.pdf", bytes(pdf.output()))
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("order", ["by column", "last column first", "by row"])
+def test_columns_are_read_in_order_however_they_were_drawn(tmp_path, count, order):
+    stories = [story(place) for place in ("Aarau", "Basel", "Chur")[:count]]
+    cells = [
+        (40 + 530 // count * column, 120 + 12 * row, line)
+        for column, text in enumerate(stories)
+        for row, line in enumerate(textwrap.wrap(text, 105 // count))
+    ]
+    keys = {"by column": lambda c: c[0], "last column first": lambda c: -c[0]}
+    pdf = new_pdf()
+    pdf.add_page()
+    for cell in sorted(cells, key=keys.get(order, lambda c: c[1])):
+        pdf.text(*cell)
+    closing = "All of these mills had closed before the railway reached the last of the valleys."
+    pdf.text(40, 400, closing)
+    pdf.set_font(size=20)
+    pdf.text(120, 70, "The mills of three Swiss towns")
+    reading = read_pdf(tmp_path, pdf)
+    assert reading.text.split() == " ".join([*stories, closing]).split()
+    assert reading.passages[0].title == "The mills of three Swiss towns"
+
+
+def test_a_sentence_runs_past_footnotes_page_numbers_and_running_heads(tmp_path):
+    text = story("Aarau", 45)
+    lines = textwrap.wrap(text, 85)
+    pdf = new_pdf()
+    for number in range(3):
+        pdf.add_page()
+        pdf.text(50, 40, "Annual report of the Mill Society")
+        draw(pdf, lines[11 * number : 11 * (number + 1) if number < 2 else None])
+        pdf.text(290, 800, f"Page {number + 1} of 3")
+        if number == 0:
+            with pdf.local_context(font_size_pt=7):
+                pdf.text(50, 740, "The miller kept no accounts.")
+    reading = read_pdf(tmp_path, pdf)
+    assert reading.text.split() == f"{text} The miller kept no accounts.".split()
+    assert reading.passages[0].origin.endswith("report.pdf, pages 1-2")
+    assert reading.passages[-1].origin.endswith("3")
+
+
+def test_hyphens_at_line_ends_are_kept_only_in_compounds(tmp_path):
+    pdf = new_pdf()
+    pdf.add_page()
+    lines = [
+        "The leaflet gives all of the infor-",
+        "mation that a user of the self-",
+        "locking nut needs.",
+    ]
+    draw(pdf, lines)
+    assert read_pdf(tmp_path, pdf).text == (
+        "The leaflet gives all of the information that a user of the self-locking nut needs."
+    )
+
+
+def test_a_page_on_its_side_is_read(tmp_path):
+    pdf = new_pdf()
+    pdf.add_page()
+    with pdf.rotation(90, 300, 400):
+        draw(pdf, textwrap.wrap(story("Aarau"), 70), 100, 300)
+    assert read_pdf(tmp_path, pdf).text.split() == story("Aarau").split()
+
+
+def test_scanned_pages_are_listed_and_the_others_read(tmp_path):
+    pdf = new_pdf()
+    pdf.add_page()
+    pdf.image(Image.new("L", (40, 40)), w=400)
+    pdf.add_page()
+    draw(pdf, textwrap.wrap(story("Aarau"), 80))
+    reading = read_pdf(tmp_path, pdf)
+    assert reading.texts == [story("Aarau")]
+    assert reading.passages[0].origin.endswith("page 2")
+    assert reading.reasons[0].startswith("page 1: scanned")
+
+
+@pytest.mark.parametrize(("password", "readable"), [("secret", False), (None, True)])
+def test_only_a_password_to_open_stops_the_reading(tmp_path, password, readable):
+    pdf = new_pdf()
+    pdf.set_encryption(owner_password="owner", user_password=password)
+    pdf.add_page()
+    draw(pdf, textwrap.wrap(story("Aarau"), 80))
+    reading = read_pdf(tmp_path, pdf)
+    assert bool(reading.passages) == readable
+    assert ("encrypted" in reading.error) != readable
+
+
+@pytest.mark.parametrize(
+    ("stated", "title"), [("Swiss mills", "Swiss mills"), ("Microsoft Word - v2.doc", "report")]
+)
+def test_a_title_that_a_program_made_up_is_not_used(tmp_path, stated, title):
+    pdf = new_pdf()
+    pdf.set_title(stated)
+    pdf.add_page()
+    draw(pdf, textwrap.wrap(story("Aarau"), 80))
+    assert read_pdf(tmp_path, pdf).passages[0].title == title
