@@ -5,22 +5,21 @@ A stem is always a verbatim piece of its passage, with one name, date, number or
 
 import random
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.questions.cloze.distractors import Pool, distinctive
-from sea_tui.questions.cloze.sentences import LONGEST, Sentence, sentences
+from sea_tui.questions.cloze.sentences import FINDERS, Sentence, spans
 from sea_tui.questions.cloze.spans import Span, one_of_several
-from sea_tui.questions.cloze.standing import Topic, is_whole
-from sea_tui.questions.cloze.terms import LAST_RESORT
+from sea_tui.questions.cloze.standing import stems
+from sea_tui.questions.cloze.topic import Topic
+from sea_tui.questions.cloze.terms import COMPOUND, ORDINARY, TECHNICAL
 from sea_tui.questions.text import BLANK, contains, content_words
 from sea_tui.questions.validity import vet
 
-SIMILAR = 12
+SIMILAR = 16
 
-_WITH_CONTEXT = 0.45  # the standing of a sentence that is shown after the one it leans on
 _PER_SENTENCE = 2
 # Many things are found, used or popular in a place, and one thing in many places.
 _HOLDS_OF_MANY = re.compile(
@@ -32,6 +31,7 @@ _HOLDS_OF_MANY = re.compile(
 
 class _Blank(NamedTuple):
     span: Span
+    finder: str
     sentence: Sentence
     start: int  # where in the passage the stem begins
     merit: float
@@ -43,42 +43,44 @@ def write_cloze(passage: Passage, similar: Sequence[Passage], count: int, seed: 
     others = [other for other in similar if other.text != passage.text]
     topic = Topic(passage, [other for other in others if other.title == passage.title])
     blanks = list(_blanks(passage, topic, rng))
-    if not blanks:
-        return []
     pool = Pool(passage, others, rng)
     drafts: list[Draft] = []
-    used: Counter[object] = Counter()
+    asked: list[_Blank] = []
     while blanks and len(drafts) < count:
-        # Spread the questions over sentences and kinds.
-        blank = max(
-            blanks,
-            key=lambda b: b.merit * 0.4 ** used[b.sentence.start] * 0.75 ** used[b.span.kind],
-        )
+        blank = max(blanks, key=lambda each: _appeal(each, asked))
         blanks.remove(blank)
-        span = blank.span
-        if used[blank.sentence.start] >= _PER_SENTENCE or used[span.text,]:
-            continue
-        if span.merit <= LAST_RESORT and drafts:
-            continue
+        if not _appeal(blank, asked):
+            break
         if (draft := _draft(blank, passage, pool, rng)) and vet(draft, passage) is None:
             drafts.append(draft)
-            used.update([blank.sentence.start, span.kind, (span.text,)])
+            asked.append(blank)
     return drafts
 
 
+def _appeal(blank: _Blank, asked: list[_Blank]) -> float:
+    """Spreads the questions over sentences and kinds, and keeps weak ones for lean passages."""
+    repeats = sum(each.sentence == blank.sentence for each in asked)
+    if repeats >= _PER_SENTENCE or any(each.span.text == blank.span.text for each in asked):
+        return 0
+    merit = blank.span.merit
+    if (merit <= ORDINARY and asked) or (merit <= TECHNICAL and (repeats or len(asked) >= 3)):
+        return 0
+    return blank.merit * 0.4**repeats * 0.75 ** sum(e.span.kind == blank.span.kind for e in asked)
+
+
 def _blanks(passage: Passage, topic: Topic, rng: random.Random) -> Iterator[_Blank]:
-    found = sentences(passage.text)
-    standing = topic.standing(found)
-    for index, sentence in enumerate(found):
-        start, score = sentence.start, standing[index]
-        if not score and index and standing[index - 1] and is_whole(sentence.text):
-            start, score = found[index - 1].start, _WITH_CONTEXT
-        stem = passage.text[start : sentence.end]
-        if not score or len(stem) > LONGEST or "\n" in stem:
-            continue
-        for span in sentence.spans:
-            if span.merit and _has_one_answer(span, sentence.text, passage):
-                yield _Blank(span, sentence, start, span.merit * score * rng.uniform(0.8, 1.2))
+    standing = {sentence: (start, score) for sentence, start, score in stems(passage.text, topic)}
+    for finder in FINDERS if standing else ():
+        for sentence, span in spans(passage.text, finder):
+            if (
+                span.merit
+                and sentence in standing
+                and _has_one_answer(span, sentence.text, passage)
+            ):
+                start, score = standing[sentence]
+                if start <= sentence.start + span.start:
+                    merit = span.merit * score * rng.uniform(0.8, 1.2)
+                    yield _Blank(span, finder, sentence, start, merit)
 
 
 def _has_one_answer(span: Span, sentence: str, passage: Passage) -> bool:
@@ -86,9 +88,10 @@ def _has_one_answer(span: Span, sentence: str, passage: Passage) -> bool:
         return True
     if one_of_several(sentence, span.start, span.end):
         return False
-    if span.merit <= LAST_RESORT:
-        # A word that the passage keeps coming back to is one of its terms.
-        return passage.text.count(span.text) > 1
+    # Everyday words make a term only if the passage keeps coming back to them.
+    needed = 3 if span.merit <= ORDINARY else 2 if span.merit <= COMPOUND else 1
+    if passage.text.lower().count(span.text.lower().removesuffix("s")) < needed:
+        return False
     return span.group.startswith("code") or not _HOLDS_OF_MANY.search(sentence, 0, span.start)
 
 
@@ -103,7 +106,7 @@ def _draft(blank: _Blank, passage: Passage, pool: Pool, rng: random.Random) -> D
     literal = span.group.startswith(("entry", "code"))
     if not literal and span.kind != "number" and distinctive(span) & content_words(shown):
         return None
-    wrong = pool.distractors(span, sentence.text)
+    wrong = pool.distractors(span, blank.finder, sentence.text)
     if wrong is None:
         return None
     options = [span.text, *wrong]

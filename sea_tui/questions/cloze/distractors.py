@@ -2,119 +2,108 @@
 
 import random
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain, islice
 
 from sea_tui.audit.values import Passage
-from sea_tui.questions.cloze.figures import Scale
+from sea_tui.questions.cloze.scale import Scale
 from sea_tui.questions.cloze.lexicon import family, institution, listed, members
-from sea_tui.questions.cloze.sentences import sentences
+from sea_tui.questions.cloze.sentences import sentences, spans
 from sea_tui.questions.cloze.spans import Span, word_before
-from sea_tui.questions.cloze.terms import ENTRY
+from sea_tui.questions.cloze.code import entry
 from sea_tui.questions.text import content_words, spaced
 
 WANTED = 3
-
-
-class _Offer(NamedTuple):
-    text: str
-    sentence: str
-    related: bool  # from the passage's own document, so more likely to be true as well
+_NEAREST = 4  # passages searched for figures, which can also be made up
 
 
 class Pool:
-    """The spans of similar passages, by group."""
+    """Similar passages, nearest first. Each is only read when the nearer ones fall short."""
 
     def __init__(self, passage: Passage, similar: Sequence[Passage], rng: random.Random) -> None:
         self._rng = rng
-        self._title = passage.title
+        self._topic = passage.title.partition(" (")[0]
         self._said = spaced(f"{passage.title} {passage.text}")
         self._words = content_words(self._said)
-        self._offers: defaultdict[str, list[_Offer]] = defaultdict(list)
-        for other in (*similar, passage):
-            for sentence in sentences(other.text):
-                for span in sentence.spans:
-                    offer = _Offer(span.text, sentence.text, other.title == passage.title)
-                    self._offers[span.group].append(offer)
+        self._own = passage.text
+        self._related = [other.text for other in similar if other.title == passage.title]
+        self._unrelated = [other.text for other in similar if other.title != passage.title]
 
-    def distractors(self, key: Span, sentence: str) -> list[str] | None:
-        offers = list(self._offers[key.group])
-        self._rng.shuffle(offers)
-        if key.kind in ("date", "number"):
-            chosen = self._figures(key, sentence, offers)
+    def distractors(self, key: Span, finder: str, sentence: str) -> list[str] | None:
+        if finder == "figure":
+            found = self._figures(key, sentence)
         elif key.group.startswith("entry"):
-            chosen = self._entries(key, sentence, offers)
+            found = self._entries(key, sentence)
         else:
-            chosen = self._words_like(key, sentence, offers)
+            found = self._words_like(key, finder, sentence)
+        chosen = list(islice(found, WANTED))
         return chosen if len(chosen) == WANTED else None
 
-    def _figures(self, key: Span, sentence: str, offers: list[_Offer]) -> list[str]:
-        scale = Scale(key, sentence, self._rng)
-        chosen: list[str] = []
-        for source in ((offer.text for offer in offers), scale.invented()):
-            for text in source:
-                fits = scale.admits(text, chosen) and _agrees(text, key, sentence)
-                if fits and spaced(text) not in self._said:
-                    chosen.append(text)
-                    if len(chosen) == WANTED:
-                        return chosen
-        return chosen
+    def _offers(self, key: Span, finder: str, texts: list[str]) -> Iterator[tuple[str, str]]:
+        """Spans of the key's group, each with its sentence."""
+        for text in texts:
+            found = [
+                (span.text, at.text) for at, span in spans(text, finder) if span.group == key.group
+            ]
+            self._rng.shuffle(found)
+            yield from found
 
-    def _entries(self, key: Span, sentence: str, offers: list[_Offer]) -> list[str]:
+    def _figures(self, key: Span, sentence: str) -> Iterator[str]:
+        scale = Scale(key, sentence, self._rng)
+        offers = self._offers(key, "figure", self._unrelated[:_NEAREST])
+        chosen: list[str] = []
+        for text in chain((text for text, _ in offers), scale.invented()):
+            fits = scale.admits(text, chosen) and _agrees(text, key, sentence)
+            if fits and spaced(text) not in self._said:
+                chosen.append(text)
+                yield text
+
+    def _entries(self, key: Span, sentence: str) -> Iterator[str]:
         """Other defined names, each known to mean something else."""
         meaning = _meaning(sentence)
-        alike = {
-            offer.text
-            for offer in offers
-            if 2 * len(meaning & _meaning(offer.sentence)) > len(meaning)
-        }
-        if len(meaning) < 3 or any(
-            offer.related and offer.text != key.text and meaning <= _meaning(offer.sentence)
-            for offer in offers
-        ):
-            return []
-        offers.sort(key=lambda offer: (spaced(offer.text) in self._said, not offer.related))
-        ours = key.text.lower()
-        return [
-            text
-            for text in dict.fromkeys(offer.text for offer in offers)
-            if text not in alike
-            and text.lower() not in ours
-            and ours not in text.lower()
-            and spaced(text) not in spaced(sentence)
-        ][:WANTED]
+        siblings = list(self._offers(key, "code", [*self._related, self._own]))
+        twins = (text != key.text and meaning <= _meaning(said) for text, said in siblings)
+        if len(meaning) < 2 or any(twins):
+            return
+        taken = [key.text.lower()]
+        for text, said in chain(siblings, self._offers(key, "code", self._unrelated)):
+            if not any(text.lower() in other or other in text.lower() for other in taken):
+                taken.append(text.lower())
+                differs = 2 * len(meaning & _meaning(said)) <= len(meaning)
+                if differs and spaced(text) not in spaced(sentence):
+                    yield text
 
-    def _words_like(self, key: Span, sentence: str, offers: list[_Offer]) -> list[str]:
-        chosen: list[str] = []
+    def _words_like(self, key: Span, finder: str, sentence: str) -> Iterator[str]:
         taken = distinctive(key)
-        for text in self._unsupported(key, offers):
+        for text in self._candidates(key, finder):
             own = distinctive(key._replace(text=text))
-            if key.group.startswith("code"):
-                fresh = spaced(text) not in self._said and text not in (key.text, *chosen)
-            else:
-                fresh = bool(own) and not own & self._words and not _akin(own, taken)
-            if fresh and _agrees(text, key, sentence):
-                chosen.append(text)
-                taken |= own
-                if len(chosen) == WANTED:
-                    break
-        return chosen
+            fresh = own and not _akin(own, taken) and spaced(text) not in self._said
+            if fresh and (finder == "code" or not own & self._words):
+                if _agrees(text, key, sentence) and not self._may_be_true(text, key):
+                    taken |= own
+                    yield text
 
-    def _unsupported(self, key: Span, offers: list[_Offer]) -> Iterator[str]:
-        """What is mentioned beside the key or the topic may be an alias, or true as well."""
-        topic = self._title.partition(" (")[0]
-        beside = {o.text for o in offers if key.text in o.sentence or topic in o.sentence}
-        related = {offer.text for offer in offers if offer.related}
-        yield from (offer.text for offer in offers if offer.text not in beside | related)
+    def _candidates(self, key: Span, finder: str) -> Iterator[str]:
+        yield from (text for text, _ in self._offers(key, finder, self._unrelated))
         if sort := family(key.text):
-            rest = [text for text in members(sort) if text not in beside | related]
-            yield from self._rng.sample(rest, len(rest))
-        yield from (offer.text for offer in offers if offer.related and offer.text not in beside)
+            yield from self._rng.sample(members(sort), len(members(sort)))
+        # The passage's own document comes last, as what it mentions is more often true as well.
+        yield from (text for text, _ in self._offers(key, finder, self._related))
+
+    def _may_be_true(self, text: str, key: Span) -> bool:
+        """What is mentioned beside the key or the topic may be an alias, or a second answer."""
+        return any(
+            text in sentence.text and (key.text in sentence.text or self._topic in sentence.text)
+            for other in (*self._related, *self._unrelated)
+            if text in other
+            for sentence in sentences(other)
+        )
 
 
 def distinctive(span: Span) -> set[str]:
     """The words that tell it from others of its group: not "River", nor a given name."""
+    if span.group.startswith("code"):
+        return {span.text}
     parts = span.text.split()
     if len(parts) > 1 and span.kind == "name":
         given = parts[0] in listed("men") or parts[0] in listed("women")
@@ -130,8 +119,8 @@ def _akin(ours: set[str], theirs: set[str]) -> bool:
 
 
 def _meaning(sentence: str) -> set[str]:
-    entry = ENTRY.match(sentence)
-    return content_words(sentence[entry.end() if entry else 0 :])
+    opening = entry(sentence)
+    return content_words(sentence[opening.end() if opening else 0 :])
 
 
 def _agrees(text: str, key: Span, sentence: str) -> bool:

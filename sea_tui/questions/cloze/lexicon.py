@@ -1,6 +1,5 @@
 """What cloze knows about words: English parts of speech, and families of like terms."""
 
-import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -9,11 +8,12 @@ from pathlib import Path
 
 from sea_tui.errors import SeaError
 
-_ENGLISH = re.compile(r"\b(?:the|of|and|is|was|to|with|for|that|by|are|were|from|if|be|it)\b", re.I)
+_ENGLISH = frozenset("the of and is was to with for that by are were from if be it".split())
 
 
 def is_english(text: str) -> bool:
-    return len(_ENGLISH.findall(text)) * 14 > max(text.count(" "), len(text) // 8)
+    sample = text[:1000].lower().split()
+    return sum(map(_ENGLISH.__contains__, sample)) * 14 > max(len(sample), len(text[:1000]) // 8)
 
 
 def tag(word: str) -> str:

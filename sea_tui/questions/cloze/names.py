@@ -31,6 +31,10 @@ _ROLE = re.compile(
     r"|botanist|artist|leader|founder|president|father|brother|son|husband)) $"
 )
 _SETTLEMENT = re.compile(r"\b(?:(?:city|town|village|port|suburb) of|born in|died in|near) $")
+_ACTS = re.compile(
+    r" (?:wrote|said|argued|proposed|described|claimed|believed|married|died|discovered|showed"
+    r"|suggested|published|stated|noted|observed|invented|composed|painted|scored|resigned)\b"
+)
 _AREA_WORD = re.compile(r"(?:shire|land|ia)$")
 
 
@@ -91,16 +95,19 @@ def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
     text = " ".join(parts)
     if known := family(text):
         return known, 0.9
+    if len(parts) > 1 and re.fullmatch(r"[IVX]+", parts[1]):
+        return "monarch" if len(parts) == 2 and person(parts) else "", 1.0
     if sex := person(parts):
         return sex, 1.2
-    if len(parts) == 2 and re.fullmatch(r"[IVX]+", parts[1]):
-        return "monarch" if parts[0] != "War" else "", 1.0
     head = parts[parts.index("of") - 1] if "of" in parts else parts[-1]
     sort = institution(head) or (parts[0] in ("Lake", "Mount", "River") and institution(parts[0]))
     if sort and len(parts) > 1 and (sort != "club" or not before.endswith("the ")):
         return f"a {sort}", 1.0
-    if listed("regions") & set(parts) or listed("months") & set(parts) or text.isupper():
+    if listed("regions") & set(parts) or listed("months") & set(parts) or len(text) < 3:
         return "", 0
+    if text.isupper():
+        spelled_out = before.endswith("(") or after.startswith(" (") or re.fullmatch("[IVX]+", text)
+        return ("", 0) if spelled_out or not text.isalpha() else ("initials", 0.35)
     if re.search(r"(?:idae|aceae)$", text) and len(parts) == 1:
         return f"taxon {text[-4:]}", 1.0
     rare = not any(is_common(part) for part in parts if part[0].isupper() and len(part) > 2)
@@ -109,6 +116,12 @@ def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
     within = before.endswith(("in ", "In ")) and re.match(r", [A-Z]", after)
     if rare and len(parts) <= 2 and (within or _SETTLEMENT.search(before)):
         return ("", 0) if _AREA_WORD.search(text) else ("town", 0.9)
+    if rare and len(parts) <= 2 and before.endswith((" in ", " at ", "moved to ", "returned to ")):
+        return "place", 0.6
+    if rare and len(parts) <= 3 and not before.lower().endswith("the ") and _ACTS.match(after):
+        return "person" if len(parts) > 1 else "surname", 0.6
+    if len(parts) > 1 and before.endswith("the ") and not any(map(family, parts)):
+        return (f"named {head}", 0.8) if is_common(head) else ("named", 0.4)
     return "", 0
 
 

@@ -1,256 +1,211 @@
 """Decides whether a sentence stands alone for a reader who knows only the title."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from sea_tui.audit.values import Passage
-from sea_tui.questions.cloze.lexicon import is_common, is_english, listed, tag
-from sea_tui.questions.cloze.names import NAME, person
-from sea_tui.questions.cloze.sentences import Sentence
-from sea_tui.questions.cloze.terms import ENTRY
-from sea_tui.questions.text import UNSPACED, content_words, singular, words
+from sea_tui.questions.cloze.code import entry
+from sea_tui.questions.cloze.lexicon import is_common, listed, tag
+from sea_tui.questions.cloze.names import NAME
+from sea_tui.questions.cloze.sentences import LONGEST, Sentence, sentences
+from sea_tui.questions.cloze.topic import Topic
+from sea_tui.questions.text import UNSPACED, singular, words
+
+_WITH_CONTEXT = 0.45  # the standing of a sentence that is shown after those it leans on
 
 # Gaps left where markup or a measurement was removed, and what is not a plain statement.
 _DAMAGED = re.compile(
-    r" [,.;)](?: |$)|\( ?[,;)]|,,|[{}|�]|____|https?:|\.\.\.|…|\[(?:citation|\d)"
-    r"|\b(?:of|about|approximately|is|was|to|at|and|some|over|around|by|from|than|an?|the)"
-    r" (?:(?:long|wide|tall|high|deep|thick)(?:[,.]| and\b| with\b)|in (?:length|diameter|height)\b|and\b|of\b)"
-    r"|\b(?:of|about|approximately|at|and|the|an?|than)[,.](?: |$)|, (?:long|wide)\b[,. ]"
-    r"|\b(?:located|lies|about|approximately) (?:from|above|away)\b"
+    r" [,.;)](?: |$)|\( ?[,;)]|,,|[{}|�^]|____|https?:|\.\.|…|\[(?:citation|\d)|, (?:long|wide)[,. ]"
+    r"| (?:of|about|approximately|is|was|to|at|and|some|over|around|by|from|than|an?|the) "
+    r"(?:(?:long|wide|tall|high|deep|thick)(?:[,.]| and\b| with\b)|in (?:length|diameter|height)\b)"
+    r"| (?:of|about|approximately|at|and|the|an?|than)(?:[,.](?: |$)| (?:and|of) )"
+    r"| (?:located|lies|about|approximately) (?:from|above|away)\b"
+)
+# Dropping one of these leaves the same statement.
+_SPARE_OPENING = re.compile(
+    r"(?:However|Moreover|Furthermore|Additionally|In addition|Also|Thus|Therefore|Hence|Indeed"
+    r"|Nevertheless|Nonetheless|In fact|Meanwhile|Similarly|Likewise|Finally|Eventually|Later"
+    r"|Subsequently|Consequently|As a result|In contrast|By contrast|Conversely|Accordingly"
+    r"|On the other hand|Interestingly|For example|For instance), |(?:But|Then(?= in)|Note that) "
 )
 _LEANS_BACK = re.compile(
-    r"\b(?:however|therefore|thus|the (?:latter|former|same|others?|rest|remaining|above|two|three)"
-    r"|(?:that|the (?:following|next|previous|preceding)) (?:year|month|week|day|season|time|period"
-    r"|night|morning|summer|winter|decade)|(?:years?|months?|weeks?|days?) (?:later|earlier)"
-    r"|another|again|instead|as follows|the following|(?:see|shown|described) (?:above|below)"
-    r"|(?:both|either|each|two|three|all) (?:of the )?(?:groups?|arms)|groups? (?-i:[A-D1-4]|I+)"
-    r"|figure \d|table \d|such(?! as))\b"
-    r"|^(?:as a result|in (?:addition|contrast|turn|response|return|fact|particular|comparison)"
-    r"|for (?:example|instance)|on the other hand|by contrast|at the time|after that|of (?:these|those|them)"
-    r"|there(?! (?:is|are|was|were|ha[sv])\w*\b)|the (?:first|second|third|last) (?:is|was))\b",
-    re.I,
+    r"\b(?:however|the (?:latter|former(?! \w)|same|others?|rest|remaining|above|two|three)"
+    r"|(?:that|the (?:following|next|previous|preceding)) (?:year|month|week|day|season|time"
+    r"|period|night|morning|summer|winter|decade)|(?:years?|months?|weeks?|days?) (?:later|earlier)"
+    r"|another|instead(?! of)|as follows|the following|(?:see|shown|described|stated) (?:above|below)"
+    r"|(?:both|either|each|two|three|all) (?:of the )?(?:groups?|arms)|groups? (?:[a-d1-4]|i+)"
+    r"|(?:first|second|third) group|both times|of that"
+    r"|figure \d|table \d|such(?! as)|(?:all|both|many|some|most|none|each) (?:were|are|was|had))\b"
+    r"|^(?:as a result|in (?:addition|contrast|turn|response|return|particular|comparison)"
+    r"|at the time|after that|there(?! (?:is|are|was|were|ha[sv])\w*\b)"
+    r"|the (?:first|second|third|last) (?:is|was)|different|similar)\b"
 )
 _FOREIGN_LEANS_BACK = re.compile(
-    r"他|她|它|这|此|该|其|但|然而|同年|彼|この|その|これ|それ|しかし|また|翌|그|이는"
+    r"[他她它这此该其但彼翌그]|然而|同年|[こそ][のれ]|しかし|また|이는"
 )
 _DEMONSTRATIVE = re.compile(
-    r"\b(?:this|these|those(?! (?:who|with|of|that|in|without)\b))\b(?: (\w+))?(?: (\w+))?", re.I
+    r"\b(?:this|these|those(?! (?:who|with|of|that|in|without)\b))\b(?: (\w+))?(?: (\w+))?"
 )
 _PRONOUN = re.compile(
-    r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Ii]ts?|[Tt]hey|[Tt]heir|them|[Ww]e|[Oo]ur|I|[Mm]y|me)\b"
+    r"\b(?:(?P<person>s?he|his|her|him)|(?P<thing>its?|they|their|them)|(?P<writer>we|our|my|me))\b"
 )
-_PERSONAL = frozenset(["he", "she", "his", "her", "him"])
-_DEFINITE = re.compile(r"\b[Tt]he ((?:[a-z-]+ ){0,2}?[a-z-]+)(?=[,.;'’]| (\S+))")
-_DEFINES = re.compile(
-    r"\b(?:is|was|are|were) (?:an?|the|one of) ([^.;]{3,90}?)(?: (?:in|by|that|which|who|from|with|located|based)\b|[.,;])"
-)
+_EMPTY_IT = re.compile(r"it (?:is|was|has been) (?:\w+ ){1,2}(?:that|to) ")
+_DEFINITE = re.compile(r"\bthe ((?:[a-z-]+ ){0,2}?[a-z-]+)(?=[,.;'’]| (\S+))", re.I)
 _OPENER = re.compile(
-    r"(?:(?:In|On|From|After|During|By|At|Since|Between|As|Following|Born)\b[^,]{2,60}(?:, \d{4})?, |In \d{4} )"
+    r"(?:In|On|From|After|During|By|At|Since|Between|As|Following|Born)\b[^,]{2,60}(?:, \d{4})?, "
+    r"|(?:In|On) (?:\w+ ){0,2}\d{4} "
 )
-_STUDY = re.compile(
-    r"\b(?:[Ww]e|patients|participants|[Tt]his study|subjects|respondents|[Pp] ?[<=])"
+_PAST = re.compile(
+    r"\b(?:was|were|had|did|became|took|began|made|(?<!is )(?<!are )(?<!be )\w{3,}ed)\b"
 )
 _ABBREVIATION = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
-class Topic:
-    """What a title lets a reader resolve: its own words, "the album", or "she"."""
+def stems(text: str, topic: Topic) -> Iterator[tuple[Sentence, int, float]]:
+    """Each sentence that can be asked, where its stem must start, and how well that stands."""
+    start = None  # of the latest sentence that stood alone
+    on_topic = topic.opens_here or topic.is_person  # whether the topic is the running subject
+    for sentence in sentences(text):
+        spare = _SPARE_OPENING.match(sentence.text)
+        skip = spare.end() if spare else 0
+        own = Sentence(sentence.start + skip, sentence.text[skip:])
+        if not _is_whole(sentence.text, own.text):
+            start = None
+        elif score := (
+            _english(own, text, topic, on_topic) if topic.english else _foreign(own, topic)
+        ):
+            start = own.start
+            if own.end - start <= LONGEST:
+                yield sentence, start, score
+        elif start is not None and own.end - start <= LONGEST and "\n" not in text[start : own.end]:
+            yield sentence, start, _WITH_CONTEXT
+        on_topic = _is_about_topic(own.text, topic, on_topic)
 
-    def __init__(self, passage: Passage, relatives: Sequence[Passage]) -> None:
-        self._text = text = passage.text
-        self._title = passage.title
-        self._english = is_english(text)
-        self._words = content_words(passage.title)
-        self._name = name = re.sub(r" \(.*|,.*", "", passage.title)
-        self._study = self._english and (
-            passage.title.endswith("?") or (name.count(" ") > 5 and bool(_STUDY.search(text)))
-        )
-        self._nouns = self._words | (listed("study") if self._study else listed("attributes"))
-        parts = name.split()
-        personal = len(re.findall(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b", text))
-        capitalised = 0 < len(parts) <= 5 and parts[0].istitle() and parts[-1][0].isupper()
-        self._person = bool(person(parts[:2])) or (
-            capitalised and personal >= 2 and not any(map(is_common, parts))
-            and (len(parts) > 1 or "born" in text)
-        )  # fmt: skip
-        self._opening = False
-        for each in (passage, *relatives):
-            lead = each.text[:300]
-            defined = _DEFINES.search(lead) if self._english else None
-            if (
-                defined
-                and ". " not in lead[15 : defined.start()]
-                and self.named_in(lead[: defined.start()])
-            ):
-                self._nouns |= content_words(defined[1])
-                self._opening |= each is passage
-        for alike in _ALIKE:
-            if self._nouns & alike:
-                self._nouns |= alike
 
-    def named_in(self, text: str) -> bool:
-        if not self._english:
-            # Endings change with case, so the start of a word has to do.
-            stems = [word[:5] for word in self._words if len(word) > 3]
-            return self._name in text or any(stem in text.casefold() for stem in stems)
-        shared = self._words & content_words(text)
-        return 2 * len(shared) >= len(self._words) > 0 or any(
-            not is_common(word) or self._person for word in shared if word.isalpha()
-        )
+def _is_whole(sentence: str, own: str) -> bool:
+    """Whether it is a complete, undamaged statement with enough words to pin a fact down."""
+    enough = len(words(own)) >= (10 if _UNSPACED.search(own) else 5)
+    balanced = own.count("(") == own.count(")") and own.count('"') % 2 == 0
+    ended = own.rstrip("\"”’')」』").endswith((".", "。", "।", "۔")) or re.search("[ก-๛]", own)
+    begun = sentence[0].isalnum() or sentence[0] in '"“《「'
+    return enough and balanced and bool(ended) and begun and not _DAMAGED.search(own)
 
-    def standing(self, sentences: Sequence[Sentence]) -> list[float]:
-        """For each sentence: 1 if it is plainly about the topic, less if it only stands alone
-        through its own names, and 0 if it leans on its neighbours."""
-        scores = []
-        on_topic = self._opening or self._person  # is the topic the subject so far?
-        for sentence in sentences:
-            text = sentence.text
-            if not is_whole(text):
-                scores.append(0.0)
-            elif self._english:
-                scores.append(self._english_score(sentence, on_topic))
-            else:
-                scores.append(self._foreign_score(sentence))
-            opener = _OPENER.match(text)
-            subject = " ".join(text[opener.end() if opener else 0 :].split()[:4])
-            if not _PRONOUN.match(subject) or re.match(
-                r"H(?:is|er) (?:father|mother|son|wife)", subject
-            ):
-                head = re.split(r" (?:is|was|of|ha[sd]|\w+ed)\b|['’]s ", subject)[0]
-                on_topic = self.named_in(head) or (
-                    head.lower().startswith("the ") and singular(head.split()[-1]) in self._nouns
-                )
-                on_topic |= (
-                    self._person
-                    and not NAME.search(head.removeprefix("The"), 1)
-                    and is_common(head.split(" ")[0])
-                    and not _PRONOUN.match(subject)
-                )
-        return scores
 
-    def _english_score(self, sentence: Sentence, on_topic: bool) -> float:
-        text = sentence.text
-        if ENTRY.match(text):
-            return 1.0
-        if words(text)[0] in listed("connectives") - _ALSO_ENGLISH or _LEANS_BACK.search(text):
+def _is_about_topic(text: str, topic: Topic, so_far: bool) -> bool:
+    opener = _OPENER.match(text)
+    subject = " ".join(text[opener.end() if opener else 0 :].split()[:4])
+    if re.match(
+        r"(?i)h(?:is|er) (?:father|mother|son|daughter|wife|husband|brother|sister)", subject
+    ):
+        return False
+    if _PRONOUN.match(subject.lower()):
+        return so_far
+    head = re.split(r" (?:is|was|of|ha[sd]|\w+ed)\b|['’]s ", subject)[0]
+    if topic.named_in(head) or singular(head.rpartition(" ")[2]) in topic.nouns:
+        return True
+    # A sentence about a thing does not change who "she" is.
+    return topic.is_person and so_far and not _names(head)
+
+
+def _english(sentence: Sentence, passage: str, topic: Topic, on_topic: bool) -> float:
+    text = sentence.text
+    lower = text.lower()
+    if entry(text):
+        return 1.0
+    if words(text)[0] in listed("connectives") or _LEANS_BACK.search(lower):
+        return 0
+    named = topic.named_in(text)
+    for pointer in _DEMONSTRATIVE.finditer(lower):
+        if not {singular(word or "") for word in pointer.groups()} & topic.nouns:
             return 0
-        named = self.named_in(text)
-        for pointer in _DEMONSTRATIVE.finditer(text):
-            if not {singular(word or "") for word in pointer.groups()} & self._nouns:
+        named = True
+    for pronoun in _PRONOUN.finditer(lower):
+        if pronoun["writer"]:
+            if not topic.is_study:
+                return 0
+        elif not _has_antecedent(pronoun, text, topic):
+            if not on_topic or bool(pronoun["person"]) != topic.is_person or topic.is_study:
                 return 0
             named = True
-        for pronoun in _PRONOUN.finditer(text):
-            word, earlier = pronoun[0].lower(), text[: pronoun.start()]
-            if word in ("we", "our", "i", "my", "me"):
-                if not self._study and (word != "i" or not re.search(r"[A-Z]\w+ $", earlier)):
-                    return 0
-            elif not self._has_antecedent(word, earlier, text):
-                if not on_topic or (word in _PERSONAL) != self._person or self._study:
-                    return 0
-                named = True
-        if self._study:
-            return 0.0 if self._unexplained(text) else 1.0
-        for definite in _DEFINITE.finditer(text):
-            noun = singular(definite[1].split()[-1])
-            if noun in self._nouns:
-                named |= noun not in listed("attributes") or self._opening
-            elif self._points_back(definite, sentence, named):
-                return 0
-        if named:
-            return 1.0
-        anchors = {
-            name[0] for name in NAME.finditer(text) if name.start() or not is_common(name[0])
-        }
-        anchors -= listed("months")
-        return 0.6 if len(anchors) + bool(re.search(r"\d{4}", text)) >= 3 else 0
-
-    def _has_antecedent(self, pronoun: str, earlier: str, text: str) -> bool:
-        opener = _OPENER.match(earlier)
-        if opener and not self.named_in(opener[0]):
-            earlier = earlier[opener.end() :]
-        if pronoun in _PERSONAL:
-            if not earlier.strip() or (self._person and not self.named_in(earlier)):
-                return self._person and self.named_in(text) and pronoun in ("his", "her")
-            return any(not is_common(name[0]) for name in NAME.finditer(earlier))
-        return len(earlier.split()) > 2
-
-    def _points_back(self, definite: re.Match[str], sentence: Sentence, named: bool) -> bool:
-        """Whether "the battle" means one that only an earlier sentence identifies."""
-        noun, after = definite[1].split()[-1], definite[2] or ""
-        specified = after in ("of", "that", "which", "who", "between") or re.match(
-            r"[A-Z\"“\d]", after
-        )
-        if specified or tag(noun) not in ("NN", "NNS") or tag(after) in ("NN", "NNS"):
-            return False
-        if noun in sentence.text[: definite.start()] or noun in _ALWAYS_KNOWN:
-            return False
-        opener = _OPENER.match(sentence.text)
-        subject = definite.start() == (opener.end() if opener else 0)
-        introduced = re.search(rf"\b{re.escape(noun)}\b", self._text[: sentence.start], re.I)
-        return bool(introduced) or noun in _EVENTS or (subject and not self._opening)
-
-    def _unexplained(self, text: str) -> bool:
-        """Whether it uses an abbreviation of the study's own, which the title does not explain."""
-        initials = "".join(word[0] for word in words(self._title)).upper()
-        return any(
-            not (short in self._title or short in initials or f"({short}" in text or tag(short))
-            and short not in _STATISTICS
-            for short in _ABBREVIATION.findall(text)
-        )
-
-    def _foreign_score(self, sentence: Sentence) -> float:
-        text = sentence.text
-        if words(text)[0] in _plain_connectives() or _FOREIGN_LEANS_BACK.match(text):
+    if topic.is_study:
+        return 0 if _unexplained(text, topic.title) else 1.0
+    for definite in _DEFINITE.finditer(text):
+        noun = singular(definite[1].rpartition(" ")[2])
+        if noun in topic.nouns or (noun in listed("attributes") and topic.opens_here):
+            named = True
+        elif _points_back(definite, passage[: sentence.start], topic):
             return 0
-        if self.named_in(text):
-            return 1.0
-        anchors = sum(span.kind in ("name", "date") for span in sentence.spans)
-        return 0.6 if anchors >= 3 else 0
+    if named:
+        return 1.0
+    anchors = len(_names(text)) + bool(re.search(r"\d{4}", text))
+    if anchors >= 3 or (anchors == 2 and topic.opens_here):
+        return 0.7
+    # A timeless statement needs no names to place it, unless it is about one function of many.
+    timeless = not _PAST.search(text) and tag(text.split()[0].lower())[:2] != "VB"
+    return 0.5 if timeless and len(text) > 60 and not _within_entry(sentence, passage) else 0
 
 
-def is_whole(text: str) -> bool:
-    """Whether it is a complete, undamaged statement with enough words to pin a fact down."""
-    enough = len(words(text)) >= (10 if re.search(f"[{UNSPACED}]", text) else 6)
-    balanced = text.count("(") == text.count(")") and text.count('"') % 2 == 0
-    ended = text.rstrip("\"”’')」』").endswith((".", "。", "।", "۔")) or bool(
-        re.search("[ก-๛]", text)
+def _within_entry(sentence: Sentence, passage: str) -> bool:
+    return any(entry(each.text) for each in sentences(passage))
+
+
+def _names(text: str) -> set[str]:
+    found = {name[0] for name in NAME.finditer(text) if name.start() or not is_common(name[0])}
+    return found - listed("months")
+
+
+def _has_antecedent(pronoun: re.Match[str], text: str, topic: Topic) -> bool:
+    earlier = text[: pronoun.start()]
+    opener = _OPENER.match(text)
+    if opener and not topic.named_in(opener[0]):
+        earlier = earlier[opener.end() :]
+    if not pronoun["person"]:
+        return len(earlier.split()) > 2 or bool(_EMPTY_IT.match(pronoun.string, pronoun.start()))
+    if topic.is_person:
+        return topic.named_in(text if pronoun[0] in ("his", "her") else earlier)
+    return any(not is_common(name) for name in _names(earlier))
+
+
+def _points_back(definite: re.Match[str], earlier: str, topic: Topic) -> bool:
+    """Whether "the battle" means one that only an earlier sentence identifies."""
+    noun, after, text = definite[1].rpartition(" ")[2], definite[2] or "", definite.string
+    specified = (
+        after in ("of", "that", "which", "who", "between") or not after[:1].islower() and after
     )
-    begun = (
-        ENTRY.match(text) or (text[0].isalnum() and not text[0].islower()) or text[0] in '"“《「'
+    if (
+        specified
+        or not noun.islower()
+        or tag(noun) not in ("NN", "NNS")
+        or tag(after) in ("NN", "NNS")
+    ):
+        return False
+    if noun in text[: definite.start()] or noun in listed("always_known"):
+        return False
+    if noun in listed("particulars"):
+        return not text.startswith((', "', ", “"), definite.end())
+    opener = _OPENER.match(text)
+    subject = definite.start() == (opener.end() if opener else 0)
+    introduced = re.search(
+        rf"\ban? (?:\S+ ){{0,2}}{noun}\b" if not subject else rf"\b{noun}\b", earlier
     )
-    return enough and balanced and ended and bool(begun) and not _DAMAGED.search(text)
+    return bool(introduced) or (subject and not topic.opens_here and not topic.named_in(text))
 
 
-def _plain_connectives() -> set[str]:
-    return set(words(" ".join(listed("connectives"))))
-
-
-_ALSO_ENGLISH = frozenset(["sin", "dies", "dort", "este", "ella", "elle"])
-_ALWAYS_KNOWN = frozenset(
-    "world age end time century country public year north south east west sun earth title name "
-    "beginning role area government population sea body".split()
-)
-_EVENTS = frozenset(
-    "battle war game match film album song book show series project team club company band group "
-    "election race event incident attack season tournament ship treaty case plan bill act episode "
-    "campaign expedition storm novel play work system program line station school".split()
-)
-_STATISTICS = frozenset(
-    ["CI", "OR", "SD", "HR", "RR", "BMI", "MRI", "CT", "ICU", "HIV", "II", "III"]
-)
-_ALIKE = [
-    frozenset(nouns.split())
-    for nouns in (
-        "club team side",
-        "band group",
-        "film movie",
-        "series show programme program",
-        "song single track",
-        "city town village municipality settlement commune",
-        "country nation republic",
-        "company firm",
-        "book novel",
-        "ship vessel",
-        "storm hurricane cyclone",
+def _unexplained(text: str, title: str) -> bool:
+    """Whether it uses an abbreviation of the study's own, which the title does not explain."""
+    initials = "".join(word[0] for word in words(title)).upper()
+    return any(
+        not (short in title or short in initials or f"({short}" in text or short in listed("short"))
+        for short in _ABBREVIATION.findall(text)
     )
-]
+
+
+def _foreign(sentence: Sentence, topic: Topic) -> float:
+    text = sentence.text
+    first = text.split()[0].strip(",").lower()
+    if first in listed("foreign_connectives") or _FOREIGN_LEANS_BACK.match(text):
+        return 0
+    if topic.named_in(text):
+        return 1.0
+    anchors = len(_names(text)) + len(re.findall(r"\d{4}|[《「]", text))
+    return 0.5 if anchors >= (1 if _UNSPACED.search(text) else 3) else 0
