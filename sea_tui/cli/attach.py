@@ -1,0 +1,18 @@
+"""`sea attach`."""
+
+import argparse
+
+from sea_tui.cli import options, viewing
+from sea_tui.store.run import Run
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_run(parser)
+    parser.add_argument("--read-only", action="store_true", help="watch, and change nothing")
+    viewing.add_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with Run.open(args.run, read_only=args.read_only) as opened:
+        viewing.require_terminal("try `sea status` or `sea ctl`, or connect with `ssh -t`")
+        return viewing.view(opened, args)

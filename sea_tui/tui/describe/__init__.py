@@ -1,0 +1,1 @@
+"""Puts a run's records into words, as lines that fit a width."""

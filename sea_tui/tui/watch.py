@@ -1,0 +1,73 @@
+"""A viewer's hold on one run: reads what is new, and appends the person's decisions."""
+
+from typing import TYPE_CHECKING
+
+from sea_tui.audit.events import Event
+from sea_tui.audit.fold import Changes
+from sea_tui.audit.state import Condition
+from sea_tui.errors import SeaError
+from sea_tui.store.run import Run, whoami
+
+if TYPE_CHECKING:
+    from sea_tui.audit.dag import ErrorDag
+
+READ_ONLY = "This screen is read-only; attach without --read-only to change the run"
+
+
+class Watch:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.state = run.state
+        self.who = whoami()
+        self.alive = False
+        self.trouble = ""  # why the log can no longer be read
+        self.closed = False
+        self.dag_loaded = False
+        self._unshown = Changes()
+        self.poll()
+
+    @property
+    def condition(self) -> Condition:
+        return self.state.condition(self.alive)
+
+    @property
+    def dag(self) -> "ErrorDag | None":
+        """None for the first moments, while its libraries are imported behind the first frame."""
+        return self.state.dag if self.dag_loaded else None
+
+    def poll(self) -> bool:
+        """Whether anything has changed."""
+        if self.trouble or self.closed:
+            return False
+        before = self.alive, self.state.seq
+        try:
+            self.alive = self.run.engine_alive()
+            self._note(self.run.sync())
+        except (SeaError, OSError) as error:
+            # The fold may have stopped halfway through an event, so it must not go on.
+            self.trouble = f"{error}. This screen no longer follows the run."
+            return True
+        return before != (self.alive, self.state.seq)
+
+    def record(self, *events: Event) -> None:
+        if self.trouble:
+            raise SeaError(self.trouble)
+        if self.run.read_only:
+            raise SeaError(READ_ONLY)
+        self.run.log.append(events)
+        self.poll()
+
+    def take_changes(self) -> Changes:
+        """What has been touched since the last call."""
+        changes, self._unshown = self._unshown, Changes()
+        return changes
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self.run.close()
+
+    def _note(self, changes: Changes) -> None:
+        self._unshown.events += changes.events
+        self._unshown.questions |= changes.questions
+        self._unshown.passages |= changes.passages

@@ -1,0 +1,1 @@
+"""Views that draw line by line, and send the terminal only the lines that changed."""
