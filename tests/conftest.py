@@ -26,3 +26,19 @@ def sea_home(tmp_path_factory, monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "NO_COLOR", "SEA_ASCII", "SEA_USER"):
         monkeypatch.delenv(name, raising=False)
     return home
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Makes runs with no engine: `script(**config_keys)`."""
+    from tests.support.runs import Script
+
+    made = []
+
+    def make(**table):
+        made.append(Script(tmp_path / f"run-{len(made)}", **table))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.run.close()

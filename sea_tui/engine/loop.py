@@ -77,7 +77,7 @@ class Loop:
         if state.ledger.calls_left(state.caps) < 1:
             self._unaffordable["ask"] = f"all {state.caps.calls:,} calls are used"
         self._examine()
-        if not self._unaffordable:
+        if not self._unaffordable and not state.steers:  # a topic's passages go first
             self._write()
         if not self._unaffordable:
             self._plan()

@@ -88,7 +88,7 @@ def dumps(settings: Settings) -> str:
 
 def _without_none(table: Table) -> Table:
     return {
-        key: _without_none(value) if isinstance(value, dict) else value
+        key: _without_none(value) if key in _TABLES else value
         for key, value in table.items()
         if value is not None and (value != {} or key in _TABLES)
     }

@@ -48,7 +48,11 @@ class RunLog:
         self._durable = False
         with self._reading():
             self._reader = self._connect(mode)
-            self._check_format(self._reader.execute("PRAGMA user_version").fetchone()[0])
+            try:
+                self._check_format(self._reader.execute("PRAGMA user_version").fetchone()[0])
+            except BaseException:
+                self._reader.close()
+                raise
 
     @staticmethod
     def create(path: Path, events: Sequence[Event]) -> None:

@@ -88,7 +88,8 @@ class Run:
     def sync(self) -> Changes:
         """Fold in whatever has been appended since the last time."""
         try:
-            return fold(self.state, self.log.read(self.state.seq))
+            with closing(self.log.read(self.state.seq)) as entries:
+                return fold(self.state, entries)
         except (LookupError, ValueError) as error:
             raise Damaged(self.log.path, f"event {self.state.seq} makes no sense") from error
 
