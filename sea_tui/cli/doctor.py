@@ -4,11 +4,10 @@ import argparse
 import asyncio
 import sys
 
-from sea_tui.audit.settings import ModelSettings, Settings
+from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.cli import options
 from sea_tui.errors import SeaError
 from sea_tui.models.checkup import examine
-from sea_tui.models.estimate import roles
 from sea_tui.plain import one_line
 
 
@@ -23,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
 async def _examine_all(settings: Settings) -> int:
     status = 0
     examined: dict[str, ModelSettings] = {}
-    for role, model in roles(settings).items():
+    for role, model in models_of(settings).items():
         _show(role, model.model)
         if twin := next((other for other, seen in examined.items() if seen == model), None):
             _show("", f"the same as the {twin}")

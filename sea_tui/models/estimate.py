@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sea_tui.audit.settings import CLOZE, ModelSettings, Settings
+from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role, Usage
 from sea_tui.models.address import base_url, is_endpoint
 from sea_tui.models.prices import Price, price_of
@@ -45,18 +45,6 @@ class Estimate:
     usd: float | None  # None: a price is unknown, or nothing limits the run
 
 
-def roles(settings: Settings) -> dict[Role, ModelSettings]:
-    """The models that a run calls."""
-    found: dict[Role, ModelSettings] = {"testee": settings.testee}
-    if settings.retest is not None:
-        return found
-    if settings.generator.model not in (CLOZE, ""):
-        found["generator"] = found["checker"] = settings.generator
-    if settings.checker is not None and settings.checker.model:
-        found["checker"] = settings.checker
-    return found
-
-
 def estimate(settings: Settings) -> Estimate:
     questions = settings.search.questions
     misses = questions * _MISS_RATE
@@ -69,7 +57,7 @@ def estimate(settings: Settings) -> Estimate:
         "checker": [(misses, _CHECK)],
     }
     parties = tuple(
-        _party(settings, role, model, work[role]) for role, model in roles(settings).items()
+        _party(settings, role, model, work[role]) for role, model in models_of(settings).items()
     )
 
     usd = sum(party.usd_a_passage for party in parties)

@@ -1,8 +1,9 @@
 import pytest
 
+from sea_tui.audit.settings import models_of
 from sea_tui.engine import preflight
 from sea_tui.models.choose import open_model
-from sea_tui.models.estimate import estimate, roles
+from sea_tui.models.estimate import estimate
 from sea_tui.store import config
 from sea_tui.store.locations import bundled
 
@@ -13,6 +14,6 @@ def test_each_example_config_is_ready_to_run(name, monkeypatch):
         monkeypatch.setenv(variable, "a key for this test")
     settings = preflight.resolve(config.read(bundled("configs") / f"{name}.toml"))
     preflight.check(settings)
-    for role, model in roles(settings).items():
+    for role, model in models_of(settings).items():
         open_model(model, role)  # contacts nothing
     assert estimate(settings).passages > 50
