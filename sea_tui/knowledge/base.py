@@ -21,8 +21,9 @@ from sea_tui.knowledge.vector_index import INDEX_FILE, open_index
 Scored = list[tuple[Passage, float]]
 
 _CACHED_VECTORS = 100_000  # 150 MB at 384 dimensions
-_POOL = 4  # for k results, the nearest documents are opened until they hold this many times k
-_FEWEST_DOCUMENTS = 10
+_POOL = 2  # for k results, the nearest documents are opened until they hold this many times k
+_FEWEST_DOCUMENTS = 8
+_SEARCH_REACH = 200  # a person's query can afford a wider look than a step's forty
 
 _decode = msgspec.msgpack.Decoder(Passage).decode
 
@@ -129,7 +130,8 @@ class KnowledgeBase:
         return self._retrieve(self.vectors(sources), [s.id for s in sources], k, exclude)
 
     def search(self, query: str, k: int) -> Scored:
-        return self._retrieve(self.embed([query]), [""], k, ())[0]
+        """The `k` passages nearest to some words."""
+        return self._retrieve(self.embed([query]), [""], max(k, _SEARCH_REACH), ())[0][:k]
 
     def similar(self, passage: Passage, k: int) -> list[Passage]:
         return [found for found, _ in self.neighbours([passage], k)[0]]
