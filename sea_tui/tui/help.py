@@ -31,7 +31,7 @@ class HelpScreen(ModalScreen[None]):
     DEFAULT_CSS = """
     HelpScreen { align: center middle; }
     HelpScreen > Page {
-        width: 100%; max-width: 110; height: auto; max-height: 100%; padding: 0 1;
+        width: 100%; max-width: 110; height: auto; max-height: 100%; padding-left: 1;
         background: $background; border: round $border; scrollbar-size-vertical: 1;
         border-title-style: bold; border-subtitle-color: $text-muted;
     }
@@ -39,9 +39,9 @@ class HelpScreen(ModalScreen[None]):
     HelpScreen .heading { color: $text-primary; text-style: bold; margin-top: 1; }
     HelpScreen .heading:first-child { margin-top: 0; }
     HelpScreen .legend { margin-bottom: 1; }
-    HelpScreen .keys { width: 12; color: $text-accent; text-style: bold; }
+    HelpScreen .keys { width: 13; color: $text-accent; text-style: bold; }
     HelpScreen .does { width: 1fr; }
-    HelpScreen .id { width: auto; padding-left: 2; color: $text-muted; }
+    HelpScreen .id { width: auto; padding: 0 1 0 2; color: $text-muted; }
     """
     BINDINGS = [Binding("escape,q", "dismiss", "Close", id="help.close", tooltip="Close the help")]
 

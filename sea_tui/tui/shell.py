@@ -1,7 +1,7 @@
 """What every screen of the app shares: themes, the user's keys, help and the terminal's limits."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from textual.app import App, SystemCommand
@@ -48,10 +48,10 @@ class Shell(App[int]):
             self.unregister_theme(name)
         self.remapped = self._users_keys()
 
-    def _usual_theme(self, available: Iterable[str]) -> str:
+    def _usual_theme(self, available: Collection[str]) -> str:
         try:
-            if (name := themes.remembered()) in available:
-                return str(name)
+            if (name := themes.remembered()) and name in available:
+                return name
         except BadInput as error:
             self._problems.append(str(error))
         return themes.SIXTEEN if terminal.has_few_colours() else themes.DEFAULT
@@ -80,6 +80,10 @@ class Shell(App[int]):
     def _warn(self, title: str, problem: str) -> None:
         self.notify(plain(problem), title=title, severity="warning", timeout=20, markup=False)
 
+    def get_key_display(self, binding: Binding) -> str:
+        # Many fonts lack the symbol, and ASCII has nothing like it.
+        return super().get_key_display(binding).replace("⏎", "enter")
+
     def action_next_theme(self) -> None:
         if self.no_color:
             self.notify("NO_COLOR is set, so themes are off.")
@@ -95,6 +99,7 @@ class Shell(App[int]):
             self.push_screen(HelpScreen(self.screen))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        yield from getattr(screen, "palette_commands", tuple)()
         yield SystemCommand("Help", "Every key of this screen", self.action_help)
         if not self.no_color:
             yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)

@@ -78,7 +78,8 @@ def _build(name: str, file: _ThemeFile, bases: dict[str, Theme]) -> Theme:
         raise BadInput('a theme needs primary under [colors], or a line such as extends = "dark"')
     variables = {key: _variable(key, value) for key, value in file.variables.items()}
     flags = {key: getattr(file, key) for key in ("dark", "ansi") if getattr(file, key) is not None}
-    theme = Theme(**fields | flags | {"name": name, "variables": fields["variables"] | variables})
+    fields.update(flags, name=name, variables=fields["variables"] | variables)
+    theme = Theme(**fields)
     if theme.ansi:  # Textual's own styles use these two without defining them
         for key in ("ansi-background", "ansi-foreground"):
             theme.variables.setdefault(key, "ansi_default")

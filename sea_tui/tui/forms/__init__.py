@@ -1,0 +1,1 @@
+"""Fields and dialogs that the new-audit form and the results share."""

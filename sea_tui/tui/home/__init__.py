@@ -1,0 +1,1 @@
+"""The home screen: the runs so far, and the form for a new audit."""

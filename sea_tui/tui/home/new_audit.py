@@ -1,0 +1,210 @@
+"""The form for a new audit."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.events import Key
+from textual.screen import Screen
+from textual.widgets import Footer, Input, Static
+
+from sea_tui.audit.settings import CLOZE, Caps, Settings
+from sea_tui.engine import launch, preflight
+from sea_tui.errors import SeaError
+from sea_tui.store.config import Table
+from sea_tui.store.run import Run
+from sea_tui.tui.forms.dialog import Frame, Note, focus_mistake
+from sea_tui.tui.forms.estimate import EstimatePane
+from sea_tui.tui.forms.fields import Buttons, Choice, Entry, Mistake, Paths, Row
+from sea_tui.tui.forms.models import BudgetFields, MissingKey, ModelFields, check
+from sea_tui.tui.home.config_dialogs import LoadDialog, SaveDialog
+
+_STRATEGIES = {
+    "adaptive": "Learns where the model fails, and confirms only misses: the most findings.",
+    "paper": "The published method, which asks every question five times.",
+    "random": "Draws passages uniformly. A baseline.",
+    "autobencher": "An LLM proposes hard topics. A baseline; needs an LLM generator.",
+    "acd": "An LLM invents questions, with no source. A baseline; needs an LLM generator.",
+}
+_REVIEWS = {
+    "off": "Machine verdicts stand, and you can overrule them at any time.",
+    "findings": "A finding steers the search only once you have approved it.",
+    "all": "A question costs no testee call until you have approved it.",
+}
+
+
+class NewAuditScreen(Screen[Path | None]):
+    """Gives back the folder of the run that it started."""
+
+    DEFAULT_CSS = """
+    NewAuditScreen { align-horizontal: center; }
+    NewAuditScreen > .title { dock: top; height: 1; padding: 0 1; background: $panel; }
+    NewAuditScreen > Frame {
+        height: auto; max-height: 70%; padding: 0 1; border: round $border;
+        scrollbar-size-vertical: 1;
+    }
+    NewAuditScreen #hint { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    NewAuditScreen > EstimatePane { height: 1fr; max-height: 14; }
+    NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
+    NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
+    NewAuditScreen > Buttons { width: 100%; max-width: 120; }
+    NewAuditScreen.-tall > Frame { padding: 1 2; margin-top: 1; }
+    NewAuditScreen.-tall > Frame > Row, NewAuditScreen.-tall ModelFields { margin-bottom: 1; }
+    """
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (38, "-tall")]
+    BINDINGS = [
+        Binding("ctrl+r", "start", "start", id="form.start", tooltip="Start the audit"),
+        Binding("ctrl+s", "save", "save config", id="form.save",
+                tooltip="Save the form as a config file"),
+        Binding("ctrl+o", "load", "load config", id="form.load",
+                tooltip="Fill the form from a config file or an example"),
+        Binding("escape", "back", "back", id="form.back", tooltip="Go back without starting"),
+        Binding("down", "app.focus_next", "next", False, id="form.next",
+                tooltip="Go to the next field, as Tab and Enter do"),
+        Binding("up", "app.focus_previous", "previous", False, id="form.previous",
+                tooltip="Go to the field before"),
+    ]  # fmt: skip
+    HELP_TITLE = "New audit"
+    HELP = (
+        "An empty field takes the value shown in italics. → accepts a suggested ending. "
+        "Nothing is sent or spent until you start."
+    )
+
+    def __init__(self, table: Table | None = None) -> None:
+        super().__init__()
+        self._given = table or {}
+        self._starting = False
+        hint = "A knowledge base, or any folder or file, which is then indexed first."
+        self._documents = Entry("kb", hint, "", "Python's documentation", Paths())
+        self._testee = ModelFields("testee", default=preflight.DEFAULT_TESTEE)
+        self._generator = ModelFields("generator", default=CLOZE)
+        self._budget = BudgetFields()
+        self._strategy = Choice("strategy", _STRATEGIES)
+        self._review = Choice("review", _REVIEWS)
+        self._verdict = Note(id="verdict")
+
+    def compose(self) -> ComposeResult:
+        yield Static("[b $text-primary]sea[/] · New audit", classes="title")
+        with Frame():
+            yield Row("Documents", self._documents)
+            yield from (self._testee, self._generator, self._budget)
+            yield Row("Strategy", self._strategy)
+            yield Row("Review", self._review)
+            yield Note(id="hint")
+        yield EstimatePane()
+        yield self._verdict
+        yield Buttons({"Start": "start", "Save": "save", "Load": "load", "Back": "back"})
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self._show(self._given)
+
+    def _show(self, table: Table | None) -> None:
+        if table is None:
+            return
+        self._given = table
+        self._documents.show(table.get("kb"))
+        self._testee.show(table.get("testee", {}))
+        self._generator.show(table.get("generator", {}))
+        self._budget.show(Caps(**table.get("budget") or {"calls": preflight.DEFAULT_CALLS}))
+        self._strategy.value = table.get("search", {}).get("strategy", "adaptive")
+        self._review.value = table.get("review", {}).get("mode", "off")
+        self._review_form()
+
+    def _table(self) -> Table:
+        given, documents = self._given, self._documents.path()
+        if documents and not os.path.exists(documents):
+            raise Mistake("kb", f"there is no folder or file at {documents}")
+        table = {key: value for key, value in given.items() if key != "kb"} | {
+            "testee": {"model": preflight.DEFAULT_TESTEE} | self._testee.table(),
+            "generator": {"model": CLOZE} | self._generator.table(),
+            "budget": self._budget.table(),
+            "search": given.get("search", {}) | {"strategy": self._strategy.value},
+            "review": given.get("review", {}) | {"mode": self._review.value},
+        }
+        # A checker that only mirrors the old generator would go on calling it, unseen.
+        if table.get("checker") == given.get("generator"):
+            table.pop("checker", None)
+        return ({"kb": str(documents.resolve())} if documents else {}) | table
+
+    def on_descendant_focus(self) -> None:
+        self.query_one("#hint", Note).say(getattr(self.focused, "hint", ""))
+
+    @on(Input.Changed)
+    @on(Choice.Changed)
+    def _changed(self) -> None:
+        self.on_descendant_focus()
+        self._review_form()
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
+
+    def on_key(self, event: Key) -> None:
+        if event.key == "enter" and isinstance(self.focused, Choice):
+            event.stop()
+            self.focus_next()
+
+    @work(exclusive=True, group="review")
+    async def _review_form(self) -> None:
+        await asyncio.sleep(0.15)  # do not complain about a word that is still being typed
+        settings = None
+        try:
+            settings = preflight.resolve(self._table())
+            await asyncio.to_thread(check, settings)
+            self._verdict.say("✓ Ready to start.")
+        except SeaError as problem:
+            self._verdict.complain(problem)
+        await self.query_one(EstimatePane).show(settings)
+
+    def _refuse(self, problem: Exception) -> None:
+        self._verdict.complain(problem)
+        focus_mistake(self, problem)
+
+    def action_start(self) -> None:
+        if not self._starting:
+            self._starting = True
+            self.workers.cancel_group(self, "review")
+            self._start()
+
+    @work
+    async def _start(self) -> None:
+        self._verdict.say("Starting…")
+        try:
+            folder = await asyncio.to_thread(_start_audit, preflight.resolve(self._table()))
+        except (SeaError, OSError) as problem:
+            self._starting = False
+            self._refuse(problem)
+        else:
+            while self.app.screen is not self:  # the help or the palette was opened meanwhile
+                await self.app.pop_screen()
+            self.dismiss(folder)
+
+    @work(exclusive=True, group="save")
+    async def action_save(self) -> None:
+        try:
+            table = self._table()
+            await asyncio.to_thread(check, preflight.resolve(table))
+        except MissingKey:
+            pass  # the file may be for another shell, or another machine
+        except SeaError as problem:
+            self._refuse(problem)
+            return
+        if path := await self.app.push_screen_wait(SaveDialog(table)):
+            self._verdict.say(f"✓ Saved {path}")
+
+    def action_load(self) -> None:
+        self.app.push_screen(LoadDialog(), self._show)
+
+    def action_back(self) -> None:
+        if not self._starting:
+            self.dismiss(None)
+
+
+def _start_audit(settings: Settings) -> Path:
+    check(settings)
+    with Run.create(settings) as run:
+        launch.spawn(run)
+        return run.folder

@@ -1,0 +1,116 @@
+"""A run as a row of the list, and in detail."""
+
+import time
+from pathlib import Path
+
+from textual.content import Content
+
+from sea_tui.audit.budget import describe_caps, dollars
+from sea_tui.plain import one_line, plain
+from sea_tui.tui.summaries import Summary, Unreadable
+
+_STATES = {
+    "running": ("●", "$text-success"),
+    "paused": ("‖", "$text-warning"),
+    "finished": ("✓", "$text-primary"),
+    "stopped": ("■", "$text-muted"),
+    "failed": ("✗", "$text-error"),
+    "interrupted": ("!", "$text-warning"),
+    "unreadable": ("?", "$text-error"),
+}
+# A column's width, and the least width of the list at which it shows. The name takes the rest.
+_COLUMNS = {
+    "State": (13, 0), "Testee": (26, 116), "Documents": (18, 138), "Strategy": (13, 100),
+    "Findings": (8, 44), "Calls": (8, 88), "Spent": (9, 70), "Updated": (10, 58),
+}  # fmt: skip
+_NUMBERS = ("Findings", "Calls", "Spent", "Updated")
+
+Known = Summary | Unreadable | None  # None: not read yet
+
+
+def heading(width: int) -> Content:
+    titles = {title: Content(title) for title in _COLUMNS}
+    return _line("Run", titles, width).stylize("$text-muted")
+
+
+def row(entry: Path, known: Known, width: int) -> Content:
+    cells = {"State": _state(known)}
+    if isinstance(known, Summary):
+        texts = {
+            "Testee": known.settings.testee.model,
+            "Documents": Path(_subject(known)).name,
+            "Strategy": _method(known),
+            "Findings": f"{known.findings:,}",
+            "Calls": f"{known.calls:,}",
+            "Spent": dollars(known.usd),
+            "Updated": _ago(time.time() - known.updated_at),
+        }
+        cells |= {title: Content(one_line(text)) for title, text in texts.items()}
+    return _line(one_line(entry.name), cells, width)
+
+
+def _line(name: str, cells: dict[str, Content], width: int) -> Content:
+    rest = Content()
+    for title, (size, least) in _COLUMNS.items():
+        if width >= least:
+            cell = cells.get(title, Content()).truncate(size, ellipsis=True)
+            gap = size - cell.cell_length
+            rest += cell.pad(1 + gap, 1) if title in _NUMBERS else cell.pad(1, gap)
+    room = max(1, width - rest.cell_length)
+    return Content(f" {name}").truncate(room, ellipsis=True, pad=True) + rest
+
+
+def _state(known: Known) -> Content:
+    if known is None:
+        return Content.styled("… reading", "$text-muted")
+    word = known.condition if isinstance(known, Summary) else "unreadable"
+    glyph, style = _STATES[word]
+    return Content.styled(f"{glyph} {word}", style)
+
+
+def _subject(summary: Summary) -> str:
+    settings = summary.settings
+    return settings.retest.of if settings.retest else settings.kb or "Python's docs"
+
+
+def _method(summary: Summary) -> str:
+    settings = summary.settings
+    return settings.retest.mode if settings.retest else settings.search.strategy
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "just now"
+
+
+def detail(known: Known) -> Content:
+    if not isinstance(known, Summary):
+        return _state(known) + (f"\n{plain(known.reason)}" if known else "")
+    settings, rate = known.settings, known.rate
+    how = _method(known)
+    if settings.retest:
+        about, rated = "Retest of", "{} still fail (95% interval {})"
+    else:
+        about, rated = "Documents", "{} of random questions missed (95% interval {})"
+        how += f", questions by {settings.generator.model}"
+    found = f"{known.findings:,} in {known.questions:,} questions on {known.passages:,} passages"
+    lines = {
+        "Testee": f"{settings.testee.model} · {how}",
+        about: Path(_subject(known)).name,
+        "Findings": found + (f" · {known.pending:,} to review" if known.pending else ""),
+        "Error rate": rate and rated.format(f"{rate.value:.0%}", f"{rate.low:.0%}–{rate.high:.0%}"),
+        "Spent": f"{dollars(known.usd)} and {known.calls:,} calls, of {describe_caps(known.caps)}",
+    }
+    reason = known.reason or ("its engine is gone" if known.condition == "interrupted" else "")
+    return Content("\n").join(
+        [
+            _state(known) + (f": {one_line(reason)}" if reason else ""),
+            *(
+                Content.assemble((f"{label:<11}", "$text-muted"), one_line(text))
+                for label, text in lines.items()
+                if text
+            ),
+        ]
+    )

@@ -1,0 +1,1 @@
+"""What to do with a run: weak areas, retest, compare, report and export."""

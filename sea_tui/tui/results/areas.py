@@ -1,0 +1,144 @@
+"""The weak areas of a run."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+
+from sea_tui.plain import one_line, plain
+from sea_tui.tui.forms.dialog import Dialog
+from sea_tui.tui.forms.fields import Entry, Mistake, Row
+from sea_tui.tui.results.browser import Browser, Part, counted, muted, section, share
+from sea_tui.tui.results.command import sea_json
+
+Json = dict[str, Any]
+
+_ORDERS = {
+    "overall": lambda area: area["rank"],
+    "size": lambda area: -area["findings"],
+    "error rate": lambda area: -area["error"]["interval"][0] if area["error"] else 0,
+    "reach": lambda area: -area["reach"],
+}
+
+
+class AreasScreen(Browser):
+    BINDINGS = [
+        Binding("s", "sort", "sort", id="areas.sort",
+                tooltip="Rank by size, by error rate, by reach, or by all three"),
+        Binding("m", "summarise", "summarise", id="areas.summarise",
+                tooltip="Have an LLM describe each area's errors, for a budget that you state"),
+    ]  # fmt: skip
+    HELP_TITLE = "Weak areas"
+    HELP = (
+        "An area is a cluster of findings, named from its own words. Its error rate is high by "
+        "design, since the search went there to find errors; a 95% interval follows in brackets. "
+        "Reach counts the passages that its sources led to."
+    )
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"Weak areas of {folder.name}", "Clustering the findings…")
+        self._folder = folder
+        self._found: Json = {}
+        self._order = "overall"
+
+    async def load(self) -> None:
+        self._found = await sea_json("areas", self._folder)
+        self._list()
+
+    def _list(self) -> None:
+        areas, findings = self._found["areas"], self._found["findings"]
+        ranked = sorted(areas, key=_ORDERS[self._order])
+        self.show(
+            [Part(_line(area), area["name"], partial(_body, area)) for area in ranked],
+            f"{counted(len(areas), 'area')}, ranked {'by ' * (self._order != 'overall')}"
+            + self._order,
+            f"{counted(findings, 'finding')}, {self._found['scattered']:,} in no area",
+            f"No area yet: this run has {counted(findings, 'finding')}, and no cluster among them.",
+        )
+
+    def action_sort(self) -> None:
+        orders = list(_ORDERS)
+        self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+        self._list()
+
+    @work
+    async def action_summarise(self) -> None:
+        if found := await self.app.push_screen_wait(SummariseDialog(self._folder)):
+            self._found = found
+            self._list()
+
+
+class SummariseDialog(Dialog[Json]):
+    VERB = "Summarise"
+    WORKING = "Asking the model…"
+    INTERRUPTIBLE = False
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            "Summarise the areas",
+            "An LLM receives a few findings from each area, and describes their pattern.",
+        )
+        self._folder = folder
+        hint = "openai:NAME or hf:NAME. Empty: the run's generator, at its endpoint."
+        self._model = Entry("model", hint, placeholder="the run's generator")
+        self._usd = Entry("usd", "The most to spend. It is apart from the run's budget.", "0.10")
+
+    def fields(self) -> ComposeResult:
+        yield Row("Model", self._model)
+        yield Row("Dollars", self._usd)
+
+    async def perform(self) -> Json:
+        if (usd := self._usd.dollars()) is None:
+            raise Mistake("usd", "state a budget")
+        model = [f"--generator={name}"] if (name := self._model.text()) else []
+        found: Json = await sea_json(
+            "areas", self._folder, "--summarise", f"--budget={usd:f}usd", *model
+        )
+        return found
+
+
+def _line(area: Json) -> Content:
+    rate = f"{area['error']['rate']:.0%}" if area["error"] else "–"
+    return Content.assemble(
+        (f"{area['findings']:>5,}", "bold"),
+        (" found", "$text-muted"),
+        f"{rate:>5}",
+        (" wrong  ", "$text-muted"),
+        one_line(area["name"]),
+    )
+
+
+def _body(area: Json) -> Content:
+    return Content("\n").join(_lines(area))
+
+
+def _lines(area: Json) -> Iterator[Content]:
+    yield Content(
+        f"{counted(area['findings'], 'finding')} on {counted(area['passages'], 'passage')} of "
+        f"{counted(area['documents'], 'document')} · {share(area['error'])} wrong · "
+        f"reach {area['reach']:,}"
+    )
+    yield muted(", ".join(area["keywords"]))
+    if area["summary"]:
+        yield section("The pattern, as an LLM sees it")
+        yield Content(plain(area["summary"]))
+    yield section("Examples")
+    for place, example in enumerate(area["examples"]):
+        yield Content("\n" * bool(place) + one_line(example["input"]))
+        yield Content.assemble(
+            (f"  ✓ {one_line(example['answer'])}", "$text-success"),
+            (f"   ✗ {one_line(example['mistake'])}" if example["mistake"] else "", "$text-error"),
+            muted(f"· {example['title']}").pad_left(3),
+        )
+    yield section("Source passages")
+    for place, source in enumerate(area["sources"]):
+        about = " · ".join(filter(None, [counted(source["findings"], "finding"), source["origin"]]))
+        yield Content.assemble(
+            "\n" * bool(place), (one_line(source["title"]), "bold"), "  ", muted(about)
+        )
+        yield Content(plain(source["text"]))
