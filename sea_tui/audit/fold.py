@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from sea_tui.audit import events
 from sea_tui.audit.budget import with_caps
 from sea_tui.audit.node import Node, add_up
@@ -159,6 +161,10 @@ class _Folder:
         if event.retry:
             return
         node.written, node.note = True, event.note
+        # A source that was pruned while this passage waited did not lead to its being tested.
+        parents = tuple(each for each in node.pick.parents if state.marks.get(each) != "pruned")
+        if parents and parents != node.pick.parents:
+            node.pick = replace(node.pick, parents=parents)
         del state.unwritten[event.passage]
         self._passages[event.passage] = None
         for each in event.questions:

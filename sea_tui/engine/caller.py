@@ -153,8 +153,13 @@ class Caller:
         """Once money is reserved the attempt runs to its end, even if its job is cancelled."""
         attempt = asyncio.create_task(self._complete(line, call, reserved))
         self.in_flight.add(attempt)
-        attempt.add_done_callback(self.in_flight.discard)
+        attempt.add_done_callback(self._landed)
         return await asyncio.shield(attempt)
+
+    def _landed(self, attempt: asyncio.Task[CallFault | None]) -> None:
+        self.in_flight.discard(attempt)
+        if not attempt.cancelled():
+            attempt.exception()  # its job raises it, unless the engine is ending already
 
     async def _complete(self, line: _Line, call: Call, reserved: CallReserved) -> CallFault | None:
         if self._journal.ending:  # the disk filled as the reservation was written

@@ -90,6 +90,12 @@ def test_pruning_a_branch_takes_its_descendants_and_restoring_returns_them(famil
     assert family.state.dag.active_sources() == ["a", "b"]
 
 
+def test_a_pruned_source_gains_no_child_from_a_pick_that_it_shared(family):
+    decide(family, decisions.mark, "prune", "a")
+    family.passage("d", KNOWN, parents=["a", "b"])
+    assert family.state.dag.parents("d") == ["b"]
+
+
 def test_restoring_what_pi_pruned_pins_it(script):
     made = script(search={"strategy": "paper"})
     made.passage("a", "wwwww")
