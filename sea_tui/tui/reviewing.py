@@ -14,6 +14,13 @@ from sea_tui.tui.run_screen import RunScreen
 
 Judgement = Literal["approve", "reject"]
 
+_REASONS = {
+    "1": "the passage does not support the key",
+    "2": "another option is right too",
+    "3": "it does not stand alone",
+    "4": "it gives its answer away",
+}
+
 
 class Reviewing(RunScreen):
     BINDINGS = [
@@ -55,10 +62,15 @@ class Reviewing(RunScreen):
 
     def action_reject_why(self) -> None:
         if question := self.take_question():
+            usual = "\n".join(f" {number}  {reason}" for number, reason in _REASONS.items())
             ask = Ask(
-                "Why reject it?", question.draft.stem, placeholder="such as: two right answers"
+                "Why reject it?", usual, placeholder="one of those numbers, or your own words"
             )
-            put(self, ask, partial(self._judge, question, "reject"))
+            put(
+                self,
+                ask.add_class("-low"),
+                lambda why: self._judge(question, "reject", _REASONS.get(why.strip(), why)),
+            )
 
     def _judge(self, question: Question, judgement: Judgement, reason: str) -> None:
         if self.decide(

@@ -20,12 +20,15 @@ from sea_tui.tui.watch import READ_ONLY, Watch
 if TYPE_CHECKING:
     from sea_tui.tui.app import SeaApp
 
+WIDE = 130  # columns
+
 _TICK = 0.25  # seconds
 _SLOW_TICK = 1.0
 _SAID_FOR = 5.0
 
 
 class RunScreen(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
     BINDINGS = [
         Binding("u", "undo", "undo", id="run.undo",
                 tooltip="Undo your last decision; again for the one before"),

@@ -113,7 +113,7 @@ replies never count as errors. The pass rate is the share of questions that the 
         halt = status.halt(self._watched, *keys)
         lines = wrap(halt, width) if halt else []
         warnings = [*self._digest.warnings, *status.money_notes(self._watched)]
-        more = Content.styled(f"{key_for(self, 'audit.figures')} more", MUTED)
+        more = Content.styled(f"{key_for(self, 'audit.figures')} for all", MUTED)
         lead = Content.styled("! ", f"bold {WARNING}")
         for count, warning in enumerate(warnings if rows >= _ROOMY else warnings[:_BRIEF_WARNINGS]):
             text = safe_line(warning, WARNING)

@@ -24,7 +24,8 @@ class Detail(Reader):
         self._watched = watched
 
     def show_question(self, question: Question) -> None:
-        self.label(one_line(f"Detail · {self._watched.state.passage_of(question).title[:200]}"))
+        title = self._watched.state.passage_of(question).title[:200]
+        self.label(one_line(f"Detail · {questions.badge(question).plain} {title}"))
         self.show(question.id, lambda width: self._question(question, width))
 
     def show_node(self, node: Node) -> None:

@@ -46,7 +46,6 @@ class AuditScreen(Steering):
     AuditScreen.-wide Stream { width: 16fr; }
     AuditScreen #find { dock: bottom; display: none; }
     """
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
     ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Header, #find"
     ESCAPE_TO_MINIMIZE = False
     AUTO_FOCUS = "Stream"
@@ -102,6 +101,9 @@ class AuditScreen(Steering):
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._load_dag)
+
+    def on_screen_resume(self) -> None:
+        self.stream.linger()  # a command from the palette is meant for what was on show
 
     def on_unmount(self) -> None:
         self.watched.close()

@@ -74,11 +74,11 @@ class Steering(Reviewing):
 
     def action_budget(self) -> None:
         ledger, ended = self.state.ledger, not self.watched.alive
-        hint = (
-            f"The budget is {describe_caps(self.state.caps)}, and {dollars(ledger.usd)} and "
-            f"{counted(ledger.testee_calls, 'call')} are spent. Give the new total"
-            + (", and the audit resumes." if ended else ".")
+        spent = f"{dollars(ledger.usd)} and " * bool(ledger.usd) + counted(
+            ledger.testee_calls, "call"
         )
+        hint = f"Spent so far: {spent}, of {describe_caps(self.state.caps)}.\nGive the new total"
+        hint += ", and the audit resumes." if ended else "."
         ask = Ask("Budget", hint, placeholder="5usd, 2000calls, or both", check=self._check_budget)
         put(self, ask, self._set_budget)
 

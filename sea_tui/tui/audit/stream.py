@@ -66,6 +66,10 @@ class Stream(Rows):
         if self.following and self.rows:
             self._listed = set(self.rows)
 
+    def linger(self) -> None:
+        """Keep the selection for a while, though still following."""
+        self._held_since = time.monotonic()
+
     def select(self, question: str) -> None:
         if question in self.rows:
             self.move_to(self.rows.index(question))
@@ -75,11 +79,13 @@ class Stream(Rows):
         before, questions = self.selected, self._watched.state.questions
         self._listed, self.rows = None, self._feed.rows()
         recent = range(len(self.rows) - 1, max(-1, len(self.rows) - 1 - _LOOK_BACK), -1)
-        kept = (row for row in recent if not afresh and self.rows[row] == before)
-        found = (row for row in recent if questions[self.rows[row]].status == "finding")
-        self.cursor = next(kept, next(found, max(0, len(self.rows) - 1)))
+        eligible = [
+            row for row in recent if questions[self.rows[row]].status == "finding"
+        ] or recent
+        kept = (row for row in eligible if not afresh and self.rows[row] == before)
+        self.cursor = next(kept, eligible[0] if eligible else 0)
         if self.selected != before:
-            self._held_since = time.monotonic()
+            self.linger()
 
     def settle(self, width: int, height: int) -> None:
         super().settle(width, height)

@@ -52,7 +52,7 @@ class TopicDialog(ModalScreen[str | None]):
     TopicDialog .dialog { width: 110; }
     TopicDialog Field { margin: 1 0; }
     TopicDialog OptionList {
-        display: none; height: auto; max-height: 60vh; background: transparent;
+        display: none; height: 21; max-height: 60vh; background: transparent;
         text-wrap: nowrap; text-overflow: ellipsis; scrollbar-size-vertical: 1;
     }
     """

@@ -108,6 +108,8 @@ Deep in a branch, each row begins with its depth."""
         elif dag and (pi := dag.pi(id)) is not None:
             right = right.append_text(f"π{pi:.2f} ".replace("π0", "π"), WARNING if cut else MUTED)
         rate = f"{node.outcome.rate:4.0%}" if node.outcome else "   …"
+        if node.tally.pending and not node.is_source:
+            rate = "review"  # its findings do not count yet, so any rate would mislead
         return spread(left, right.append_text(rate, BAD if node.is_source else MUTED), width)
 
     def empty_text(self) -> str:

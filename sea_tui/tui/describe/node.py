@@ -11,7 +11,7 @@ from sea_tui.tui.watch import Watch
 
 _ARMS = {
     "random": "drawn at random",
-    "control": "drawn at random for the control arm, which measures the true error rate",
+    "control": "drawn at random",
     "steered": "a person sent the audit here",
     "retest": "it holds a finding of the first run",
     "search": "by the search",
@@ -22,7 +22,9 @@ _NAMED_PARENTS = 3
 def account(watch: Watch, node: Node, width: int) -> list[Content]:
     state, passage, tally = watch.state, node.pick.passage, node.tally
     result = f"{counted(tally.findings, 'finding')} in {counted(tally.questions, 'question')}"
-    if node.outcome:
+    if tally.pending:
+        result += f"; {tally.pending} still to review"
+    elif node.outcome:
         result = f"error rate {node.outcome.rate:.0%}; {result}"
     cost = counted(node.calls, "testee call") + (f", {dollars(node.usd)}" if node.usd else "")
     facts = {
@@ -48,12 +50,17 @@ def account(watch: Watch, node: Node, width: int) -> list[Content]:
 def _why(watch: Watch, node: Node) -> str:
     pick, nodes = node.pick, watch.state.nodes
     titles = [f"“{nodes[each].title}”" for each in pick.parents if each in nodes]
-    why = _ARMS[pick.arm]
+    reasons = [pick.reason or _ARMS[pick.arm]]
+    if pick.score is not None and "predicted" not in pick.reason:
+        reasons.append(f"predicted error {pick.score:.0%}")
     if titles:
         more = len(titles) - _NAMED_PARENTS
-        why = f"near {', '.join(titles[:_NAMED_PARENTS])}{f' and {more} more' * (more > 0)}"
-    predicted = "" if pick.score is None else f"predicted error {pick.score:.0%}"
-    return f"step {node.step}: " + "; ".join(filter(None, [why, pick.reason, predicted]))
+        reasons.append(
+            f"near {', '.join(titles[:_NAMED_PARENTS])}{f' and {more} more' * (more > 0)}"
+        )
+    if node.control:
+        reasons.append("in the control arm")
+    return f"step {node.step}: {'; '.join(reasons)}"
 
 
 def _status(watch: Watch, node: Node) -> str:
@@ -61,11 +68,12 @@ def _status(watch: Watch, node: Node) -> str:
     mark = watch.state.marks.get(node.id)
     if mark == "pruned":
         status = "✂ pruned by a person, so it leads nowhere new"
+    elif node.tally.pending and not node.is_source:
+        status = "no source yet: a finding steers the search only once it is approved"
     elif not node.outcome:
-        status = "waiting for review" if node.tally.pending else "no result yet"
+        status = "no result yet"
     elif not node.is_source:
         status = f"no source: that takes an error rate above {search.source_threshold:.0%}"
-        status += ", and findings count once approved" * bool(node.tally.pending)
     elif mark == "pinned":
         status = "★ a pinned source, safe from automatic pruning"
     elif dag and dag.is_weak(node.id):

@@ -105,7 +105,8 @@ def standing(question: Question) -> Content:
 def summary(state: RunState, question: Question, width: int) -> list[Content]:
     """The wording, the options with the key and the testee's picks, and the status."""
     draft, picked = question.draft, Counter(question.picks())
-    lines = wrap(safe(draft.stem.strip(), "bold", _LONGEST_PART), width)
+    stem = safe(draft.stem.strip(), "bold", _LONGEST_PART)
+    lines = wrap(stem.highlight_regex("_{4,}", style=WARNING), width)
     options = []
     for index, (letter, option) in enumerate(zip(LETTERS, draft.options, strict=False)):
         is_key, count = index == draft.key, picked[index]

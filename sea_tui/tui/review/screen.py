@@ -16,6 +16,7 @@ from sea_tui.tui.footer import KeyBar
 from sea_tui.tui.keymap import key_for
 from sea_tui.tui.review.queue import Queue
 from sea_tui.tui.reviewing import Reviewing
+from sea_tui.tui.run_screen import WIDE
 from sea_tui.tui.text import BLANK, MUTED, counted, fit, wrap
 from sea_tui.tui.watch import Watch
 from sea_tui.tui.widgets.canvas import Canvas
@@ -47,12 +48,10 @@ class Score(Canvas):
 
 class ReviewScreen(Reviewing):
     DEFAULT_CSS = """
-    ReviewScreen #question { height: 10; }
     ReviewScreen #passage { height: 1fr; }
     ReviewScreen.-wide #both { layout: horizontal; }
-    ReviewScreen.-wide Reader, ReviewScreen.-wide #question { width: 1fr; height: 1fr; }
+    ReviewScreen.-wide Reader { width: 1fr; }
     """
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
     AUTO_FOCUS = "#passage"
     HELP_TITLE = "Review"
     HELP = """\
@@ -110,9 +109,23 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
             return
         passage, evidence = self.state.passage_of(question), question.draft.evidence
         self._question.label(one_line(f"Question {self.queue.at + 1:,} · {passage.title[:200]}"))
+        self._make_room(question)
         self._question.show(question.id, lambda width: self._about(question, width))
-        self._passage.label(one_line(f"Passage · {passage.origin[:200]}".rstrip("· ")))
+        origin = passage.origin if "://" in passage.origin else passage.origin.rpartition("/")[2]
+        siblings = self.state.nodes[passage.id].questions
+        place = f"question {siblings.index(question.id) + 1} of its {len(siblings)}"
+        self._passage.label(one_line(f"Passage · {place} · {origin[:200]}".rstrip("· ")))
         self._passage.show(question.id, lambda w: describe.passage_page(passage, evidence, w))
+
+    def _make_room(self, question: Question) -> None:
+        """Stacked, the panes keep their sizes from one question to the next unless one is long."""
+        width, height = self.app.size
+        needed = len(describe.summary(self.state, question, width - 4)) + 2
+        rows = min(max(needed, height * 5 // 12), height * 2 // 3)
+        self._question.styles.height = "1fr" if width >= WIDE else rows
+
+    def on_resize(self) -> None:
+        self.show()
 
     def _about(self, question: Question, width: int) -> Page:
         state = self.state
