@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.questions.cloze.distractors import Pool, distinctive
+from sea_tui.questions.cloze.names import PEOPLE
 from sea_tui.questions.cloze.sentences import FINDERS, Sentence, spans
 from sea_tui.questions.cloze.spans import Span, one_of_several
-from sea_tui.questions.cloze.standing import stems
+from sea_tui.questions.cloze.standing import UNPLACED, stems
 from sea_tui.questions.cloze.topic import Topic
 from sea_tui.questions.cloze.terms import COMPOUND, ORDINARY, TECHNICAL
 from sea_tui.questions.text import BLANK, contains, content_words
@@ -24,7 +25,7 @@ _PER_SENTENCE = 2
 # Many things are found, used or popular in a place, and one thing in many places.
 _HOLDS_OF_MANY = re.compile(
     r"\b(?:(?:is|are|be|been) (?:\w+ly |also )?(?:found|used|known from|grown|spoken|seen|recorded)"
-    r"|occurs?|popular|common|widespread|native to|often|usually|may|can|many|some|various|also"
+    r"|occurs?|popular|common|widespread|native to|often|usually|may|can|many|some|various"
     r"|one of|toured|visited|travell?ed|borders?)\b"
 )
 
@@ -35,6 +36,7 @@ class _Blank(NamedTuple):
     sentence: Sentence
     start: int  # where in the passage the stem begins
     merit: float
+    last_resort: bool
 
 
 def write_cloze(passage: Passage, similar: Sequence[Passage], count: int, seed: str) -> list[Draft]:
@@ -62,37 +64,40 @@ def _appeal(blank: _Blank, asked: list[_Blank]) -> float:
     repeats = sum(each.sentence == blank.sentence for each in asked)
     if repeats >= _PER_SENTENCE or any(each.span.text == blank.span.text for each in asked):
         return 0
-    merit = blank.span.merit
-    if (merit <= ORDINARY and asked) or (merit <= TECHNICAL and (repeats or len(asked) >= 3)):
+    if blank.span.merit <= TECHNICAL and (repeats or len(asked) >= 3):
         return 0
+    if blank.last_resort:
+        return 0 if asked else blank.merit / 100
     return blank.merit * 0.4**repeats * 0.75 ** sum(e.span.kind == blank.span.kind for e in asked)
 
 
 def _blanks(passage: Passage, topic: Topic, rng: random.Random) -> Iterator[_Blank]:
     standing = {sentence: (start, score) for sentence, start, score in stems(passage.text, topic)}
+    lower = passage.text.lower()
     for finder in FINDERS if standing else ():
         for sentence, span in spans(passage.text, finder):
-            if (
-                span.merit
-                and sentence in standing
-                and _has_one_answer(span, sentence.text, passage)
+            start, score = standing.get(sentence, (0, 0.0))
+            merit = span.merit * score * rng.uniform(0.8, 1.2)
+            if not merit or sentence.start + span.start < start:
+                continue
+            # Everyday words make a term only if the passage keeps coming back to them.
+            once = span.merit <= COMPOUND and lower.count(span.text.removesuffix("s")) < 2
+            ordinary = span.merit <= ORDINARY
+            if _has_one_answer(span, sentence.text) and not (
+                once and (ordinary or score <= UNPLACED)
             ):
-                start, score = standing[sentence]
-                if start <= sentence.start + span.start:
-                    merit = span.merit * score * rng.uniform(0.8, 1.2)
-                    yield _Blank(span, finder, sentence, start, merit)
+                if score > UNPLACED or span.kind in ("name", "term"):
+                    last_resort = once or ordinary or score <= UNPLACED
+                    yield _Blank(span, finder, sentence, start, merit, last_resort)
 
 
-def _has_one_answer(span: Span, sentence: str, passage: Passage) -> bool:
+def _has_one_answer(span: Span, sentence: str) -> bool:
     if span.kind in ("date", "number") or span.group.startswith("entry"):
         return True
     if one_of_several(sentence, span.start, span.end):
         return False
-    # Everyday words make a term only if the passage keeps coming back to them.
-    needed = 3 if span.merit <= ORDINARY else 2 if span.merit <= COMPOUND else 1
-    if passage.text.lower().count(span.text.lower().removesuffix("s")) < needed:
-        return False
-    return span.group.startswith("code") or not _HOLDS_OF_MANY.search(sentence, 0, span.start)
+    particular = span.group in PEOPLE or span.group.startswith(("code", "work"))
+    return particular or not _HOLDS_OF_MANY.search(sentence, 0, span.start)
 
 
 def _draft(blank: _Blank, passage: Passage, pool: Pool, rng: random.Random) -> Draft | None:

@@ -14,13 +14,13 @@ _HEADINGS = frozenset(
     "attributes deprecated default source".split()
 )
 _NO_DEFINITION = re.compile(
-    r"(?:Note|If|It|See|When|For|By|In|On|Same|Like|All|Deprecated|Alias|There|Any)\b"
+    r"(?:['\"]|Note|If|It|See|When|For|By|In|On|Same|Like|All|Deprecated|Alias|There|Any)\b"
     r"|.{0,60}\b(?:is|are|will be) (?:returned|raised if)\b|The (?:result|return value|\w+ argument)\b"
 )
 _IDENTIFIER = re.compile(
     r"(?<![\w.])(?:(?P<exception>[A-Z]\w+(?:Error|Warning|Exception)|StopIteration|SystemExit)"
     r"|(?P<special>__[a-z_]+__)|(?P<function>[a-z_][\w.]*[a-z](?=\(\)))"
-    r"|(?P<constant>[A-Z]+(?:_[A-Z]+)+)|(?P<variable>[a-z]+(?:_[a-z]+)+)"
+    r"|(?P<constant>[A-Z]+(?:_[A-Z]+)+)|(?P<variable>[a-z]+(?:_[a-z]+)+(?!\)))"
     r"|(?P<type>(?:[A-Z][a-z]{2,}){2,}(?= (?:object|instance|class))))(?!\w)"
 )
 _MERIT = {"exception": 1.0, "special": 0.9}

@@ -41,7 +41,11 @@ class Pool:
 
     def _offers(self, key: Span, finder: str, texts: list[str]) -> Iterator[tuple[str, str]]:
         """Spans of the key's group, each with its sentence."""
+        # Where the group shows in the name itself, most passages need not be read.
+        head = key.group.split()[1] if re.match("named [A-Z]", key.group) else ""
         for text in texts:
+            if head not in text:
+                continue
             found = [
                 (span.text, at.text) for at, span in spans(text, finder) if span.group == key.group
             ]

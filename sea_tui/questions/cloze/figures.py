@@ -48,7 +48,13 @@ _AN_AMOUNT = re.compile(
     r"(?:[$£€=]|(?:\d|total|sample|population|analysis|capacity|out) of|\d{4} \() ?$"
 )
 _A_TIME = re.compile(r"\b(?:in|the|an?|since|until|his|her|its|their|\d{4} (?:to|and)) $", re.I)
-_UNITS = ("m", "km", "ft", "g", "kg", "mg", "ml", "metres", "meters", "feet", "patients", "women")
+_AN_AMOUNT_AFTER = re.compile(
+    r" \([\d.]+ ?%|[万人米个名]| (?:[kmc]?m|ft|[km]?g|ml|met(?:re|er)[sn]?|feet|patients|women"
+    r"|Einwohner\w*|habitante?s|человек)\b"
+)
+# The year in "(Lahr 1996)" is not worth knowing.
+_CITATION = re.compile(r"(?:\([^()]*(?:[A-Z]\w+|al\.),? |al\.,? \(?)$")
+_RULE = re.compile(r"\b(?:must|shall|requires?|needs?|(?:is|are) (?:required|entitled|eligible))\b")
 _IN_A_SERIES = re.compile(r"\d%?(?:,|,? and|,? or) $|\) and $")
 _ERAS = ("BC", "BCE", "AD", "CE")
 
@@ -58,34 +64,32 @@ def figures(sentence: str, english: bool) -> Iterator[Span]:
         start, end = found.span()
         text, form = found[0], found.lastgroup
         before, after = sentence[max(start - 30, 0) : start], word_after(sentence, end)
-        if form == "day" or (form == "word" and not english):
+        if form == "day" or (form == "word" and not english) or not value_of(text):
             continue
-        year = bool(re.fullmatch(YEAR, text)) and not _counts_something(
-            text, before, sentence[end:]
-        )
-        if year or form in ("date", "decade") or after == "century" or after in _ERAS:
-            group = "year" if year else "century" if after == "century" else _shape(text)
-            sure = not _LOOSE_DATE.search(before) and not re.match(r" or\b|\?", sentence[end:])
-            # A citation's year, "(Lahr 1996)", is not worth knowing.
-            sure &= (
-                not re.search(r"\([^()]*(?:[A-Z]\w+|al\.),? $", sentence[:start]) or form == "date"
-            )
-            merit = 1.0 if year or form == "date" else 0.6
-            yield Span(start, end, text, "date", group, merit * sure)
-        elif value_of(text):
+        year = text.isdecimal() and _is_year(int(text), before, sentence[end:], english)
+        if year or form in ("date", "decade") or after.lower() == "century" or after in _ERAS:
+            group = "year" if year else "century" if after.lower() == "century" else _shape(text)
+            loose = _LOOSE_DATE.search(before) or re.match(r" or\b|\?", sentence[end:])
+            cited = form != "date" and _CITATION.search(sentence, 0, start)
+            merit = 0 if loose or cited else 1.0 if year or form == "date" else 0.6
+            yield Span(start, end, text, "date", group, merit)
+        else:
             unit = "%" if sentence[end : end + 2].lstrip().startswith("%") else after.lower()
-            fit = _askable(sentence, start, end, english) and not _BOUND.search(before)
+            # "Over 100 died" is true of 50 as well, but a rule has just one threshold.
+            bound = _BOUND.search(before) and not _RULE.search(sentence)
+            fit = _askable(sentence, start, end, english) and not bound
             merit = 0.5 if form == "word" else 0.8
             yield Span(start, end, text, "number", f"{_shape(text)} {unit}", merit * fit)
 
 
-def _counts_something(text: str, before: str, rest: str) -> bool:
-    """Whether four digits that could be a year are an amount instead."""
-    if int(text) > 2060 or _AN_AMOUNT.search(before) or re.match(r" \([\d.]+ ?%", rest):
+def _is_year(value: int, before: str, rest: str, english: bool) -> bool:
+    if 300 <= value <= 2060 and rest.startswith(("年", "년", " году", " года")):
         return True
+    if not 1000 <= value <= 2060 or _AN_AMOUNT.search(before) or _AN_AMOUNT_AFTER.match(rest):
+        return False
     after = word_after(rest, 0)
     counted = tag(after) in ("NNS", "JJ") or (not tag(after) and after.endswith("s"))
-    return after in _UNITS or (after.islower() and counted and not _A_TIME.search(before))
+    return not (english and after.islower() and counted and not _A_TIME.search(before))
 
 
 def _askable(sentence: str, start: int, end: int, english: bool) -> bool:
@@ -124,6 +128,8 @@ def _askable(sentence: str, start: int, end: int, english: bool) -> bool:
         return plural and not vague and before not in ("the", "these", "all", "and", "or", "about")
     if after[:1].isupper() and is_common(after) and before not in ("of", "with", "had"):
         return False  # an address, or part of a name
+    if re.search(r"(?:between|\d ?(?:[-–—x×]|to|or)) ?[$£€]?$", sentence[:start]):
+        return False  # one end of a range
     if text[-1].isalpha() and after in ("day", "anniversary"):
         return False
     return (

@@ -35,6 +35,7 @@ _ACTS = re.compile(
     r" (?:wrote|said|argued|proposed|described|claimed|believed|married|died|discovered|showed"
     r"|suggested|published|stated|noted|observed|invented|composed|painted|scored|resigned)\b"
 )
+PEOPLE = ("man", "woman", "person", "surname", "monarch")
 _AREA_WORD = re.compile(r"(?:shire|land|ia)$")
 
 
@@ -59,7 +60,8 @@ def person(parts: list[str]) -> str:
     """ "man" or "woman" if these words look like the full name of one, else ""."""
     if not 2 <= len(parts) <= 5 or {"of", "for", "&"} & set(parts) or parts[-1].endswith("."):
         return ""
-    if any(institution(part) for part in parts[1:]) or family(" ".join(parts)):
+    common = sum(is_common(part) for part in parts[1:] if len(part) > 3)
+    if common > 1 or any(map(institution, parts[1:])) or family(" ".join(parts)):
         return ""
     return "man" if parts[0] in listed("men") else "woman" if parts[0] in listed("women") else ""
 
@@ -75,7 +77,12 @@ def _english(sentence: str, start: int, end: int) -> Span | None:
     text = " ".join(parts)
     before, after = word_before(sentence, start), word_after(sentence, end)
     group, merit = _sort(parts, sentence[max(start - 30, 0) : start], sentence[end : end + 40])
-    if not group or re.match(r" \d{1,3}\b|-", sentence[end:]):
+    if (
+        not group
+        or re.search(r"-[a-z]+ed$", text)
+        or before.endswith('"')
+        or re.match(r" \d{1,3}\b|-", sentence[end:])
+    ):
         return None
     if group in ("nationality", "language"):
         # "a French painter" is a fact about one person; "French troops" may be one of many.
@@ -84,8 +91,10 @@ def _english(sentence: str, start: int, end: int) -> Span | None:
     elif group == "planet":
         merit = 0.7 * bool(re.search("planet|orbit|moon", sentence))
     else:
+        if before == "the" and group in PEOPLE:
+            return None
         group += " the" * (before == "the")
-        if tag(after) in ("NN", "NNS", "JJ") and not group.startswith(("man", "woman")):
+        if tag(after) in ("NN", "NNS", "JJ") and group not in PEOPLE:
             merit = 0  # it only describes the next word: "the Ohio legislature"
     return Span(start, end, text, "name", group, merit)
 
@@ -122,6 +131,24 @@ def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
         return "person" if len(parts) > 1 else "surname", 0.6
     if len(parts) > 1 and before.endswith("the ") and not any(map(family, parts)):
         return (f"named {head}", 0.8) if is_common(head) else ("named", 0.4)
+    if (
+        rare
+        and len(parts) == 1
+        and before.lower().endswith("the ")
+        and not tag(text).startswith("JJ")
+    ):
+        # Plurals are mostly peoples and parties, which overlap.
+        return "" if text.endswith("s") else "named alone", 0.35
+    placed = re.search(r"(?i)\b(?:the|an?|in|at|from|of|to|near|on|for) $|[A-Z]\w+, $", before)
+    if rare and len(parts) == 2 and not placed and not any(map(family, parts)):
+        return "person", 0.5
+    if (
+        rare
+        and len(parts) == 1
+        and not placed
+        and (after.startswith(("'s ", "’s ")) or tag(word_after(after, 0)) == "VBD")
+    ):
+        return "surname", 0.3
     return "", 0
 
 

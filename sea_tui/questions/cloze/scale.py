@@ -14,8 +14,9 @@ _ROUGH = re.compile(
     r"|estimated(?: at| to be)?|close to|etwa|rund|environ|unos|около)|~|约|約) ?[$£€]?$",
     re.I,
 )
-_UNTIL = re.compile(rf" (?:to|and|until|through|–) \D{{0,14}}(?:\d\d?,? \D{{0,10}})?({YEAR})")
-_SINCE = re.compile(rf"({YEAR}),? (?:to|and|until|through|–) $")
+_TO = "to|and|until|through|–|bis|und|à|et|a|y|hasta|по|до"
+_UNTIL = re.compile(rf" (?:{_TO}) \D{{0,14}}(?:\d\d?,? \D{{0,10}})?({YEAR})")
+_SINCE = re.compile(rf"({YEAR}),? (?:{_TO}) $")
 _OUT_OF = re.compile(r" (?:out )?of (?:the )?(\d+)\b")
 
 
@@ -28,7 +29,7 @@ class Scale:
     def __init__(self, key: Span, sentence: str, rng: random.Random) -> None:
         self._key, self._rng = key, rng
         self._value = value = value_of(key.text)
-        self._calendar = key.kind == "date" and value >= 1000
+        self._calendar = key.group == "year" or (key.kind == "date" and value >= 1000)
         before, after = sentence[: key.start], sentence[key.end :]
         rough = bool(_ROUGH.search(before[-30:])) or key.text.endswith("000")
         percent = key.group.endswith(("%", "percent")) and value <= 100
@@ -39,7 +40,7 @@ class Scale:
             until, since = _UNTIL.match(after), _SINCE.search(before)
             self._place(
                 8 * self._step + max(_RECENT - value, 0) / 5 + 10,
-                int(since[1]) + 1 if since else 1000,
+                int(since[1]) + 1 if since else min(1000, value / 2),
                 int(until[1]) - 1 if until else max(value, _RECENT),
             )
         elif percent and value >= 20:

@@ -16,7 +16,7 @@ LONGEST = 400  # characters in a stem
 FINDERS = {"name": names, "figure": figures, "term": terms, "code": identifiers}
 
 _END = re.compile(
-    r"[.!?](?<!\b[^\W\d]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|no|Jr|Sr|Co|Lt|vs|al|cf|ca|pp|Op|Ft|Nr)\.)"
+    r"[.!?](?<![\s.(][^\W\d]\.)(?<!^[^\W\d]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|no|Jr|Sr|Co|Lt|vs|al|cf|ca|pp|Op|Ft|Nr|av|ap)\.)"
     r"(?<!\b(?:Mrs|Gen|Col|Rev|Fig|Inc|Ltd|Vol|Hon|Sgt|Maj|Ave|var|bzw|lit)\.)"
     r"(?<!\b(?:Prof|Capt|Corp|Bros)\.)(?<!\bapprox\.)[\"”’')\]]*(?= +(?P<next>\S)(?P<code>\w*[_(])?)"
     r"|[。！？।؟۔][」』”]?|\n|\Z"

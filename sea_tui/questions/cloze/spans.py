@@ -22,7 +22,7 @@ _OPEN_ENDED = re.compile(
 )
 _AND = r"(?:and|or|nor|&|und|oder|et|ou|y|e|o|и|или|en)"
 _LISTED_BEFORE = re.compile(
-    rf"(?:\b{_AND} (?:(?:most|much|parts?) of )?(?:the |an? )?|& |/ ?|、)[\"“'‘]?$"
+    rf"(?:\b{_AND} (?:(?:most|much|parts?) of |possibly |perhaps |even )?(?:the |an? )?|& |/ ?|、)[\"“'‘]?$"
 )
 _LISTED_AFTER = re.compile(
     rf"[\"”'’]?(?: \([^()]{{1,30}}\))?(?:/|、|(?:,[\"”]? [^,;.]{{1,28}}){{0,6}},?[\"”]? {_AND} (?P<next>\S+))"
@@ -40,7 +40,11 @@ def one_of_several(sentence: str, start: int, end: int) -> bool:
     after = _LISTED_AFTER.match(sentence, end)
     if after and not _NEW_CLAUSE.match(after["next"] or "-"):
         return True
-    return sentence.count(";") > 1 or bool(_OPEN_ENDED.search(sentence, 0, start))
+    return (
+        sentence.count(";") > 1
+        or sentence.count(",") > 6
+        or bool(_OPEN_ENDED.search(sentence, 0, start))
+    )
 
 
 def word_before(sentence: str, at: int) -> str:

@@ -10,11 +10,12 @@ from sea_tui.questions.cloze.sentences import LONGEST, Sentence, sentences
 from sea_tui.questions.cloze.topic import Topic
 from sea_tui.questions.text import UNSPACED, singular, words
 
+UNPLACED = 0.1  # the standing of a sentence that only its own wording identifies
 _WITH_CONTEXT = 0.45  # the standing of a sentence that is shown after those it leans on
 
 # Gaps left where markup or a measurement was removed, and what is not a plain statement.
 _DAMAGED = re.compile(
-    r" [,.;)](?: |$)|\( ?[,;)]|,,|[{}|�^]|____|https?:|\.\.|…|\[(?:citation|\d)|, (?:long|wide)[,. ]"
+    r"^\d{1,3}, | [,.;)](?: |$)|\( ?[,;)]|,,|[{}|�^]|____|https?:|\.\.|…|\[(?:citation|\d)|, (?:long|wide)[,. ]"
     r"| (?:of|about|approximately|is|was|to|at|and|some|over|around|by|from|than|an?|the) "
     r"(?:(?:long|wide|tall|high|deep|thick)(?:[,.]| and\b| with\b)|in (?:length|diameter|height)\b)"
     r"| (?:of|about|approximately|at|and|the|an?|than)(?:[,.](?: |$)| (?:and|of) )"
@@ -33,7 +34,7 @@ _LEANS_BACK = re.compile(
     r"|period|night|morning|summer|winter|decade)|(?:years?|months?|weeks?|days?) (?:later|earlier)"
     r"|another|instead(?! of)|as follows|the following|(?:see|shown|described|stated) (?:above|below)"
     r"|(?:both|either|each|two|three|all) (?:of the )?(?:groups?|arms)|groups? (?:[a-d1-4]|i+)"
-    r"|(?:first|second|third) group|both times|of that"
+    r"|(?:first|second|third) group|both times|below(?=[,.])|of that"
     r"|figure \d|table \d|such(?! as)|(?:all|both|many|some|most|none|each) (?:were|are|was|had))\b"
     r"|^(?:as a result|in (?:addition|contrast|turn|response|return|particular|comparison)"
     r"|at the time|after that|there(?! (?:is|are|was|were|ha[sv])\w*\b)"
@@ -54,9 +55,6 @@ _OPENER = re.compile(
     r"(?:In|On|From|After|During|By|At|Since|Between|As|Following|Born)\b[^,]{2,60}(?:, \d{4})?, "
     r"|(?:In|On) (?:\w+ ){0,2}\d{4} "
 )
-_PAST = re.compile(
-    r"\b(?:was|were|had|did|became|took|began|made|(?<!is )(?<!are )(?<!be )\w{3,}ed)\b"
-)
 _ABBREVIATION = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
@@ -71,14 +69,17 @@ def stems(text: str, topic: Topic) -> Iterator[tuple[Sentence, int, float]]:
         own = Sentence(sentence.start + skip, sentence.text[skip:])
         if not _is_whole(sentence.text, own.text):
             start = None
-        elif score := (
-            _english(own, text, topic, on_topic) if topic.english else _foreign(own, topic)
-        ):
-            start = own.start
-            if own.end - start <= LONGEST:
-                yield sentence, start, score
-        elif start is not None and own.end - start <= LONGEST and "\n" not in text[start : own.end]:
-            yield sentence, start, _WITH_CONTEXT
+        else:
+            score = _english(own, text, topic, on_topic) if topic.english else _foreign(own, topic)
+            start = own.start if score > UNPLACED else start
+            if (
+                start is not None
+                and own.end - start <= LONGEST
+                and "\n" not in text[start : own.end]
+            ):
+                yield sentence, start, score if start == own.start else _WITH_CONTEXT
+            elif score and len(own.text) <= LONGEST:
+                yield sentence, own.start, score
         on_topic = _is_about_topic(own.text, topic, on_topic)
 
 
@@ -87,7 +88,7 @@ def _is_whole(sentence: str, own: str) -> bool:
     enough = len(words(own)) >= (10 if _UNSPACED.search(own) else 5)
     balanced = own.count("(") == own.count(")") and own.count('"') % 2 == 0
     ended = own.rstrip("\"”’')」』").endswith((".", "。", "।", "۔")) or re.search("[ก-๛]", own)
-    begun = sentence[0].isalnum() or sentence[0] in '"“《「'
+    begun = sentence[0].isalnum() or sentence[0] in "\"'“《「"
     return enough and balanced and bool(ended) and begun and not _DAMAGED.search(own)
 
 
@@ -104,7 +105,7 @@ def _is_about_topic(text: str, topic: Topic, so_far: bool) -> bool:
     if topic.named_in(head) or singular(head.rpartition(" ")[2]) in topic.nouns:
         return True
     # A sentence about a thing does not change who "she" is.
-    return topic.is_person and so_far and not _names(head)
+    return topic.is_person and (so_far or topic.named_in(text)) and not _names(head)
 
 
 def _english(sentence: Sentence, passage: str, topic: Topic, on_topic: bool) -> float:
@@ -114,6 +115,9 @@ def _english(sentence: Sentence, passage: str, topic: Topic, on_topic: bool) -> 
         return 1.0
     if words(text)[0] in listed("connectives") or _LEANS_BACK.search(lower):
         return 0
+    tags = {tag(word) or "VB" * word.endswith(("ed", "s")) for word in words(text)}
+    if not any(each.startswith(("VB", "MD", "NNS")) for each in tags):
+        return 0  # a caption or a fragment
     named = topic.named_in(text)
     for pointer in _DEMONSTRATIVE.finditer(lower):
         if not {singular(word or "") for word in pointer.groups()} & topic.nouns:
@@ -140,13 +144,12 @@ def _english(sentence: Sentence, passage: str, topic: Topic, on_topic: bool) -> 
     anchors = len(_names(text)) + bool(re.search(r"\d{4}", text))
     if anchors >= 3 or (anchors == 2 and topic.opens_here):
         return 0.7
-    # A timeless statement needs no names to place it, unless it is about one function of many.
-    timeless = not _PAST.search(text) and tag(text.split()[0].lower())[:2] != "VB"
-    return 0.5 if timeless and len(text) > 60 and not _within_entry(sentence, passage) else 0
-
-
-def _within_entry(sentence: Sentence, passage: str) -> bool:
-    return any(entry(each.text) for each in sentences(passage))
+    if any(entry(each.text) for each in sentences(passage)):
+        return 0  # it is about one of the things defined here, and does not say which
+    # A timeless statement needs no names to place it.
+    if "VBD" not in tags and tags & {"VBZ", "VBP", "MD"} and len(text) > 40:
+        return 0.5
+    return UNPLACED if len(text) > 90 else 0
 
 
 def _names(text: str) -> set[str]:
@@ -185,10 +188,9 @@ def _points_back(definite: re.Match[str], earlier: str, topic: Topic) -> bool:
         return not text.startswith((', "', ", “"), definite.end())
     opener = _OPENER.match(text)
     subject = definite.start() == (opener.end() if opener else 0)
-    introduced = re.search(
-        rf"\ban? (?:\S+ ){{0,2}}{noun}\b" if not subject else rf"\b{noun}\b", earlier
-    )
-    return bool(introduced) or (subject and not topic.opens_here and not topic.named_in(text))
+    loose = subject and not topic.opens_here
+    introduced = re.search(rf"\b{noun}\b" if loose else rf"\ban? (?:\S+ ){{0,2}}{noun}\b", earlier)
+    return bool(introduced) or (loose and not topic.named_in(text))
 
 
 def _unexplained(text: str, title: str) -> bool:
@@ -208,4 +210,4 @@ def _foreign(sentence: Sentence, topic: Topic) -> float:
     if topic.named_in(text):
         return 1.0
     anchors = len(_names(text)) + len(re.findall(r"\d{4}|[《「]", text))
-    return 0.5 if anchors >= (1 if _UNSPACED.search(text) else 3) else 0
+    return 0.5 if anchors >= (1 if _UNSPACED.search(text) else 3) else UNPLACED

@@ -62,7 +62,7 @@ def _english(sentence: str) -> Iterator[Span]:
 @lru_cache(maxsize=50_000)
 def _role(word: str) -> str:
     """Its part in a noun phrase. A word that the lexicon lacks is usually a technical noun."""
-    if not re.fullmatch(r"[a-z]{2,}(?:-[a-z]+)*", word):
+    if not re.fullmatch(r"(?!re-)[a-z]{2,}(?:-[a-z]+)*", word):
         return "name"
     if word in FUNCTION_WORDS or word in listed("vague"):
         return "name" if word in listed("vague") and tag(word).startswith("NN") else ""
@@ -81,6 +81,8 @@ def _phrase(sentence: str, words: list[re.Match[str]]) -> Span | None:
     if len(words) > 3 or len(text) < 5 or _role(head) != "noun" or family(text):
         return None
     before = word_before(sentence, start)
+    if len(head) < 4:
+        return None
     if sentence[end : end + 2].strip().startswith("(") or sentence[start - 1 : start] == ".":
         return None  # a gloss or an abbreviation follows, or it is code
     if (ending := _ENDINGS.match(head)) and not _NOT_MEDICAL.search(head):
@@ -89,10 +91,15 @@ def _phrase(sentence: str, words: list[re.Match[str]]) -> Span | None:
     rare = any(not tag(word[0]) and "-" not in word[0] for word in words)
     if _CALLED.search(sentence, max(start - 25, 0), start):
         merit = 0.9
-    elif before in _BEFORE_A_NOUN and not sentence.startswith(" of ", end):
-        merit = TECHNICAL if rare else COMPOUND if len(words) > 1 else ORDINARY
-    else:
+    elif before not in _BEFORE_A_NOUN or sentence.startswith(" of ", end):
         return None
+    elif rare:
+        merit = TECHNICAL
+    elif len(words) > 1:
+        # "Earth contact" names a thing, while "initial plans" only describes one.
+        merit = COMPOUND if _role(words[-2][0]) == "noun" else ORDINARY
+    else:
+        merit = 0  # an everyday word has too many near synonyms
     return Span(
         start, end, text, "term", f"phrase {number} {'rare' if rare else len(words) > 1}", merit
     )
