@@ -1,25 +1,29 @@
 """`sea export`"""
 
 import argparse
+import shlex
 from pathlib import Path
 from typing import get_args
 
 from sea_tui.audit.events import Arm
 from sea_tui.audit.question import Status
 from sea_tui.cli.options import add_run
+from sea_tui.errors import BadInput
 from sea_tui.reports import output
-from sea_tui.reports.exports import tables
+from sea_tui.reports.exports import inspect_ai, lm_eval, promptfoo, tables
 from sea_tui.reports.exports.selection import Selection
+from sea_tui.reports.exports.tasks import Task, samples
 from sea_tui.reports.records import question_record
 from sea_tui.store.run import Run
 
-FORMATS = ("jsonl", "csv", "graphml")
+FILES = ("jsonl", "csv", "graphml")
+TASKS = {"inspect": inspect_ai.task, "lm-eval": lm_eval.task, "promptfoo": promptfoo.task}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_run(parser)
     parser.add_argument(
-        "--format", choices=FORMATS, help="default: what --out ends in, or else jsonl"
+        "--format", choices=[*FILES, *TASKS], help="default: what --out ends in, or else jsonl"
     )
     parser.add_argument(
         "--out", type=Path, metavar="PATH", help="a file, or a folder for a task (default: stdout)"
@@ -42,9 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    out = None if args.out in (None, Path("-")) else args.out.expanduser()
+    out = output.target(args.out)
     suffix = out.suffix.lower().removeprefix(".") if out else ""
-    kind = args.format or (suffix if suffix in FORMATS else "jsonl")
+    kind = args.format or (suffix if suffix in FILES else "jsonl")
     selection = Selection(
         statuses=tuple(args.status or ()),
         arms=tuple(args.arm or ()),
@@ -55,6 +59,10 @@ def run(args: argparse.Namespace) -> None:
     with Run.open(args.run, read_only=True) as opened:
         state = opened.state
     questions = selection.questions(state)
+    if kind in TASKS:
+        rows = samples(state, questions)
+        _write_task(TASKS[kind](rows), out, f"{len(rows):,} questions")
+        return
     records = (question_record(state, question) for question in questions)
     if kind == "jsonl":
         output.write(out, tables.json_lines(records))
@@ -64,3 +72,28 @@ def run(args: argparse.Namespace) -> None:
         from sea_tui.reports.exports.graphml import graphml
 
         output.write(out, [graphml(state, {question.passage for question in questions})])
+    if out is not None:
+        output.say(f"Wrote {out}" if questions else f"Wrote {out}, but no question was selected")
+
+
+def _write_task(task: Task, out: Path | None, what: str) -> None:
+    if out is None:
+        suffix, text = next(iter(task.alone.items()))
+        output.write(None, [text])
+        output.say(f"Save these {what} as a {suffix} file, or give --out FOLDER for a task to run")
+        return
+    if out.suffix.lower() in task.alone and not out.is_dir():
+        output.write(out, [task.alone[out.suffix.lower()]])
+        main = out
+    elif out.is_file():
+        suffixes = " or ".join(task.alone)
+        raise BadInput(f"{out} is a file; give --out a folder, or a name that ends in {suffixes}")
+    else:
+        output.write_files({out / name: [text] for name, text in task.folder.items()})
+        main = out / task.main
+    if main.suffix.lower() == ".jsonl":
+        output.say(f"Wrote {what} to {out}; give --out a folder for a task to run")
+    else:
+        file, folder = shlex.quote(str(main)), shlex.quote(str(main.parent))
+        output.say(f"Wrote {what} to {out}. Run them with:")
+        output.say(task.command.format(file=file, folder=folder))

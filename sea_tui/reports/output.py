@@ -7,9 +7,20 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from sea_tui.errors import BadInput, SeaError
+from sea_tui.plain import plain
 from sea_tui.store.catalogue import LOG
 
-_OF_A_RUN = (f"{LOG}*", "config.toml", "engine.*", "snapshot*", "summaries.*")
+_OF_A_RUN = (f"{LOG}*", "config.toml", "engine.*", "snapshot*", "summaries")
+
+
+def say(text: str) -> None:
+    """Progress, which must stay out of a result on stdout."""
+    print(plain(text), file=sys.stderr)
+
+
+def target(out: Path | None) -> Path | None:
+    """What `--out` names; None for stdout."""
+    return None if out is None or out == Path("-") else out.expanduser()
 
 
 def write(out: Path | None, pieces: Iterable[str]) -> None:
@@ -31,14 +42,14 @@ def write_files(files: Mapping[Path, Iterable[str]]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, pieces in files.items():
-            target = path.resolve()
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft = target.with_name(f".sea-{os.getpid()}-{len(drafts)}.part")
+            real = path.resolve()
+            real.parent.mkdir(parents=True, exist_ok=True)
+            draft = real.with_name(f".sea-{os.getpid()}-{len(drafts)}.part")
             with draft.open("wb") as stream:
-                drafts[draft] = target
+                drafts[draft] = real
                 stream.writelines(map(_encode, pieces))
-        for draft, target in drafts.items():
-            draft.replace(target)
+        for draft, real in drafts.items():
+            draft.replace(real)
     except OSError as error:
         fault = BadInput if error.filename else SeaError  # a full disk names no file
         raise fault(f"cannot write {path}: {error.strerror}; choose another --out") from error
@@ -48,10 +59,10 @@ def write_files(files: Mapping[Path, Iterable[str]]) -> None:
 
 
 def check_target(path: Path) -> None:
-    target = path.resolve()
-    if target.is_dir():
+    real = path.resolve()
+    if real.is_dir():
         raise BadInput(f"{path} is a folder; give --out a file's name")
-    if (target.parent / LOG).exists() and any(fnmatch(target.name, own) for own in _OF_A_RUN):
+    if (real.parent / LOG).exists() and any(fnmatch(real.name, own) for own in _OF_A_RUN):
         raise BadInput(f"{path} is part of a run; give --out another name")
 
 

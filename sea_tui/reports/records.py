@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
@@ -47,6 +48,7 @@ def question_record(state: RunState, question: Question) -> Record:
         "evidence": passage.text[start:end],
         "status": question.status,
         "review": question.review,
+        "usual_mistake": usual_mistake(question),
         "reason": question.reason or (review.event.text if review else ""),
         "reviewed_by": review.event.who if review else None,
         "reviewed_at": timestamp(review.at) if review else None,
@@ -63,14 +65,43 @@ def question_record(state: RunState, question: Question) -> Record:
     }
 
 
-def _asking_record(question: Question, asking: Asking) -> Record:
+def brief_record(state: RunState, question: Question) -> Record:
+    """A question as an example shows it."""
+    passage, draft = state.passage_of(question), question.draft
+    start, end = evidence_span(state, question)
+    return {
+        "id": question.id,
+        "title": passage.title,
+        "input": draft.stem,
+        "answer": draft.options[draft.key],
+        "mistake": usual_mistake(question),
+        "evidence": passage.text[start:end],
+        "passage_id": passage.id,
+    }
+
+
+def usual_mistake(question: Question) -> str:
+    """The wrong option picked most often or, for a free response, the wrong reply."""
+    mistakes = Counter(
+        _picked(question, asking) or asking.reply
+        for asking in question.askings
+        if question.verdict(asking) == "wrong"
+    )
+    return max(mistakes, key=mistakes.__getitem__, default="")
+
+
+def _picked(question: Question, asking: Asking) -> str | None:
     chose = asking.pick is not None and asking.pick in asking.order
+    return question.draft.options[asking.pick or 0] if chose else None
+
+
+def _asking_record(question: Question, asking: Asking) -> Record:
     return {
         "input": question.stem(asking.phrasing),
         "choices": question.shown(asking),
         "reply": asking.reply,
         "verdict": question.verdict(asking),
-        "picked": question.draft.options[asking.pick or 0] if chose else None,
+        "picked": _picked(question, asking),
         "note": asking.note,
         "style": asking.style,
     }

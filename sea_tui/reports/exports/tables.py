@@ -33,17 +33,12 @@ def csv_lines(records: Iterable[Record], *, mark: bool) -> Iterator[str]:
 
 def _flat(record: Record) -> Record:
     choices = dict(zip(LETTERS, record["choices"], strict=False))
-    askings = record["askings"]
-    verdicts = Counter(asking["verdict"] for asking in askings)
-    mistakes = Counter(
-        asking["picked"] or asking["reply"] for asking in askings if asking["verdict"] == "wrong"
-    )
+    verdicts = Counter(asking["verdict"] for asking in record["askings"])
     return {
         **record,
         **choices,
         **{verdict: verdicts[verdict] for verdict in ("wrong", "right", "unscored")},
         "answer": choices.get(record["target"]),
-        "usual_mistake": max(mistakes, key=mistakes.__getitem__, default=None),
     }
 
 

@@ -1,0 +1,80 @@
+"""Two tasks for lm-evaluation-harness: `sea` for any model, `sea_mc` by log-likelihood."""
+
+from sea_tui.reports.exports.tables import json_lines
+from sea_tui.reports.exports.tasks import LETTER_PATTERN, QUESTIONS, Task
+from sea_tui.reports.records import Record, to_json
+
+# A `data_files` path would be read from the working directory, so the folder could not be moved.
+_LOADER = f'''\
+"""Loads the questions that lie beside this file."""
+
+import json
+from pathlib import Path
+
+from datasets import Dataset, DatasetDict
+
+
+def load(**_):
+    with Path(__file__).with_name("{QUESTIONS}").open(encoding="utf-8") as lines:
+        return DatasetDict(test=Dataset.from_list([json.loads(line) for line in lines]))
+'''
+
+_COMMON = """\
+custom_dataset: !function sea_questions.load
+test_split: test
+metadata:
+  version: 1.0
+"""
+
+_GENERATE = f"""\
+# The model writes its answer, so this suits chat APIs too.
+task: sea
+output_type: generate_until
+doc_to_text: prompt
+doc_to_target: target
+generation_kwargs:
+  until: ["\\nTopic:"]
+  do_sample: false
+  temperature: 0.0
+  max_gen_toks: 256
+filter_list:
+  - name: letter
+    filter:
+      - function: regex
+        regex_pattern: {to_json(LETTER_PATTERN)}
+        group_select: -1
+      - function: take_first
+metric_list:
+  - metric: exact_match
+    aggregation: mean
+    higher_is_better: true
+{_COMMON}"""
+
+_LIKELIHOOD = f"""\
+# Compares the four letters' log-likelihoods, which chat APIs do not give.
+task: sea_mc
+output_type: multiple_choice
+doc_to_text: "{{{{prompt}}}}\\nAnswer:"
+doc_to_choice: [A, B, C, D]
+doc_to_target: "{{{{['A', 'B', 'C', 'D'].index(target)}}}}"
+metric_list:
+  - metric: acc
+    aggregation: mean
+    higher_is_better: true
+{_COMMON}"""
+
+
+def task(samples: list[Record]) -> Task:
+    dataset = "".join(json_lines(samples))
+    return Task(
+        folder={
+            "sea.yaml": _GENERATE,
+            "sea_mc.yaml": _LIKELIHOOD,
+            "sea_questions.py": _LOADER,
+            QUESTIONS: dataset,
+        },
+        alone={".jsonl": dataset},
+        main="sea.yaml",
+        command="lm_eval --include_path {folder} --tasks sea --apply_chat_template "
+        "--model openai-chat-completions --model_args model=NAME",
+    )

@@ -1,0 +1,43 @@
+"""A config for promptfoo, in one file."""
+
+import re
+
+from sea_tui.reports.exports.tasks import LETTER_PATTERN, Task
+from sea_tui.reports.records import Record, to_json
+
+_MAIN = "promptfooconfig.json"
+
+
+def task(samples: list[Record]) -> Task:
+    letter = f"[...String(output).matchAll(/{LETTER_PATTERN.replace('/', '[/]')}/g)].pop()?.[1]"
+    config = {
+        "description": "Questions from a sea audit",
+        "prompts": ["{{question}}"],
+        "providers": ["echo"],  # a free stand-in: --providers names the real one
+        "defaultTest": {
+            "assert": [{"type": "javascript", "value": f"{letter} === context.vars.target"}]
+        },
+        "tests": [_test(sample) for sample in samples],
+    }
+    text = to_json(config, indent=2) + "\n"  # JSON is YAML too
+    return Task(
+        folder={_MAIN: text},
+        alone=dict.fromkeys((".json", ".yaml", ".yml"), text),
+        main=_MAIN,
+        command="promptfoo eval --config {file} --providers openai:chat:NAME",
+    )
+
+
+def _test(sample: Record) -> Record:
+    # Outside text goes in one string that starts with our own words: promptfoo makes a test of
+    # each item of a list, and loads or runs a value that starts with file://.
+    return {
+        "description": sample["id"],
+        "vars": {"question": _untemplated(sample["prompt"]), "target": sample["target"]},
+        "metadata": {"status": sample["status"], "passage_id": sample["passage_id"]},
+    }
+
+
+def _untemplated(text: str) -> str:
+    """A template that renders as `text`, since promptfoo renders every value."""
+    return re.sub(r"\{(?=[{%#])|#(?=\})", lambda match: f'{{{{ "{match[0]}" }}}}', text)

@@ -1,0 +1,77 @@
+"""What a reader must know before quoting a run's figures."""
+
+from sea_tui.audit import health
+from sea_tui.audit.settings import CLOZE
+from sea_tui.audit.state import RunState
+from sea_tui.reports.records import Record
+from sea_tui.reports.wording import counted
+
+_LIVE = "This run is still going, so its figures will change."
+_UNFINISHED = {
+    "running": _LIVE,
+    "paused": _LIVE,
+    "interrupted": "This run was interrupted before it reached its budget.",
+    "stopped": "This run was stopped before it reached its budget.",
+    "failed": "This run ended on a fault; the figures cover what came before it.",
+}
+_WIDE = 0.25  # an interval
+_MANY_UNSCORED = 0.05
+
+
+def caveats(state: RunState, summary: Record) -> list[str]:
+    tally, settings = state.tally, state.settings
+    found = [_UNFINISHED.get(summary["state"], "")]
+    if not tally.tested:
+        return [each for each in found if each]
+    warnings = health.warnings(state)
+    found += [_sentence(warnings[kind]) for kind in ("letter", "chance") if kind in warnings]
+    if settings.retest:
+        found += _of_a_retest(state)
+    else:
+        found += _of_the_sample(summary["control_error"])
+    if ungrounded := sum(not each.grounded for each in state.findings()):
+        found.append(
+            f"Ungrounded: {counted(ungrounded, 'finding')} came from the generator's own "
+            "knowledge, with no passage to back the key."
+        )
+    if settings.generator.model == CLOZE:
+        found.append(
+            "The questions are sentences with a blank (cloze), which cannot be rephrased: "
+            "repeated askings differ only in the order of the options."
+        )
+    if tally.unscored > _MANY_UNSCORED * (tally.right + tally.wrong + tally.unscored):
+        found.append(
+            f"{tally.unscored:,} of the replies could not be scored, and count as neither right "
+            "nor wrong."
+        )
+    if waiting := sum(each.review == "pending" for each in state.findings()):
+        found.append(f"Awaiting a person's review: {counted(waiting, 'finding')}.")
+    elif tally.findings and not tally.approved + tally.refused and not settings.retest:
+        found.append("No person has reviewed the questions, so some may be flawed.")
+    return [each for each in found if each]
+
+
+def _of_the_sample(control: Record | None) -> list[str]:
+    if control is None:
+        return [
+            "There is no control arm (a random sample) with results, so this run does not say "
+            "how often the model is wrong in general."
+        ]
+    low, high = control["interval"]
+    if high - low <= _WIDE:
+        return []
+    return [
+        f"The random sample is small ({counted(control['count'], 'question')}): mind its range."
+    ]
+
+
+def _of_a_retest(state: RunState) -> list[str]:
+    tally = state.tally
+    found = ["These questions were chosen because a model failed them; they are no fair sample."]
+    if undecided := tally.questions - tally.findings - tally.known - tally.rejected:
+        found.append(f"Not decided, and left out of the rate: {counted(undecided, 'question')}.")
+    return found
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,32 @@
+"""Figures in words, alike in the terminal and the report."""
+
+from sea_tui.reports.records import Record
+
+STYLES = {
+    "before": "passage, then question",
+    "after": "question, then passage",
+    "highlighted": "passage with the evidence marked",
+    "evidence": "the evidence alone",
+    "instructed": "passage, and told to trust it",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def interval(rate: Record) -> str:
+    low, high = rate["interval"]
+    return f"{100 * low:.0f}-{high:.0%}"
+
+
+def percent(rate: Record | None) -> str:
+    """A rate as `rate_fields` gives it, with its interval."""
+    return f"{rate['rate']:.0%} ({interval(rate)})" if rate else "-"
+
+
+def correlation(found: Record | None) -> str:
+    if found is None:
+        return "-"
+    low, high = found["interval"]
+    return f"{found['value']:+.2f} ({low:+.2f} to {high:+.2f})"
