@@ -1,5 +1,6 @@
 """The app: the home screen, and the runs opened over it."""
 
+import asyncio
 import contextlib
 import gc
 import os
@@ -9,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from textual import work
 from textual.app import SystemCommand
 from textual.markup import escape
 from textual.notifications import SeverityLevel
@@ -45,9 +47,10 @@ class SeaApp(Shell):
 
             self.push_screen(HomeScreen())
 
-    def open_run(self, folder: Path) -> None:
+    @work(exclusive=True, group="open")
+    async def open_run(self, folder: Path) -> None:
         try:
-            self._show(Run(folder))
+            self._show(await asyncio.to_thread(Run, folder))
         except (SeaError, OSError) as error:
             self.tell(str(error), "error")
 

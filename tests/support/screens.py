@@ -16,13 +16,17 @@ def text_of(app):
 async def settled(pilot):
     """Let the screen read the log and finish its background work. Gives its text."""
     await pilot.pause()
-    await pilot.wait_for_scheduled_animations()
     while any(not worker.is_finished for worker in pilot.app.workers):
         await pilot.pause(0.02)
     if tick := getattr(pilot.app.screen, "tick", None):
         tick()
     await pilot.pause()
     return text_of(pilot.app)
+
+
+async def after(pilot, *keys):
+    await pilot.press(*keys)
+    return await settled(pilot)
 
 
 @contextlib.asynccontextmanager

@@ -3,9 +3,10 @@
 import asyncio
 import importlib
 import time
+from collections.abc import Iterable
 
 from textual import events, work
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Input
@@ -68,16 +69,8 @@ class AuditScreen(Steering):
                 tooltip="Zoom the pane to the whole screen, or back"),
         Binding("c", "figures", "chart", id="audit.figures",
                 tooltip="Chart findings against cost, with every figure, warning and decision"),
-        Binding("W", "result('areas')", "weak areas", id="audit.areas",
-                tooltip="Cluster the findings into weak areas"),
-        Binding("T", "result('retest')", "retest", id="audit.retest",
-                tooltip="Retest the findings"),
-        Binding("C", "result('compare')", "compare", id="audit.compare",
-                tooltip="Compare with other runs"),
-        Binding("H", "result('report')", "report", id="audit.report",
-                tooltip="Write an HTML report"),
-        Binding("E", "result('export')", "export", id="audit.export",
-                tooltip="Export the questions, the DAG or evaluation tasks"),
+        Binding("o", "results", "results", id="audit.results",
+                tooltip="Open the results: weak areas, retest, compare, report and export"),
     ]  # fmt: skip
     WRITES = Steering.WRITES | {"spot_check"}
 
@@ -156,11 +149,11 @@ class AuditScreen(Steering):
             keys = {"audit.clear": "back" if self.maximized else "clear"} | keys
         keys["run.undo"] = "undo"
         if self.watched.condition == "finished":
-            keys["audit.report"] = "report"
-            later = {"audit.review": "review", "audit.areas": "weak areas"} | later
+            keys["audit.results"] = "results"
+            later = {"audit.review": "review"} | later
         else:
             keys["audit.pause"] = "pause" if self.watched.condition == "running" else "resume"
-        rest = {"audit.figures": "chart", "audit.budget": "budget", "move.next_pane": "pane"}
+        rest = {"audit.figures": "chart", "audit.budget": "budget", "audit.results": "results"}
         return keys | later | rest | {"app.palette": "commands", "audit.leave": "leave"}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -279,6 +272,12 @@ class AuditScreen(Steering):
     def action_figures(self) -> None:
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
 
-    def action_result(self, name: str) -> None:
-        module = importlib.import_module(f"sea_tui.tui.results.{name}")
-        self.app.push_screen(getattr(module, f"{name.capitalize()}Screen")(self.watched.run))
+    def action_results(self) -> None:
+        from sea_tui.tui.results import menu
+
+        menu.open_results(self.app, self.watched.run.folder, self.watched.run.read_only)
+
+    def palette_commands(self) -> Iterable[SystemCommand]:
+        from sea_tui.tui.results import menu
+
+        return menu.commands(self.app, self.watched.run.folder, self.watched.run.read_only)

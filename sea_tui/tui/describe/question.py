@@ -167,16 +167,8 @@ def record(state: RunState, question: Question, width: int) -> list[Content]:
 
 
 def _asking(question: Question, asking: Asking, width: int) -> list[Content]:
-    verdict = question.verdict(asking)
-    mark, style = _VERDICTS[verdict]
-    if asking.pick is None:
-        head = f"unscored: {asking.note}"
-    elif asking.pick in asking.order:
-        shown_as = LETTERS[asking.order.index(asking.pick)]
-        head = f"{_option(question.draft.options, asking.pick)}, shown as {shown_as}"
-    else:
-        head = verdict
-    line = safe_line(head + (f" (passage: {asking.style})" if asking.style else ""))
+    mark, style = _VERDICTS[question.verdict(asking)]
+    line = safe_line(_outcome(question, asking))
     reply = asking.reply.strip()
     brief = len(reply) <= 24 and "\n" not in reply
     if reply and brief:
@@ -188,6 +180,17 @@ def _asking(question: Question, asking: Asking, width: int) -> list[Content]:
     if not brief:
         lines += wrap(safe(f"reply: {reply}", MUTED, _LONGEST_PART), width, "  ")
     return lines
+
+
+def _outcome(question: Question, asking: Asking) -> str:
+    if asking.pick is None:
+        head = f"unscored: {asking.note}"
+    elif asking.pick in asking.order:
+        shown_as = LETTERS[asking.order.index(asking.pick)]
+        head = f"{_option(question.draft.options, asking.pick)}, shown as {shown_as}"
+    else:
+        head = question.verdict(asking)
+    return head + (f" (passage: {asking.style})" if asking.style else "")
 
 
 def _check(question: Question, pick: int | None) -> str:
@@ -209,7 +212,7 @@ def as_text(state: RunState, question: Question) -> str:
         f"{letter}. {option}{' (key)' * (index == draft.key)}"
         for index, (letter, option) in enumerate(zip(LETTERS, draft.options, strict=False))
     ]
-    replies = [f"Reply ({question.verdict(each)}): {each.reply}" for each in question.askings]
+    replies = [f"Reply ({_outcome(question, each)}): {each.reply}" for each in question.askings]
     origin = f" ({passage.origin})" if passage.origin else ""
     return "\n".join(
         [

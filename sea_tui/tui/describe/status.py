@@ -48,7 +48,7 @@ def halt(watch: Watch, resume_key: str = "", budget_key: str = "") -> Content | 
             reason = reason if reason.startswith("by ") else f"itself: {reason}"
             text = f"Paused {reason}"
         case "interrupted":
-            text, style = "Interrupted: the engine is gone, and every recorded reply is kept", BAD
+            text, style = "Interrupted: the engine died; nothing recorded is lost", BAD
         case "failed":
             text, style = f"Failed: {reason}", BAD
         case "stopped":
