@@ -16,13 +16,14 @@ Mark = Literal["pruned", "pinned"]
 class Outcome(NamedTuple):
     """A passage's result: askings, or for `adaptive` decided questions, and how many erred.
 
-    While a finding awaits review it is no error, so the outcome is a provisional lower bound:
-    enough to make a source, but no evidence against the passage's ancestors.
+    While a finding awaits review it is no error, so the outcome is a lower bound: enough to make
+    a source, but no evidence against the passage's ancestors. `provisional` counts the errors
+    that approval would add.
     """
 
     errors: int
     trials: int
-    provisional: bool = False
+    provisional: int = 0
 
     @property
     def rate(self) -> float:
@@ -90,7 +91,7 @@ class Node(Struct, omit_defaults=True, gc=False):
 def add_up(node: Node, questions: Iterable[Question], rules: Rules, threshold: float) -> None:
     """Set the node's tally, outcome and whether it is busy."""
     tally = Tally()
-    errors = trials = 0
+    errors = trials = provisional = 0
     needs = set()
     for question in questions:
         picks, key = question.picks(), question.draft.key
@@ -117,10 +118,13 @@ def add_up(node: Node, questions: Iterable[Question], rules: Rules, threshold: f
         if finding or known:
             by_question = rules.asking == "once"
             trials += 1 if by_question else len(picks)
-            if question.review != "pending":
-                errors += finding if by_question else wrong
+            missed = int(finding) if by_question else wrong
+            if question.review == "pending":
+                provisional += missed
+            else:
+                errors += missed
     node.busy = not node.written or bool(needs - {"", "approval"})
     through = trials and not node.busy and "approval" not in needs
-    node.outcome = Outcome(errors, trials, tally.pending > 0) if through else None
+    node.outcome = Outcome(errors, trials, provisional) if through else None
     tally.sources = int(node.outcome is not None and node.outcome.rate > threshold)
     node.tally = tally
