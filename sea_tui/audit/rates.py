@@ -1,11 +1,13 @@
 """Rates with 95% intervals."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+import statistics
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 
-class Rate(NamedTuple):
+@dataclass(frozen=True)
+class Rate:
     value: float
     low: float
     high: float
@@ -37,4 +39,13 @@ def clustered(groups: Iterable[tuple[int, int]]) -> Rate | None:
         variance = residual * size / (size - 1) / total**2
         effective = min(total, share * (1 - share) / variance) if variance else total
     z = 1.96 + 2.4 / max(1, size - 1)  # close to Student's t
-    return wilson(share * effective, effective, z)._replace(value=share, count=total)
+    return replace(wilson(share * effective, effective, z), value=share, count=total)
+
+
+def mean_of(values: Sequence[float]) -> Rate:
+    """The mean of independent runs, with Student's interval. One run has no spread to show."""
+    from scipy.special import stdtrit  # slow to import, and viewers do not need it
+
+    count, mean = len(values), statistics.fmean(values)
+    half = stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5 if count > 1 else 0.0
+    return Rate(mean, mean - float(half), mean + float(half), count)

@@ -1,27 +1,40 @@
 """Connects the search strategies to a live run: when to plan, and from what."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 
 from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Node
-from sea_tui.audit.search import STRATEGIES
+from sea_tui.audit.search import STRATEGIES, Strategy
 from sea_tui.audit.search.history import History
+from sea_tui.audit.search.screening import REMEMBERED, Offer, Screener, Sieve
+from sea_tui.audit.search.uniform import control_seed
 from sea_tui.audit.state import RunState
-from sea_tui.audit.values import Draft, Prompt
+from sea_tui.audit.values import Draft
+from sea_tui.engine.rivals import RIVALS, Consult, Rival, untested_about
 from sea_tui.knowledge.base import KnowledgeBase
 
-Consult = Callable[[str, Prompt], Awaitable[str]]
-
 _STEERED = 10  # passages for one topic
+_OFFERED = 3  # times as many drafts as may be asked
+_FORESEEN = 5000  # members of the control arm's sample
 
 
 class Planner:
-    """Reads `state` only on the event loop. Run one `plan` or `steer` at a time."""
+    """Run one `plan` or `steer` at a time, and one `screen`. Threads never see `state`."""
 
     def __init__(self, state: RunState, kb: KnowledgeBase, consult: Consult) -> None:
         self._state, self._kb = state, kb
-        self._strategy = STRATEGIES[state.settings.search.strategy](kb, state.settings)
+        name = state.settings.search.strategy
+        self._strategy: Strategy | Rival = (
+            RIVALS[name](state, kb, consult)
+            if name in RIVALS
+            else STRATEGIES[name](kb, state.settings)
+        )
+        self._screener = Screener(kb.embed)
+        self._sieve: tuple[int, Sieve | None] = (0, None)  # and the step that it serves
 
     def ready(self) -> bool:
         """Whether every outcome that the next step may learn from is in."""
@@ -31,20 +44,53 @@ class Planner:
 
     async def plan(self) -> BatchPlanned:
         """The next batch. It has no picks only when the base has run out."""
-        return await asyncio.to_thread(self._strategy.plan, History.of(self._state))
+        history = History.of(self._state)
+        if isinstance(self._strategy, Rival):
+            return await self._strategy.plan(history)
+        return await asyncio.to_thread(self._strategy.plan, history)
 
     async def steer(self, decision: int, topic: str) -> BatchPlanned:
         """The untested passages nearest to a topic that a person named."""
         history = History.of(self._state)
-        found = await asyncio.to_thread(self._kb.search, topic, 20 * _STEERED)
-        fresh = [passage for passage, _ in found if passage.id not in history.picked]
-        picks = [Pick(each, "steered", reason=f"sent to “{topic}”") for each in fresh[:_STEERED]]
-        return BatchPlanned(history.step, tuple(picks), steer=decision)
+        found = await asyncio.to_thread(untested_about, self._kb, topic, _STEERED, history.picked)
+        picks = tuple(Pick(each, "steered", reason=f"sent to “{topic}”") for each in found)
+        return BatchPlanned(history.step, picks, steer=decision)
 
     def drafts_wanted(self, node: Node) -> int:
         """How many drafts a free generator should offer to `screen`."""
-        return self._state.settings.search.questions
+        return self._state.settings.search.questions * (_OFFERED if self._sifts(node) else 1)
 
     async def screen(self, node: Node, drafts: Sequence[Draft]) -> list[Draft]:
         """The valid drafts of a free generator that are worth asking: at least one, if any."""
-        return list(drafts[: self._state.settings.search.questions])
+        most = self._state.settings.search.questions
+        if len(drafts) > 1 and self._sifts(node) and (sieve := await self._sieve_for(node.step)):
+            offers = [Offer(node.title, draft) for draft in drafts]
+            return await asyncio.to_thread(self._screener.sift, sieve, offers, most)
+        return list(drafts[:most])
+
+    def _sifts(self, node: Node) -> bool:
+        search = self._state.settings.search
+        wanted = search.strategy == "adaptive" and node.pick.arm == "search"
+        return wanted and node.id not in self._control_members
+
+    @cached_property
+    def _control_members(self) -> set[str]:
+        """Those that the control arm may yet adopt. Sifting their questions would bias its rate."""
+        settings = self._state.settings
+        count = min(_FORESEEN, math.ceil(settings.search.control * len(self._kb)))
+        return {each.id for each in islice(self._kb.shuffled(control_seed(settings)), count)}
+
+    async def _sieve_for(self, step: int) -> Sieve | None:
+        """Learned from the same fixed prefix of the run as the step's picks were."""
+        if self._sieve[0] != step:
+            state, horizon = self._state, step - self._strategy.lag
+            decided = (
+                (Offer(node.title, question.draft), question.status == "finding")
+                for node in reversed(state.nodes.values())
+                if node.step < horizon
+                for question in state.questions_of(node)
+                if question.status in ("finding", "known") and question.review != "pending"
+            )
+            latest = list(islice(decided, REMEMBERED))
+            self._sieve = step, await asyncio.to_thread(self._screener.learn, latest)
+        return self._sieve[1]

@@ -1,79 +1,167 @@
-"""Ranks retrieved and random candidates by a surrogate, beside a uniform control arm."""
+"""Ranks candidates by a surrogate's predicted error, beside a uniform control arm."""
 
 import math
-import random
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from sea_tui.audit.dag import ErrorDag
 from sea_tui.audit.events import BatchPlanned, Pick
-from sea_tui.audit.search.corpus import Corpus
-from sea_tui.audit.search.history import History, Visit, active_sources
-from sea_tui.audit.search.surrogate import Surrogate, describe
+from sea_tui.audit.node import Outcome
+from sea_tui.audit.search.candidates import Candidate, Candidates
+from sea_tui.audit.search.corpus import Corpus, Vectors
+from sea_tui.audit.search.features import Described, Describer
+from sea_tui.audit.search.history import History, active_sources
+from sea_tui.audit.search.surrogate import PRIOR, Surrogate, Weights, fit_weights
 from sea_tui.audit.search.uniform import draw_control
 from sea_tui.audit.settings import Settings
+from sea_tui.audit.values import Passage
 
 BATCH = 20
-_RETRIEVING = 12
-_RANDOM = 600
-_REMEMBERED = 1500
+
+_REMEMBERED = 1000  # outcomes that the surrogate learns from; bounds its time and memory
+_FITTED = 600  # and those that its weights are fitted to
+_FIRST_FIT = 75
+_SHORTLIST = 10  # times the batch
+_CURIOSITY = 0.7  # standard deviations added to a prediction
+_REVISIT = 0.04  # taken from it for each doubling of the visits to its document
+_CROWDING = 0.05  # and for each near twin in the batch
+
+Result = tuple[Passage, Outcome]
 
 
 class Adaptive:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self._corpus, self._settings = corpus, settings
         self._batch = settings.search.batch or BATCH
+        # Enough steps in flight that the slowest call of the oldest idles no connection.
         concurrency = settings.testee.concurrency
         self.lag = 1 if concurrency <= 16 else math.ceil(3 * concurrency / self._batch)
-        self.dag = ErrorDag(settings.search)
+        self._dag = ErrorDag(settings.search)
+        self._candidates = Candidates(corpus, settings)
+        self._describer = Describer(corpus)
+        self._fitted: tuple[list[Result], Weights] = ([], PRIOR)
 
     def plan(self, history: History) -> BatchPlanned:
         share = self._settings.search.control * self._batch
-        count = math.ceil(share * history.step) - math.ceil(share * (history.step - 1))
-        control = draw_control(
-            self._corpus, self._settings, history, count, fresh=count >= self._batch
-        )
-        taken = history.picked | {pick.passage.id for pick in control.picks}
-        wanted = self._batch - len(control.picks)
-        found = self._search(history, taken, wanted) if wanted > 0 else []
-        return BatchPlanned(history.step, (*control.picks, *found), control.adopted)
+        before, after = (math.ceil(round(share * n, 6)) for n in (history.step - 1, history.step))
+        whole = after - before >= self._batch
+        control = draw_control(self._corpus, self._settings, history, after - before, fresh=whole)
+        if whole:
+            return control
+        return replace(control, picks=tuple(self._filled(history, control.picks)))
 
-    def _search(self, history: History, taken: set[str], count: int) -> Sequence[Pick]:
-        seed = f"{self._settings.seed}/adaptive/{history.step}"
-        settled = history.settled(self.lag)
-        known: list[Visit] = [v for v in settled if v.outcome and not v.outcome.provisional]
-        sources = active_sources(self.dag, settled, history.marks)
-        if not known:
+    def predict(self, history: History, passages: Sequence[Passage]) -> Vectors | None:
+        """The surrogate's error rates, or None while it has nothing to learn from."""
+        results = self._results(history)
+        if not results:
+            return None
+        surrogate, described = self._learn(results, passages)
+        return surrogate.predict(described).clip(0, 1)
+
+    def _filled(self, history: History, control: Sequence[Pick]) -> list[Pick]:
+        """The control arm's picks, and the search's for the rest of the batch."""
+        taken = history.picked | {pick.passage.id for pick in control}
+        count = self._batch - len(control)
+        results = self._results(history)
+        if not results:
+            blind = self._corpus.spread(count, f"{self._settings.seed}/{history.step}", taken)
             reason = "drawn evenly over the categories, with no results to go on yet"
-            return [
-                Pick(p, "random", reason=reason) for p in self._corpus.spread(count, seed, taken)
-            ]
-        known = known[-_REMEMBERED:]
-        surrogate = Surrogate(
-            describe(self._corpus, [v.pick.passage for v in known]),
-            [v.outcome for v in known if v.outcome],
-        )
-        retrieving = random.Random(seed).sample(sources, min(len(sources), _RETRIEVING))
-        candidates = {p.id: p for p in self._corpus.sample(_RANDOM, seed, taken)}
-        parents: dict[str, list[tuple[float, str]]] = {}
-        found = self._corpus.neighbours(
-            [v.pick.passage for v in retrieving], self._settings.search.neighbours, taken
-        )
-        for source, near in zip(retrieving, found, strict=True):
-            for passage, similarity in near:
-                candidates[passage.id] = passage
-                parents.setdefault(passage.id, []).append((-similarity, source.id))
-        pool = list(candidates.values())
+            return [*control, *(Pick(each, "random", reason=reason) for each in blind)]
+        sources = active_sources(self._dag, history.settled(self.lag), history.marks)
+        pool = self._candidates.gather(history.step, sources, history.marks, taken)
         if not pool:
-            return []
-        scores = surrogate.predict(describe(self._corpus, pool))
-        visits = Counter(v.pick.passage.document for v in history.visits)
-        order = np.argsort(-scores + [0.1 * visits[p.document] for p in pool], kind="stable")
-        picks = []
-        for at in order[:count]:
-            score = round(min(1.0, max(0.0, float(scores[at]))), 3)
-            linked = tuple(source for _, source in sorted(parents.get(pool[at].id, ())))
-            picks.append(Pick(pool[at], "search", linked, score, f"predicted error {score:.0%}"))
-        return picks
+            return list(control)
+        pruned = [v.pick.passage for v in history.visits if history.marks.get(v.id) == "pruned"]
+        scored = [each.passage for each in (*pool, *control)]
+        surrogate, everything = self._learn(results, [*scored, *pruned[-_REMEMBERED:]])
+        predicted, of_control = np.split(
+            surrogate.predict(everything.rows(slice(len(scored)))), [len(pool)]
+        )
+        described = everything.rows(slice(len(pool)))
+        unwanted = _near(described, everything.rows(slice(len(scored), None)))
+        visits = Counter(visit.pick.passage.document for visit in history.visits)
+        revisits = np.array([visits[each.passage.document] for each in pool])
+        merit = predicted - _REVISIT * np.log2(1 + revisits) - unwanted
+
+        best = np.argsort(-merit, kind="stable")[: _SHORTLIST * count]
+        shortlist = described.rows(best)
+        order = _diverse(shortlist, merit[best] + _CURIOSITY * surrogate.doubt(shortlist), count)
+        return [
+            # These scores steer nothing; they let the surrogate be judged on a fair sample.
+            *(replace(p, score=_score(rate)) for p, rate in zip(control, of_control, strict=True)),
+            *(_pick(pool[at], _score(predicted[at])) for at in best[order]),
+        ]
+
+    def _results(self, history: History) -> list[Result]:
+        """What a person pruned is left out, or it would go on drawing the search."""
+        return [
+            (visit.pick.passage, visit.outcome)
+            for visit in history.settled(self.lag)
+            if visit.outcome
+            and not visit.outcome.provisional
+            and history.marks.get(visit.id) != "pruned"
+        ]
+
+    def _learn(
+        self, results: list[Result], others: Sequence[Passage]
+    ) -> tuple[Surrogate, Described]:
+        """A surrogate of `results`, and the description of `others`."""
+        # Fitting the weights is slow, so it waits until the results have doubled.
+        doubled = _FIRST_FIT * (2 ** (len(results) // _FIRST_FIT).bit_length() // 2)
+        sample = _thinned(results[:doubled], _FITTED)
+        if sample != self._fitted[0]:
+            self._fitted = sample, self._fit(sample)
+        passages, outcomes = zip(*_thinned(results, _REMEMBERED), strict=True)
+        described = self._describer.describe([*passages, *others])
+        surrogate = Surrogate(described.rows(slice(len(passages))), outcomes, self._fitted[1])
+        return surrogate, described.rows(slice(len(passages), None))
+
+    def _fit(self, sample: list[Result]) -> Weights:
+        if not sample:
+            return PRIOR
+        passages, outcomes = zip(*sample, strict=True)
+        return fit_weights(Describer(self._corpus).describe(passages), outcomes)
+
+
+def _thinned(results: list[Result], most: int) -> list[Result]:
+    """The latest results, and a sample of the earlier ones that changes little as they grow."""
+    if len(results) <= most:
+        return results
+    half = most // 2
+    earlier = sorted(results[:-half], key=lambda result: result[0].id)  # an id is a hash
+    return earlier[:half] + results[-half:]
+
+
+def _near(candidates: Described, pruned: Described) -> NDArray[np.bool_]:
+    """Which candidates share a pruned passage's document or its subject."""
+    alike = (candidates.meaning @ pruned.meaning.T > 0.6).any(1)
+    return np.asarray(alike | np.isin(candidates.document, pruned.document))
+
+
+def _diverse(shortlist: Described, merit: Vectors, count: int) -> list[int]:
+    """The best in turn, each marking down those that are like it."""
+    twins = np.exp((shortlist.meaning @ shortlist.meaning.T - 1) / 0.15)
+    twins = np.maximum(twins, shortlist.document[:, None] == shortlist.document)
+    order: list[int] = []
+    for _ in range(min(count, len(merit))):
+        order.append(int(merit.argmax()))
+        merit = merit - _CROWDING * twins[order[-1]]
+        merit[order[-1]] = -np.inf
+    return order
+
+
+def _score(predicted: float) -> float:
+    return round(min(1.0, max(0.0, float(predicted))), 3)
+
+
+def _pick(candidate: Candidate, score: float) -> Pick:
+    parents = [source for _, source in sorted(candidate.parents, key=lambda each: -each[0])]
+    origin = "near a source" if parents else "among random candidates"
+    if parents and parents[0].title:
+        origin = f"near “{parents[0].title}”"
+    reason = f"found {origin}; predicted error {score:.0%}"
+    return Pick(candidate.passage, "search", tuple(each.id for each in parents), score, reason)

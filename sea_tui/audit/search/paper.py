@@ -28,7 +28,7 @@ class Paper:
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self._corpus, self._settings = corpus, settings
-        self.dag = ErrorDag(settings.search)
+        self._dag = ErrorDag(settings.search)
         self._retrieved: dict[str, _Retrieved] = {}
 
     def plan(self, history: History) -> BatchPlanned:
@@ -39,7 +39,7 @@ class Paper:
             reason = "the first batch, drawn evenly over the categories"
             return BatchPlanned(1, tuple(Pick(each, "random", reason=reason) for each in first))
 
-        sources = active_sources(self.dag, history.visits, history.marks)
+        sources = active_sources(self._dag, history.visits, history.marks)
         nearest = self._nearest([each.pick.passage for each in sources], history.picked)
         union = sorted(set().union(*nearest.values()))
         drawn = random.Random(seed).sample(union, min(count, len(union)))

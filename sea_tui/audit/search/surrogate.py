@@ -1,49 +1,89 @@
-"""Predicts a passage's error rate from those of the passages tested so far."""
+"""A Gaussian process that predicts a passage's error rate from the passages tested so far.
 
-import math
-from collections.abc import Sequence
-from typing import NamedTuple
+Its kernel is a weighted sum of ways in which two passages can be alike. Which of them matter
+differs from one model and corpus to the next, so the weights are fitted to the run's own results.
+"""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from sea_tui.audit.node import Outcome
-from sea_tui.audit.search.corpus import Corpus, Vectors
-from sea_tui.audit.values import Passage
+from sea_tui.audit.search.corpus import Vectors
+from sea_tui.audit.search.features import Described
+
+Weights = tuple[float, ...]
+
+# The variance of the error rate that each likeness explains, in the order of `_likenesses`.
+PRIOR: Weights = (0.02, 0.01, 0.02, 0.001, 0.005, 0.005, 0.005, 0.01)
+
+_LEVEL = 0.05  # the variance of the overall rate, about one half
+_FIT_ROUNDS = 4
+_PRIOR_STRENGTH = 1.0  # in degrees of freedom
+_BLOCK = 256  # rows at once; keeps the temporaries in the processor's cache
 
 
-class Described(NamedTuple):
-    meaning: Vectors
-    form: Vectors
+def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
+    cosine = one.meaning @ other.meaning.T
+    yield np.exp((cosine - 1) / 0.35)  # a similar subject
+    yield cosine  # the same broad field
+    yield np.exp((cosine - 1) / 0.15)  # nearly the same text
+    trend = one.form @ other.form.T
+    yield trend
+    sizes = np.square(one.form).sum(1)[:, None] + np.square(other.form).sum(1)
+    form = np.exp(trend / 4 - sizes / 8)
+    yield form
+    category = (one.category[:, None] == other.category).astype(np.float32)
+    yield category
+    yield category * form
+    yield (one.document[:, None] == other.document).astype(np.float32)
 
 
-def describe(corpus: Corpus, passages: Sequence[Passage]) -> Described:
-    form = [
-        (math.log1p(len(each.text)), math.log1p(sum(map(each.text.count, "0123456789"))))
-        for each in passages
-    ]
-    return Described(corpus.vectors(passages), np.array(form, np.float32))
+def _kernel(weights: Weights, one: Described, other: Described) -> Vectors:
+    kernel = np.full((len(one.meaning), len(other.meaning)), _LEVEL, np.float32)
+    for start in range(0, len(kernel), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        for weight, likeness in zip(weights, _likenesses(one.rows(block), other), strict=True):
+            kernel[block] += weight * likeness
+    return kernel
+
+
+def _observed(outcomes: Sequence[Outcome]) -> tuple[Vectors, Vectors]:
+    """Each rate less one half, and its noise: a rate from few questions says less."""
+    errors, trials = np.array([each[:2] for each in outcomes], np.float32).T
+    return errors / trials - 0.5, np.diag(0.02 + 0.15 / trials)
+
+
+def fit_weights(tested: Described, outcomes: Sequence[Outcome]) -> Weights:
+    """Raise the marginal likelihood by fixed-point steps, held near `PRIOR` while data is thin."""
+    rates, noise = _observed(outcomes)
+    parts = np.array(list(_likenesses(tested, tested)))
+    flat = parts.reshape(len(parts), -1)
+    prior = weights = np.array(PRIOR, np.float32)
+    for _ in range(_FIT_ROUNDS):
+        inverse = np.linalg.inv((weights @ flat).reshape(noise.shape) + _LEVEL + noise)
+        pull = inverse @ rates
+        seen = weights * (parts @ pull @ pull) + _PRIOR_STRENGTH * prior / weights
+        expected = weights * (flat @ inverse.ravel()) + _PRIOR_STRENGTH
+        weights = weights * np.clip(seen / expected, 0.3, 3)
+    return tuple(weights.tolist())
 
 
 class Surrogate:
-    """A Gaussian process on the embedding and the form of a passage."""
+    def __init__(self, tested: Described, outcomes: Sequence[Outcome], weights: Weights) -> None:
+        self._tested, self._weights = tested, weights
+        rates, noise = _observed(outcomes)
+        self._factor = cholesky(_kernel(weights, tested, tested) + noise, True, check_finite=False)
+        self._pull = cho_solve((self._factor, True), rates, check_finite=False)
 
-    def __init__(self, tested: Described, outcomes: Sequence[Outcome]) -> None:
-        self._tested = tested
-        rates = np.array([each.rate for each in outcomes], np.float32)
-        noise = np.array([0.02 + 0.18 / each.trials for each in outcomes], np.float32)
-        self._mean = rates.mean()
-        self._centre, self._scale = tested.form.mean(0), tested.form.std(0) + 0.1
-        factor = cho_factor(self._kernel(tested) + np.diag(noise))
-        self._weights = cho_solve(factor, rates - self._mean)
+    def predict(self, passages: Described) -> Vectors:
+        """The expected error rate of each. It can stray a little outside 0 to 1."""
+        return np.asarray(0.5 + _kernel(self._weights, passages, self._tested) @ self._pull)
 
-    def predict(self, passages: Described) -> NDArray[np.float32]:
-        return np.asarray(self._mean + self._kernel(passages) @ self._weights)
-
-    def _kernel(self, passages: Described) -> Vectors:
-        cosine = passages.meaning @ self._tested.meaning.T
-        one, other = ((each.form - self._centre) / self._scale for each in (passages, self._tested))
-        return np.asarray(
-            0.06 * np.exp((cosine - 1) / 0.35) + 0.02 * cosine + 0.003 * one @ other.T
-        )
+    def doubt(self, passages: Described) -> Vectors:
+        """The standard deviation of each prediction."""
+        across = _kernel(self._weights, passages, self._tested)
+        explained = solve_triangular(self._factor, across.T, lower=True, check_finite=False)
+        own = _kernel(self._weights, passages, passages).diagonal()
+        return np.asarray(np.sqrt(np.maximum(own - np.square(explained).sum(0), 0)))

@@ -1,0 +1,60 @@
+"""Times the planning of every step of a long run, whose outcomes are simulated."""
+
+import resource
+import sys
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sea_tui.audit.node import Outcome
+from sea_tui.audit.search import STRATEGIES
+from sea_tui.audit.search.corpus import Corpus
+from sea_tui.audit.search.history import History, Visit
+from sea_tui.audit.settings import Settings
+
+_QUESTIONS = 5
+
+
+class Step(NamedTuple):
+    passages: int  # picked before it
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def timed_steps(corpus: Corpus, settings: Settings, passages: int) -> Iterator[Step]:
+    """The steps that pick `passages`, then one by a new planner, as after a resume."""
+    rng = np.random.default_rng(settings.seed)
+    # The simulated testee is weak along one direction of the embedding.
+    reference = corpus.vectors(corpus.sample(200, "weakness"))
+    weakness = rng.normal(size=reference.shape[1])
+    centre, spread = (reference @ weakness).mean(), (reference @ weakness).std() + 1e-9
+
+    new_strategy = STRATEGIES[settings.search.strategy]
+    strategy, history = new_strategy(corpus, settings), History(1, [])
+    while True:
+        if resumed := len(history.visits) >= passages:
+            strategy = new_strategy(corpus, settings)
+        start, cpu_start = time.perf_counter(), time.process_time()
+        batch = strategy.plan(history)
+        wall, cpu = time.perf_counter() - start, time.process_time() - cpu_start
+        yield Step(len(history.visits), wall, cpu, _peak_megabytes())
+        if resumed or not batch.picks:
+            return
+        along = corpus.vectors([pick.passage for pick in batch.picks]) @ weakness
+        errors = rng.binomial(_QUESTIONS, 1 / (1 + np.exp(0.7 - (along - centre) / spread / 2)))
+        visits = [
+            Visit(pick, batch.step, Outcome(count, _QUESTIONS))
+            for pick, count in zip(batch.picks, errors.tolist(), strict=True)
+        ]
+        drawn = len(batch.adopted) + sum(pick.arm == "control" for pick in batch.picks)
+        history = History(
+            batch.step + 1, [*history.visits, *visits], {}, history.control_drawn + drawn
+        )
+
+
+def _peak_megabytes() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6

@@ -1,0 +1,64 @@
+"""Runs the product's search over recorded outcomes, each revealed only once it is picked."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sea_tui.audit.node import Outcome
+from sea_tui.audit.search import STRATEGIES
+from sea_tui.audit.search.adaptive import Adaptive
+from sea_tui.audit.search.corpus import Corpus
+from sea_tui.audit.search.history import History, Visit
+from sea_tui.audit.settings import Settings
+
+_UNSEEN = 2000  # rows that the surrogate is scored on
+
+
+class Skill(NamedTuple):
+    """How well predicted error rates tell the misses from the rest."""
+
+    auc: float
+    accuracy: float
+    majority: float  # the accuracy of always guessing the commoner outcome
+
+
+class Replayed(NamedTuple):
+    picks: list[str]
+    error_rate: float
+    skill: Skill | None  # of the final surrogate, on rows that were never picked
+
+
+def replay(corpus: Corpus, missed: Mapping[str, bool], settings: Settings, budget: int) -> Replayed:
+    strategy = STRATEGIES[settings.search.strategy](corpus, settings)
+    history = History(1, [])
+    while len(history.visits) < budget and (batch := strategy.plan(history)).picks:
+        picks = batch.picks[: budget - len(history.visits)]
+        revealed = [Visit(p, batch.step, Outcome(missed[p.passage.id], 1)) for p in picks]
+        drawn = history.control_drawn + sum(pick.arm == "control" for pick in picks)
+        history = History(batch.step + 1, [*history.visits, *revealed], control_drawn=drawn)
+
+    skill = None
+    unseen = corpus.sample(_UNSEEN, f"{settings.seed}/unseen", history.picked)
+    if isinstance(strategy, Adaptive) and unseen:
+        predicted = strategy.predict(history, unseen)
+        if predicted is not None:
+            skill = skill_of(predicted.tolist(), [missed[each.id] for each in unseen])
+    picked = [visit.id for visit in history.visits]
+    return Replayed(picked, sum(missed[each] for each in picked) / len(picked), skill)
+
+
+def skill_of(predicted: Sequence[float], missed: Sequence[bool]) -> Skill | None:
+    """None unless both outcomes occur."""
+    scores, truth = np.array(predicted), np.array(missed, bool)
+    if truth.all() or not truth.any():
+        return None
+    others = np.sort(scores[~truth])
+    beaten = others.searchsorted(scores[truth], "left") + others.searchsorted(
+        scores[truth], "right"
+    )
+    return Skill(
+        float(beaten.mean() / 2 / len(others)),
+        float(((scores > 0.5) == truth).mean()),
+        float(max(truth.mean(), 1 - truth.mean())),
+    )

@@ -1,0 +1,37 @@
+"""Tables and plots as plain text, fit for a terminal or a log."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sea_tui.plain import plain
+
+_WIDTH, _HEIGHT = 64, 16
+_MARKS = "*o+x#@%&=~"
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Aligned columns; the first row is the header."""
+    cells = [[" ".join(plain(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def plot(curves: Mapping[str, Sequence[tuple[float, float]]], across: str, up: str) -> str:
+    """Rising curves of (x, y) points, each from the origin to its last point."""
+    right = max(points[-1][0] for points in curves.values()) or 1.0
+    top = max(points[-1][1] for points in curves.values()) or 1.0
+    grid = [[" "] * _WIDTH for _ in range(_HEIGHT)]
+    legend = []
+    for number, (name, points) in enumerate(curves.items()):
+        mark, (xs, ys) = _MARKS[number % len(_MARKS)], zip(*points, strict=True)
+        legend.append(f"{mark} {name}")
+        for column, x in enumerate(np.linspace(0, right, _WIDTH)):
+            if x <= xs[-1]:
+                grid[round((1 - np.interp(x, xs, ys) / top) * (_HEIGHT - 1))][column] = mark
+    labels = [f"{top:,.0f}", *[""] * (_HEIGHT - 2), "0"]
+    lines = [
+        f"{label:>8} |{''.join(row)}".rstrip() for label, row in zip(labels, grid, strict=True)
+    ]
+    axis = f"{'0':>11}{across:^{_WIDTH - 11}}{right:>10,.{2 if right < 100 else 0}f}"
+    return "\n".join([f"{up:>8}", *lines, f"{'+':>10}{'-' * _WIDTH}", axis, "   ".join(legend)])
