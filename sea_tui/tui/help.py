@@ -4,81 +4,64 @@ from collections.abc import Iterator
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
 from textual.dom import DOMNode
 from textual.events import Click
 from textual.screen import ModalScreen, Screen
-from textual.widget import Widget
-from textual.widgets import Static
 
-from sea_tui.plain import one_line
 from sea_tui.tui.keymap import declared, key_for, keys_file, shown_keys
+from sea_tui.tui.text import BLANK, HEADING, MUTED, safe_line, spread, wrap
+from sea_tui.tui.widgets.reader import Page, Reader
 
-
-class Page(VerticalScroll):
-    """Text that scrolls, with vi keys too."""
-
-    BINDINGS = [
-        Binding("j", "scroll_down", "Down", False, id="page.down", tooltip="Scroll down"),
-        Binding("k", "scroll_up", "Up", False, id="page.up", tooltip="Scroll up"),
-        Binding("g", "scroll_home", "Top", False, id="page.top", tooltip="Go to the top"),
-        Binding("G", "scroll_end", "End", False, id="page.end", tooltip="Go to the end"),
-    ]
-    HELP_TITLE = "Text"
+_KEY = "bold $text-accent"
 
 
 class HelpScreen(ModalScreen[None]):
     DEFAULT_CSS = """
-    HelpScreen { align: center middle; }
-    HelpScreen > Page {
-        width: 100%; max-width: 110; height: auto; max-height: 100%; padding-left: 1;
-        background: $background; border: round $border; scrollbar-size-vertical: 1;
-        border-title-style: bold; border-subtitle-color: $text-muted;
-    }
-    HelpScreen Horizontal { height: auto; }
-    HelpScreen .heading { color: $text-primary; text-style: bold; margin-top: 1; }
-    HelpScreen .heading:first-child { margin-top: 0; }
-    HelpScreen .legend { margin-bottom: 1; }
-    HelpScreen .keys { width: 13; color: $text-accent; text-style: bold; }
-    HelpScreen .does { width: 1fr; }
-    HelpScreen .id { width: auto; padding: 0 1 0 2; color: $text-muted; }
+    HelpScreen > Reader { width: 100%; max-width: 120; height: 100%; background: $background; }
     """
-    BINDINGS = [Binding("escape,q", "dismiss", "Close", id="help.close", tooltip="Close the help")]
+    BINDINGS = [Binding("escape,q", "dismiss", "close", id="help.close", tooltip="Close the help")]
 
     def __init__(self, subject: Screen[object]) -> None:
         super().__init__()
         self._subject = subject
 
     def compose(self) -> ComposeResult:
-        with Page() as page:
-            page.border_title = "Help"
-            page.border_subtitle = f"↑↓ scroll · {key_for(self, 'help.close')} close"
-            listed: set[object] = set()
-            for node in [*self._subject.walk_children(with_self=True), self.app]:
-                yield from self._section(node, listed)
-            yield Static("Your own keys", classes="heading")
-            yield Static(
-                f"Each line ends in its id. Put ids in {one_line(str(keys_file()))}:\n\n"
-                '  version = 1\n  [keys]\n  app.theme = "f2"',
-                markup=False,
-            )
+        yield Reader("Help")
 
-    def _section(self, node: DOMNode, listed: set[object]) -> Iterator[Widget]:
+    def on_mount(self) -> None:
+        reader = self.query_one(Reader)
+        reader.label(subtitle=f"↑↓ scroll · {key_for(self, 'help.close')} close")
+        reader.show(self._subject, lambda width: Page(list(self._lines(width))))
+
+    def _lines(self, width: int) -> Iterator[Content]:
+        listed: set[object] = set()
+        for node in [*self._subject.walk_children(with_self=True), self.app]:
+            yield from self._section(node, listed, width)
+        yield Content.styled("Your own keys", HEADING)
+        yield from wrap(safe_line(f"Each key's line ends in its id. In {keys_file()}:"), width)
+        yield from map(Content, ("  version = 1", "  [keys]", '  app.theme = "f2"'))
+
+    def _section(self, node: DOMNode, listed: set[object], width: int) -> Iterator[Content]:
         bindings = [each for each in declared(type(node)) if each.id not in listed]
-        legend = getattr(node, "HELP", None)
+        legend = getattr(node, "HELP", "")
         if not (bindings or legend) or type(node) in listed:
             return
         listed.update([type(node), *(each.id for each in bindings)])
         title = getattr(node, "HELP_TITLE", None) or getattr(node, "border_title", None)
-        yield Static(str(title or "This screen"), classes="heading", markup=False)
+        yield Content.styled(str(title or "This screen"), HEADING)
         if legend:
-            yield Static(legend.strip("\n"), classes="legend", markup=False)
-        for binding in bindings:
-            yield Horizontal(
-                Static(" ".join(shown_keys(self, binding)), classes="keys", markup=False),
-                Static(binding.tooltip or binding.description, classes="does", markup=False),
-                Static(binding.id or "", classes="id"),
+            yield from wrap(Content(legend.strip("\n")), width)
+        shown = [" ".join(shown_keys(self, binding)) for binding in bindings]
+        for binding, keys in zip(bindings, shown, strict=True):
+            keys = keys.ljust(max(map(len, shown)) + 2)
+            does = Content(binding.tooltip or binding.description)
+            first, *others = wrap(
+                does, width - _ID_WIDTH, Content.styled(keys, "bold $text-accent")
             )
+            yield spread(first, Content.styled(binding.id or "", MUTED), width)
+            yield from others
+        yield BLANK
 
     def on_click(self, event: Click) -> None:
         if event.widget is self:

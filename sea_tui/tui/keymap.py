@@ -4,6 +4,7 @@ import importlib
 import itertools
 import pkgutil
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.keys import Keys, key_to_character
+from textual.screen import Screen
+from textual.widget import Widget
 
 from sea_tui import tui
 from sea_tui.errors import BadInput
@@ -129,13 +132,20 @@ def _read_key(text: str) -> str:
 
 
 def _all_bindings() -> list[list[Binding]]:
-    """Those of each screen and widget. Few users remap keys, so only they pay for the imports."""
+    """In groups that apply together. Few users remap keys, so only they pay for the imports."""
     for module in pkgutil.walk_packages(tui.__path__, f"{tui.__name__}."):
         importlib.import_module(module.name)
     kinds: list[type[DOMNode]] = [DOMNode]
     for kind in kinds:
         kinds += [each for each in kind.__subclasses__() if each not in kinds]
-    return [bindings for kind in kinds if (bindings := declared(kind))]
+    # A pane's keys hide its screen's. A screen's panes are those that its module imports.
+    return [declared(kind) for kind in kinds] + [
+        declared(screen) + declared(pane)
+        for screen in kinds
+        if issubclass(screen, Screen)
+        for pane in vars(sys.modules[screen.__module__]).values()
+        if isinstance(pane, type) and issubclass(pane, Widget) and not issubclass(pane, Screen)
+    ]
 
 
 def _refuse_clashes(keymap: Keymap, owners: list[list[Binding]]) -> None:

@@ -99,7 +99,6 @@ class Shell(App[int]):
             self.push_screen(HelpScreen(self.screen))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        yield from getattr(screen, "palette_commands", tuple)()
         yield SystemCommand("Help", "Every key of this screen", self.action_help)
         if not self.no_color:
             yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)

@@ -10,8 +10,7 @@ from sea_tui.audit.events import EngineEnded
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.locations import runs_dir
 from tests.support.runs import FINDING, KNOWN, Script
-
-SIZES = [(80, 24), (160, 48)]
+from tests.support.screens import text_of
 
 
 def ended_run(name, ending="finished", reason="the budget was reached", age=0, **table):
@@ -34,19 +33,14 @@ def aged(folder, hours):
     return folder
 
 
-def shown(app):
-    """What the terminal shows, with the screens under a dialog left out."""
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
-
-
 async def until(pilot, wanted, patience=90):
     """Wait for some text to show, or for a function to hold."""
     deadline = time.monotonic() + patience
     while True:
         await pilot.pause()
-        if wanted() if callable(wanted) else wanted in shown(pilot.app):
+        if wanted() if callable(wanted) else wanted in text_of(pilot.app):
             return
-        assert time.monotonic() < deadline, f"never saw {wanted!r} in\n{shown(pilot.app)}"
+        assert time.monotonic() < deadline, f"never saw {wanted!r} in\n{text_of(pilot.app)}"
         await asyncio.sleep(0.03)
 
 

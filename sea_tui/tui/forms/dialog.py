@@ -8,13 +8,22 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.events import Key
 from textual.screen import ModalScreen, Screen
-from textual.widgets import Static
+from textual.widgets import Button, Static
 
 from sea_tui.errors import SeaError
 from sea_tui.plain import plain
-from sea_tui.tui.forms.fields import Buttons, Choice, Mistake
+from sea_tui.tui.dialogs import CANCEL
+from sea_tui.tui.forms.fields import Buttons, Mistake
+from sea_tui.tui.keymap import key_for
 
 Result = TypeVar("Result")
+
+BETWEEN_FIELDS = [
+    Binding("down", "app.focus_next", "next", False, id="move.next_field",
+            tooltip="Go to the next field, as Tab does"),
+    Binding("up", "app.focus_previous", "previous", False, id="move.last_field",
+            tooltip="Go to the field before"),
+]  # fmt: skip
 
 
 class Note(Static):
@@ -42,28 +51,23 @@ def focus_mistake(screen: Screen[Result], problem: Exception) -> None:
                 field.focus()
 
 
+async def finish(screen: Screen[Result], result: Result) -> None:
+    """Close a form whose work is done, and the help or palette if one was opened meanwhile."""
+    while screen.app.screen is not screen:
+        await screen.app.pop_screen()
+    screen.dismiss(result)
+
+
 class Dialog(ModalScreen[Result | None]):
     """Subclasses give `fields` and `perform`. A problem keeps the dialog open, with its cause."""
 
     DEFAULT_CSS = """
-    Dialog { align: center middle; }
-    Dialog > VerticalScroll {
-        width: 80; max-width: 100%; height: auto; max-height: 100%; padding: 0 1;
-        background: $background; border: round $border; border-title-style: bold;
-        scrollbar-size-vertical: 1;
-    }
+    Dialog > Frame { scrollbar-size-vertical: 1; }
     Dialog #about { margin-bottom: 1; color: $foreground; }
     Dialog #hint { margin-top: 1; min-height: 2; }
     """
-    BINDINGS = [
-        Binding("escape", "cancel", "cancel", id="dialog.cancel", tooltip="Close this dialog"),
-        Binding("down", "app.focus_next", "next", False, id="dialog.next",
-                tooltip="Go to the next field"),
-        Binding("up", "app.focus_previous", "previous", False, id="dialog.previous",
-                tooltip="Go to the field before"),
-    ]  # fmt: skip
-    HELP_TITLE = "Dialogs"
-    HELP = "Enter accepts, from any field."
+    BINDINGS = [CANCEL, *BETWEEN_FIELDS]
+    HELP_TITLE = "This dialog"
 
     VERB = "OK"
     WORKING = "Working…"
@@ -75,7 +79,7 @@ class Dialog(ModalScreen[Result | None]):
         self._heading, self._about = heading, about
         self._note = Note(id="hint")
         self._busy = False
-        self._blamed: str | None = None
+        self._blamed = ""  # the field whose mistake is on show
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -84,18 +88,20 @@ class Dialog(ModalScreen[Result | None]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        with Frame() as frame:
+        with Frame(classes="dialog") as frame:
+            frame.styles.width = 80
             frame.border_title = self._heading
+            frame.border_subtitle = f"enter confirm · {key_for(self, 'dialog.cancel')} cancel"
             yield Note(self._about, id="about")
             yield from self.fields()
             yield self._note
-            yield Buttons({self.VERB: "accept", "Cancel": "cancel"})
+            yield Buttons({self.VERB: "accept", "Cancel": "dismiss"})
 
     def on_descendant_focus(self) -> None:
-        if self.focused and self.focused.name != self._blamed:
+        if self.focused and not (self._blamed and self.focused.name == self._blamed):
             self._show_hint()
 
-    def on_choice_changed(self) -> None:
+    def on_radio_changed(self) -> None:
         self._show_hint()
 
     def on_input_changed(self) -> None:
@@ -106,11 +112,9 @@ class Dialog(ModalScreen[Result | None]):
             self._blamed = ""
             self._note.say(getattr(self.focused, "hint", ""))
 
-    def on_input_submitted(self) -> None:
-        self.action_accept()
-
     def on_key(self, event: Key) -> None:
-        if event.key == "enter" and isinstance(self.focused, Choice):
+        if event.key == "enter" and not isinstance(self.focused, Button):
+            event.stop()
             self.action_accept()
 
     def action_accept(self) -> None:
@@ -129,11 +133,9 @@ class Dialog(ModalScreen[Result | None]):
             focus_mistake(self, problem)
             self._note.complain(problem)
         else:
-            while self.app.screen is not self:  # the help or the palette was opened meanwhile
-                await self.app.pop_screen()
-            self.dismiss(result)
+            await finish(self, result)
 
-    def action_cancel(self) -> None:
+    async def action_dismiss(self, result: Result | None = None) -> None:
         if self.INTERRUPTIBLE or not self._busy:
             self.dismiss(None)
 

@@ -15,10 +15,11 @@ from textual.message import Message
 from textual.reactive import reactive
 from textual.suggester import Suggester
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label
+from textual.widgets import Button, Input, Label, Static
 
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
+from sea_tui.tui.text import HEADING, safe_line
 
 
 class Mistake(BadInput):
@@ -27,6 +28,13 @@ class Mistake(BadInput):
     def __init__(self, field: str, message: str) -> None:
         super().__init__(message)
         self.field = field
+
+
+class Title(Static):
+    DEFAULT_CSS = "Title { dock: top; height: 1; padding: 0 1; background: $panel; }"
+
+    def __init__(self, text: str) -> None:
+        super().__init__(Content.assemble(("sea", HEADING), " · ", safe_line(text)))
 
 
 class Row(Horizontal):
@@ -130,23 +138,23 @@ class Paths(Suggester):
         return value + first.name[len(start) :] + ("/" if first.is_dir() else "")
 
 
-class Choice(Widget, can_focus=True):
+class Radio(Widget, can_focus=True):
     """One of a few options, all in view. Each has a hint of its own."""
 
     DEFAULT_CSS = """
-    Choice { width: 1fr; height: 1; text-wrap: nowrap; pointer: pointer; }
-    Choice > .choice--chosen { text-style: bold; }
-    Choice:focus > .choice--chosen {
+    Radio { width: 1fr; height: 1; text-wrap: nowrap; pointer: pointer; }
+    Radio > .radio--chosen { text-style: bold; }
+    Radio:focus > .radio--chosen {
         color: $block-cursor-foreground; background: $block-cursor-background;
         text-style: $block-cursor-text-style;
     }
     """
-    COMPONENT_CLASSES = {"choice--chosen"}
+    COMPONENT_CLASSES = {"radio--chosen"}
     ALLOW_SELECT = False
     BINDINGS = [
-        Binding("right,l,space", "step(1)", "next", False, id="choice.next",
+        Binding("right,l,space", "step(1)", "next", False, id="move.next_option",
                 tooltip="Choose the next option"),
-        Binding("left,h", "step(-1)", "previous", False, id="choice.previous",
+        Binding("left,h", "step(-1)", "previous", False, id="move.last_option",
                 tooltip="Choose the option before"),
     ]  # fmt: skip
     HELP_TITLE = "Options"
@@ -159,20 +167,20 @@ class Choice(Widget, can_focus=True):
     def __init__(self, name: str, hints: Mapping[str, str]) -> None:
         super().__init__(name=name)
         self._hints = hints
-        self.set_reactive(Choice.value, next(iter(hints)))
+        self.set_reactive(Radio.value, next(iter(hints)))
 
     @property
     def hint(self) -> str:
         return self._hints[self.value]
 
     def render(self) -> Content:
-        chosen = self.get_visual_style("choice--chosen")
+        chosen = self.get_visual_style("radio--chosen")
         return Content.assemble(
             *(
                 (f" ● {option} ", chosen) if option == self.value else f" ○ {option} "
                 for option in self._hints
             )
-        )[1:]
+        )
 
     def watch_value(self) -> None:
         self.post_message(self.Changed())
@@ -182,7 +190,7 @@ class Choice(Widget, can_focus=True):
         self.value = options[(options.index(self.value) + by) % len(options)]
 
     def on_click(self, event: events.Click) -> None:
-        edge = -1
+        edge = 0
         for option in self._hints:
             edge += len(option) + 4
             if event.x < edge:

@@ -21,8 +21,8 @@ _EXAMPLES = (
     "openai:gpt-4o-mini", "hf:google/flan-t5-small", "hf:google/flan-t5-base", CLOZE,
 )  # fmt: skip
 _HINTS = {
-    "testee": "The model under audit: openai:NAME at any compatible endpoint, or hf:NAME here.",
-    "generator": "Writes the questions: openai:NAME, hf:NAME, or cloze, which needs no model.",
+    "testee": "The model to audit: openai:NAME at any compatible endpoint, or hf:NAME.",
+    "generator": "Writes the questions: openai:NAME, hf:NAME, or cloze, which needs no LLM.",
 }
 
 
@@ -43,7 +43,7 @@ class ModelFields(Vertical):
         entries = {
             "model": (_HINTS[role], default),
             "base_url": ("Any server that speaks OpenAI's chat API.", address.OPENAI_URL),
-            "api_key_env": ("The name of the variable that holds the key, never the key.", ""),
+            "api_key_env": ("The environment variable that holds the key, never the key.", ""),
             "price_in": (price.format("input"), "listed"),
             "price_out": (price.format("output"), "listed"),
         }
@@ -59,7 +59,7 @@ class ModelFields(Vertical):
         yield Row("  endpoint", url, classes="remote")
         prices = Label("$/M in"), price_in.add_class("price"), Label("out"), price_out
         price_out.add_class("price")
-        yield Row("  key from $", key, *prices, classes="remote")
+        yield Row("  key name", key, *prices, classes="remote")
 
     def on_mount(self) -> None:
         self.show(self._given)
@@ -178,5 +178,5 @@ def _check_key(role: str, model: ModelSettings) -> None:
         raise MissingKey(
             f"{role}.api_key_env",
             f"{model.api_key_env or 'OPENAI_API_KEY'} is not set; "
-            "export it before starting sea, or name another variable",
+            "export it and restart sea, or name another",
         ) from error

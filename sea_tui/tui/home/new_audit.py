@@ -9,25 +9,27 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.events import Key
 from textual.screen import Screen
-from textual.widgets import Footer, Input, Static
+from textual.widgets import Input
 
 from sea_tui.audit.settings import CLOZE, Caps, Settings
 from sea_tui.engine import launch, preflight
 from sea_tui.errors import SeaError
-from sea_tui.store.config import Table
+from sea_tui.store.config import Table, to_table
 from sea_tui.store.run import Run
-from sea_tui.tui.forms.dialog import Frame, Note, focus_mistake
+from sea_tui.tui.footer import KeyBar
+from sea_tui.tui.forms.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
 from sea_tui.tui.forms.estimate import EstimatePane
-from sea_tui.tui.forms.fields import Buttons, Choice, Entry, Mistake, Paths, Row
+from sea_tui.tui.forms.fields import Buttons, Entry, Mistake, Paths, Radio, Row, Title
 from sea_tui.tui.forms.models import BudgetFields, MissingKey, ModelFields, check
 from sea_tui.tui.home.config_dialogs import LoadDialog, SaveDialog
+from sea_tui.tui.keymap import declared
 
 _STRATEGIES = {
     "adaptive": "Learns where the model fails, and confirms only misses: the most findings.",
     "paper": "The published method, which asks every question five times.",
     "random": "Draws passages uniformly. A baseline.",
     "autobencher": "An LLM proposes hard topics. A baseline; needs an LLM generator.",
-    "acd": "An LLM invents questions, with no source. A baseline; needs an LLM generator.",
+    "acd": "An LLM invents questions from memory. A baseline; needs an LLM generator.",
 }
 _REVIEWS = {
     "off": "Machine verdicts stand, and you can overrule them at any time.",
@@ -41,13 +43,10 @@ class NewAuditScreen(Screen[Path | None]):
 
     DEFAULT_CSS = """
     NewAuditScreen { align-horizontal: center; }
-    NewAuditScreen > .title { dock: top; height: 1; padding: 0 1; background: $panel; }
     NewAuditScreen > Frame {
-        height: auto; max-height: 70%; padding: 0 1; border: round $border;
-        scrollbar-size-vertical: 1;
+        height: auto; max-height: 70%; padding: 0 1; scrollbar-size-vertical: 1;
     }
     NewAuditScreen #hint { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
-    NewAuditScreen > EstimatePane { height: 1fr; max-height: 14; }
     NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
     NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
     NewAuditScreen > Buttons { width: 100%; max-width: 120; }
@@ -62,10 +61,7 @@ class NewAuditScreen(Screen[Path | None]):
         Binding("ctrl+o", "load", "load config", id="form.load",
                 tooltip="Fill the form from a config file or an example"),
         Binding("escape", "back", "back", id="form.back", tooltip="Go back without starting"),
-        Binding("down", "app.focus_next", "next", False, id="form.next",
-                tooltip="Go to the next field, as Tab and Enter do"),
-        Binding("up", "app.focus_previous", "previous", False, id="form.previous",
-                tooltip="Go to the field before"),
+        *BETWEEN_FIELDS,
     ]  # fmt: skip
     HELP_TITLE = "New audit"
     HELP = (
@@ -73,22 +69,22 @@ class NewAuditScreen(Screen[Path | None]):
         "Nothing is sent or spent until you start."
     )
 
-    def __init__(self, table: Table | None = None) -> None:
+    def __init__(self, like: Settings | None = None) -> None:
         super().__init__()
-        self._given = table or {}
+        self._given = to_table(like) if like else {}
         self._starting = False
         hint = "A knowledge base, or any folder or file, which is then indexed first."
         self._documents = Entry("kb", hint, "", "Python's documentation", Paths())
         self._testee = ModelFields("testee", default=preflight.DEFAULT_TESTEE)
         self._generator = ModelFields("generator", default=CLOZE)
         self._budget = BudgetFields()
-        self._strategy = Choice("strategy", _STRATEGIES)
-        self._review = Choice("review", _REVIEWS)
+        self._strategy = Radio("strategy", _STRATEGIES)
+        self._review = Radio("review", _REVIEWS)
         self._verdict = Note(id="verdict")
 
     def compose(self) -> ComposeResult:
-        yield Static("[b $text-primary]sea[/] · New audit", classes="title")
-        with Frame():
+        yield Title("New audit")
+        with Frame(classes="pane"):
             yield Row("Documents", self._documents)
             yield from (self._testee, self._generator, self._budget)
             yield Row("Strategy", self._strategy)
@@ -97,7 +93,7 @@ class NewAuditScreen(Screen[Path | None]):
         yield EstimatePane()
         yield self._verdict
         yield Buttons({"Start": "start", "Save": "save", "Load": "load", "Back": "back"})
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show(self._given)
@@ -130,11 +126,15 @@ class NewAuditScreen(Screen[Path | None]):
             table.pop("checker", None)
         return ({"kb": str(documents.resolve())} if documents else {}) | table
 
+    def offered_keys(self) -> dict[str, str]:
+        keys = {str(each.id): each.description for each in declared(type(self)) if each.show}
+        return keys | ({"app.help_typing": "help"} if isinstance(self.focused, Input) else {})
+
     def on_descendant_focus(self) -> None:
         self.query_one("#hint", Note).say(getattr(self.focused, "hint", ""))
 
     @on(Input.Changed)
-    @on(Choice.Changed)
+    @on(Radio.Changed)
     def _changed(self) -> None:
         self.on_descendant_focus()
         self._review_form()
@@ -143,7 +143,7 @@ class NewAuditScreen(Screen[Path | None]):
         self.focus_next()
 
     def on_key(self, event: Key) -> None:
-        if event.key == "enter" and isinstance(self.focused, Choice):
+        if event.key == "enter" and isinstance(self.focused, Radio):
             event.stop()
             self.focus_next()
 
@@ -178,9 +178,7 @@ class NewAuditScreen(Screen[Path | None]):
             self._starting = False
             self._refuse(problem)
         else:
-            while self.app.screen is not self:  # the help or the palette was opened meanwhile
-                await self.app.pop_screen()
-            self.dismiss(folder)
+            await finish(self, folder)
 
     @work(exclusive=True, group="save")
     async def action_save(self) -> None:

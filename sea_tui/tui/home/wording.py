@@ -6,21 +6,22 @@ from pathlib import Path
 from textual.content import Content
 
 from sea_tui.audit.budget import describe_caps, dollars
-from sea_tui.plain import one_line, plain
+from sea_tui.plain import one_line
 from sea_tui.tui.summaries import Summary, Unreadable
+from sea_tui.tui.text import ACCENT, BAD, GOOD, MUTED, WARNING, counted, safe, safe_line, wrap
 
 _STATES = {
-    "running": ("●", "$text-success"),
-    "paused": ("‖", "$text-warning"),
-    "finished": ("✓", "$text-primary"),
-    "stopped": ("■", "$text-muted"),
-    "failed": ("✗", "$text-error"),
-    "interrupted": ("!", "$text-warning"),
-    "unreadable": ("?", "$text-error"),
+    "running": ("●", GOOD),
+    "paused": ("‖", WARNING),
+    "finished": ("✓", ACCENT),
+    "stopped": ("■", MUTED),
+    "failed": ("✗", BAD),
+    "interrupted": ("!", WARNING),
+    "unreadable": ("?", BAD),
 }
 # A column's width, and the least width of the list at which it shows. The name takes the rest.
 _COLUMNS = {
-    "State": (13, 0), "Testee": (26, 116), "Documents": (18, 138), "Strategy": (13, 100),
+    "State": (13, 0), "Testee": (26, 128), "Documents": (16, 148), "Strategy": (13, 104),
     "Findings": (8, 44), "Calls": (8, 88), "Spent": (9, 70), "Updated": (10, 58),
 }  # fmt: skip
 _NUMBERS = ("Findings", "Calls", "Spent", "Updated")
@@ -30,7 +31,7 @@ Known = Summary | Unreadable | None  # None: not read yet
 
 def heading(width: int) -> Content:
     titles = {title: Content(title) for title in _COLUMNS}
-    return _line("Run", titles, width).stylize("$text-muted")
+    return _line("Run", titles, width).stylize(MUTED)
 
 
 def row(entry: Path, known: Known, width: int) -> Content:
@@ -55,14 +56,14 @@ def _line(name: str, cells: dict[str, Content], width: int) -> Content:
         if width >= least:
             cell = cells.get(title, Content()).truncate(size, ellipsis=True)
             gap = size - cell.cell_length
-            rest += cell.pad(1 + gap, 1) if title in _NUMBERS else cell.pad(1, gap)
+            rest += cell.pad(2 + gap, 0) if title in _NUMBERS else cell.pad(2, gap)
     room = max(1, width - rest.cell_length)
-    return Content(f" {name}").truncate(room, ellipsis=True, pad=True) + rest
+    return Content(name).truncate(room, ellipsis=True, pad=True) + rest
 
 
 def _state(known: Known) -> Content:
     if known is None:
-        return Content.styled("… reading", "$text-muted")
+        return Content.styled("… reading", MUTED)
     word = known.condition if isinstance(known, Summary) else "unreadable"
     glyph, style = _STATES[word]
     return Content.styled(f"{glyph} {word}", style)
@@ -85,9 +86,9 @@ def _ago(seconds: float) -> str:
     return "just now"
 
 
-def detail(known: Known) -> Content:
+def detail(known: Known, width: int) -> list[Content]:
     if not isinstance(known, Summary):
-        return _state(known) + (f"\n{plain(known.reason)}" if known else "")
+        return [_state(known), *wrap(safe(known.reason if known else ""), width)]
     settings, rate = known.settings, known.rate
     how = _method(known)
     if settings.retest:
@@ -95,7 +96,8 @@ def detail(known: Known) -> Content:
     else:
         about, rated = "Documents", "{} of random questions missed (95% interval {})"
         how += f", questions by {settings.generator.model}"
-    found = f"{known.findings:,} in {known.questions:,} questions on {known.passages:,} passages"
+    found = f"{known.findings:,} in {counted(known.questions, 'question')}"
+    found += f" on {counted(known.passages, 'passage')}"
     lines = {
         "Testee": f"{settings.testee.model} · {how}",
         about: Path(_subject(known)).name,
@@ -104,13 +106,7 @@ def detail(known: Known) -> Content:
         "Spent": f"{dollars(known.usd)} and {known.calls:,} calls, of {describe_caps(known.caps)}",
     }
     reason = known.reason or ("its engine is gone" if known.condition == "interrupted" else "")
-    return Content("\n").join(
-        [
-            _state(known) + (f": {one_line(reason)}" if reason else ""),
-            *(
-                Content.assemble((f"{label:<11}", "$text-muted"), one_line(text))
-                for label, text in lines.items()
-                if text
-            ),
-        ]
-    )
+    page = wrap(_state(known) + safe_line(f": {reason}" if reason else ""), width)
+    for label, text in lines.items():
+        page += wrap(safe_line(text), width, Content.styled(f"{label:<12}", MUTED)) if text else []
+    return page

@@ -1,24 +1,21 @@
 """The weak areas of a run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from sea_tui.plain import one_line, plain
 from sea_tui.tui.forms.dialog import Dialog
 from sea_tui.tui.forms.fields import Entry, Mistake, Row
-from sea_tui.tui.results.browser import Browser, Part, counted, muted, section, share
+from sea_tui.tui.results.browser import Browser, Json, Part, section, share
 from sea_tui.tui.results.command import sea_json
+from sea_tui.tui.text import BAD, BLANK, GOOD, MUTED, counted, safe, safe_line, wrap
 
-Json = dict[str, Any]
-
-_ORDERS = {
+_ORDERS: dict[str, Callable[[Json], float]] = {
     "overall": lambda area: area["rank"],
     "size": lambda area: -area["findings"],
     "error rate": lambda area: -area["error"]["interval"][0] if area["error"] else 0,
@@ -48,9 +45,9 @@ class AreasScreen(Browser):
 
     async def load(self) -> None:
         self._found = await sea_json("areas", self._folder)
-        self._list()
+        self._rank()
 
-    def _list(self) -> None:
+    def _rank(self) -> None:
         areas, findings = self._found["areas"], self._found["findings"]
         ranked = sorted(areas, key=_ORDERS[self._order])
         self.show(
@@ -64,13 +61,13 @@ class AreasScreen(Browser):
     def action_sort(self) -> None:
         orders = list(_ORDERS)
         self._order = orders[(orders.index(self._order) + 1) % len(orders)]
-        self._list()
+        self._rank()
 
     @work
     async def action_summarise(self) -> None:
         if found := await self.app.push_screen_wait(SummariseDialog(self._folder)):
             self._found = found
-            self._list()
+            self._rank()
 
 
 class SummariseDialog(Dialog[Json]):
@@ -105,40 +102,37 @@ class SummariseDialog(Dialog[Json]):
 def _line(area: Json) -> Content:
     rate = f"{area['error']['rate']:.0%}" if area["error"] else "–"
     return Content.assemble(
-        (f"{area['findings']:>5,}", "bold"),
-        (" found", "$text-muted"),
+        (f"{area['findings']:>4,}", "bold"),
+        (" found", MUTED),
         f"{rate:>5}",
-        (" wrong  ", "$text-muted"),
-        one_line(area["name"]),
+        (" wrong  ", MUTED),
+        safe_line(area["name"]),
     )
 
 
-def _body(area: Json) -> Content:
-    return Content("\n").join(_lines(area))
-
-
-def _lines(area: Json) -> Iterator[Content]:
-    yield Content(
+def _body(area: Json, width: int) -> Iterator[Content]:
+    figures = (
         f"{counted(area['findings'], 'finding')} on {counted(area['passages'], 'passage')} of "
         f"{counted(area['documents'], 'document')} · {share(area['error'])} wrong · "
         f"reach {area['reach']:,}"
     )
-    yield muted(", ".join(area["keywords"]))
+    yield from wrap(Content(figures), width)
+    yield from wrap(safe_line(", ".join(area["keywords"]), MUTED), width)
     if area["summary"]:
-        yield section("The pattern, as an LLM sees it")
-        yield Content(plain(area["summary"]))
-    yield section("Examples")
-    for place, example in enumerate(area["examples"]):
-        yield Content("\n" * bool(place) + one_line(example["input"]))
-        yield Content.assemble(
-            (f"  ✓ {one_line(example['answer'])}", "$text-success"),
-            (f"   ✗ {one_line(example['mistake'])}" if example["mistake"] else "", "$text-error"),
-            muted(f"· {example['title']}").pad_left(3),
-        )
-    yield section("Source passages")
-    for place, source in enumerate(area["sources"]):
+        yield from section("The pattern, as an LLM sees it", width)
+        yield from wrap(safe(area["summary"]), width)
+    yield from section("Examples", width)
+    for example in area["examples"]:
+        yield from wrap(safe_line(example["input"]), width, "· ")
+        answers = [
+            safe_line(f"✓ {example['answer']}", GOOD),
+            safe_line(f"✗ {example['mistake']}", BAD) if example["mistake"] else None,
+            safe_line(example["title"], MUTED),
+        ]
+        yield from wrap(Content("   ").join(filter(None, answers)), width, "  ")
+    yield from section("Source passages", width)
+    for source in area["sources"]:
         about = " · ".join(filter(None, [counted(source["findings"], "finding"), source["origin"]]))
-        yield Content.assemble(
-            "\n" * bool(place), (one_line(source["title"]), "bold"), "  ", muted(about)
-        )
-        yield Content(plain(source["text"]))
+        yield from wrap(safe_line(source["title"], "bold") + "  " + safe_line(about, MUTED), width)
+        yield from wrap(safe(source["text"]), width)
+        yield BLANK

@@ -5,10 +5,10 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from sea_tui.tui.forms.dialog import Dialog
-from sea_tui.tui.forms.fields import Choice, Row
+from sea_tui.tui.forms.fields import Radio, Row
 from sea_tui.tui.forms.target import Target
 from sea_tui.tui.results.command import sea
-from sea_tui.tui.results.other_runs import OtherRuns, in_order
+from sea_tui.tui.results.other_runs import OtherRuns
 
 _FORMATS = {
     "jsonl": "A line of JSON for each question, with every asking.",
@@ -40,8 +40,7 @@ class ReportDialog(Dialog[str]):
 
     async def perform(self) -> str:
         path = self.query_one(Target).confirmed()
-        runs = in_order(self._folder, self.query_one(OtherRuns).ticked)
-        await sea("report", *runs, "--out", path)
+        await sea("report", *self.query_one(OtherRuns).chosen, "--out", path)
         return f"Wrote {path}"
 
 
@@ -52,9 +51,9 @@ class ExportDialog(Dialog[str]):
     def __init__(self, folder: Path) -> None:
         super().__init__("Export", f"Take the questions of {folder.name} elsewhere.")
         self._folder = folder
-        self._format = Choice("format", _FORMATS)
-        self._questions = Choice("questions", _QUESTIONS)
-        self._review = Choice("review", _REVIEWS)
+        self._format = Radio("format", _FORMATS)
+        self._questions = Radio("questions", _QUESTIONS)
+        self._review = Radio("review", _REVIEWS)
         self._suggested = self._suggestion()
         self._target = Target(self._suggested, "Where to write it.")
 
@@ -68,7 +67,7 @@ class ExportDialog(Dialog[str]):
         kind = self._format.value
         return f"{self._folder.name}{'.' if kind in _FILES else '-'}{kind}"
 
-    def on_choice_changed(self) -> None:
+    def on_radio_changed(self) -> None:
         if self._target.value == self._suggested:
             self._target.show(self._suggestion())
             self._suggested = self._target.value

@@ -8,71 +8,68 @@ from textual.binding import Binding
 from textual.content import Content
 
 from sea_tui.errors import SeaError
-from sea_tui.plain import one_line
 from sea_tui.store import catalogue
 from sea_tui.store.config import read_toml
 from sea_tui.store.run import CONFIG
-from sea_tui.tui.forms.options import Options
+from sea_tui.tui.text import GOOD, safe_line
+from sea_tui.tui.widgets.rows import Rows
 
 
-class OtherRuns(Options):
+class OtherRuns(Rows):
     """A run's retests, and the run that it retests, come first and start ticked."""
 
-    DEFAULT_CSS = "OtherRuns { height: auto; min-height: 3; max-height: 10; }"
-    BINDINGS = [
-        Binding("space", "select", "tick", id="options.tick", tooltip="Tick or untick this run"),
-        Binding("enter", "screen.accept", show=False),
-    ]
-    BORDER_TITLE = "Other runs"
+    DEFAULT_CSS = "OtherRuns { height: 3; max-height: 10; }"
+    BINDINGS = [Binding("space", "tick", "tick", id="runs.tick", tooltip="Tick or untick this run")]
+
     hint = "Space ticks a run. Tab leaves the list."
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(name="runs")
+        super().__init__("Other runs")
         self._folder = folder.resolve()
-        self._runs: dict[Path, bool] = {}
+        self._ticks: dict[str, bool] = {}
 
     @property
-    def ticked(self) -> list[Path]:
-        return [entry for entry, ticked in self._runs.items() if ticked]
-
-    def on_mount(self) -> None:
-        self._list()
+    def chosen(self) -> list[Path]:
+        """The run and those ticked. Audits come first, so "fixed" reads from earlier to later."""
+        runs = [self._folder, *(Path(id) for id, ticked in self._ticks.items() if ticked)]
+        return sorted(runs, key=lambda entry: _retested_by(entry) is not None)
 
     @work
-    async def _list(self) -> None:
-        self._runs = await asyncio.to_thread(_others, self._folder)
-        self.add_options(map(self._prompt, self._runs))
-        self.highlighted = 0 if self._runs else None
-        self.border_subtitle = "" if self._runs else "there is none yet"
+    async def on_mount(self) -> None:
+        self._ticks = await asyncio.to_thread(_others, self._folder)
+        self.rows = list(self._ticks)
+        self.styles.height = max(1, len(self.rows)) + 2
+        self.redraw()
 
-    def _prompt(self, entry: Path) -> Content:
-        tick = Content.styled("✓", "bold $text-success") if self._runs[entry] else " "
-        return Content.assemble(" [", tick, "] ", one_line(entry.name))
+    def row(self, id: str, width: int) -> Content:
+        tick = ("✓", f"bold {GOOD}") if self._ticks[id] else " "
+        return Content.assemble("[", tick, "] ", safe_line(Path(id).name))
 
-    def on_option_list_option_selected(self, event: Options.OptionSelected) -> None:
-        entry = list(self._runs)[event.option_index]
-        self._runs[entry] = not self._runs[entry]
-        self.replace_option_prompt_at_index(event.option_index, self._prompt(entry))
+    def empty_text(self) -> str:
+        return "There is no other run yet."
+
+    def clicked(self, x: int) -> None:
+        self.action_tick()
+
+    def action_tick(self) -> None:
+        if self.selected:
+            self._ticks[self.selected] ^= True
+            self.redraw()
 
 
-def _others(folder: Path) -> dict[Path, bool]:
-    source = retested_by(folder)
+def _others(folder: Path) -> dict[str, bool]:
+    source = _retested_by(folder)
     related = {
-        entry: entry.resolve() == source or retested_by(entry) == folder
+        str(entry): entry.resolve() == source or _retested_by(entry) == folder
         for entry in catalogue.listed()
         if entry.resolve() != folder
     }
     return dict(sorted(related.items(), key=lambda item: not item[1]))
 
 
-def retested_by(entry: Path) -> Path | None:
+def _retested_by(entry: Path) -> Path | None:
     """The run whose findings `entry` asks again. Its config says so sooner than its log."""
     try:
         return Path(read_toml(entry / CONFIG)["retest"]["of"])
     except (SeaError, KeyError, TypeError):
         return None
-
-
-def in_order(folder: Path, others: list[Path]) -> list[Path]:
-    """Audits before retests, so that "fixed" and "new" read from earlier to later."""
-    return sorted([folder, *others], key=lambda entry: retested_by(entry) is not None)

@@ -14,10 +14,10 @@ from sea_tui.models.address import default_url
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.run import Run
 from sea_tui.tui.forms.dialog import Dialog
-from sea_tui.tui.forms.fields import Choice, Row
+from sea_tui.tui.forms.fields import Radio, Row
 from sea_tui.tui.forms.models import BudgetFields, ModelFields, check
-from sea_tui.tui.results.browser import counted
 from sea_tui.tui.summaries import Summary
+from sea_tui.tui.text import counted
 
 _MODES = {
     "closed": "As in the audit: shows which findings hold, or carry over to another model.",
@@ -40,7 +40,7 @@ class RetestDialog(Dialog[Path]):
         self._folder = folder
         testee = to_table(summary.settings)["testee"]
         self._testee = ModelFields("testee", testee, default=testee["model"])
-        self._mode = Choice("mode", _MODES)
+        self._mode = Radio("mode", _MODES)
         self._budget = BudgetFields(Caps(calls=2 * MOST_ASKINGS * summary.findings))
 
     def fields(self) -> ComposeResult:
