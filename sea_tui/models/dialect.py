@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from sea_tui.audit.settings import ModelSettings
@@ -14,7 +15,8 @@ from sea_tui.models.defaults import decoding
 Body = dict[str, Any]
 
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
-_ROOM_TO_THINK = 8192
+_ROOM_TO_THINK = 4  # times the longest reply with reasoning in it
+_HIGHEST_CAP = 16_384
 _SMALL_CAP = 256
 # These would replace the question or multiply the bill.
 _OURS = {"model", "messages", "stream", "n", "best_of", *_CAP_FIELDS}
@@ -46,7 +48,7 @@ class Dialect:
         self._decoding = decoding(settings, role)
         self._dropped: set[str] = set()
         self._system_role = True
-        self._cap_limit = 10**12
+        self._cap_limit = _HIGHEST_CAP
         self.cap = self._decoding.max_tokens
         # Elsewhere max_tokens goes first: a server that dislikes it says so, whereas
         # DeepSeek and Ollama ignore max_completion_tokens in silence.
@@ -55,17 +57,24 @@ class Dialect:
         self._refused_cap_fields: set[str] = set()
         if at_openai and _OPENAI_REASONER.match(self._name):
             self._dropped = {key for key in ("temperature", "top_p") if not getattr(settings, key)}
-            self.make_room_to_think()
+            self.make_room_to_think(self.cap)
 
-    @property
-    def plain_cap(self) -> int:
-        """The cap without room for reasoning."""
-        return min(self._decoding.max_tokens, self.cap)
+    def caps(self) -> Iterator[int]:
+        """The output cap, then the lower ones that it has grown from."""
+        cap = self.cap
+        while cap > self._decoding.max_tokens:
+            yield cap
+            cap //= 2
+        yield cap
 
-    def make_room_to_think(self) -> None:
-        """Reasoning counts against the cap. A cap that the user set stays as it is."""
+    def make_room_to_think(self, tokens: int) -> None:
+        """Reasoning counts against the cap, and has just taken `tokens` of it.
+
+        A cap that the user set stays as it is.
+        """
         if self._settings.max_tokens is None:
-            self.cap = min(self._decoding.max_tokens + _ROOM_TO_THINK, self._cap_limit)
+            while self.cap < _ROOM_TO_THINK * tokens and 2 * self.cap <= self._cap_limit:
+                self.cap *= 2
 
     def send_every_cap_field(self) -> None:
         """For an endpoint that has ignored the one it was sent."""

@@ -49,7 +49,7 @@ class Endpoint:
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
         self._ceiling.observe(prompt_size, usage, usd)
         if usage.reasoning:
-            self._dialect.make_room_to_think()
+            self._dialect.make_room_to_think(usage.output)
 
     async def start(self) -> None:
         from sea_tui.models.transport import NoResponse
@@ -71,7 +71,8 @@ class Endpoint:
         from sea_tui.models.transport import NoResponse
 
         # The cap may have grown since the money was set aside.
-        cap = self._dialect.cap if self.worst_case(prompt) <= reserved else self._dialect.plain_cap
+        caps = list(self._dialect.caps())
+        cap = next((c for c in caps if self._ceiling.of(size(prompt), c) <= reserved), caps[-1])
         sent = self._dialect.body(prompt, cap)
         try:
             response = await self._connect().send("/chat/completions", sent, self._settings.timeout)
@@ -123,7 +124,7 @@ class Endpoint:
         if over_cap:
             self._dialect.send_every_cap_field()
         elif flaw == CUT_OFF_THINKING:
-            self._dialect.make_room_to_think()
+            self._dialect.make_room_to_think(cap)
             if self._dialect.cap > cap:
                 self._ceiling.observe(size(prompt), usage, usd)
                 message = f"reasoning used all {cap} tokens; the cap is now {self._dialect.cap}"

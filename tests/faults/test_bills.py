@@ -23,7 +23,7 @@ def audit(tmp_path, base, capsys):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_an_audit_of_each_provider_stays_inside_its_budget(audit, provider):
     with provider(World(knows), latency=0.002) as server:
-        usd = 0.8 if server.thinking else 0.1
+        usd = 0.6 if server.thinking else 0.1
         status, progress = audit(server, usd, "generator")
     assert status == 0, progress
     assert usd / 4 < server.spent <= usd
@@ -32,8 +32,8 @@ def test_an_audit_of_each_provider_stays_inside_its_budget(audit, provider):
 
 def test_a_system_that_adds_its_own_context_stays_inside_its_budget(audit):
     with Endpoint(added_input=20_000, latency=0.01) as server:
-        status, _ = audit(server, 1)
-    assert status == 0
+        status, progress = audit(server, 1)
+    assert status == 0, progress
     assert 0.8 < server.spent <= 1
 
 

@@ -23,7 +23,7 @@ async def test_each_provider_answers_and_is_charged_as_its_ledger_says(provider,
     assert (completion.reply.text, completion.reply.flaw, completion.over_cap) == ("B", "", False)
     assert all(charged <= reserved for reserved, charged in attempts + later)
     assert sum(charged for _, charged in attempts + later) == pytest.approx(server.spent)
-    assert len(later) == 1
+    assert sum(charged > 0 for _, charged in later) == 1
 
 
 @pytest.mark.parametrize("provider", providers.PROVIDERS)
