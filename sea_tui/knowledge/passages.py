@@ -45,7 +45,7 @@ def split(document: Document) -> Split:
     dropped: Counter[str] = Counter()
     title = clean_line(document.title)[:_LONGEST_TITLE]
     found = paragraphs(document.text)
-    if found and found[0] == title:
+    if found and found[0] == title and is_heading(title):
         del found[0]
     kept = worth_asking(found, dropped)
     texts: dict[str, str] = {}

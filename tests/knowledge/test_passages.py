@@ -149,3 +149,8 @@ def test_a_passage_names_its_pages():
     starts = (0, len(pages[0]), len(pages[0]) + len(pages[1]) + 2)
     found = split(Document("Mills", "\n\n".join(pages), origin="m.pdf", pages=starts)).passages
     assert [passage.origin for passage in found] == ["m.pdf, page 1", "m.pdf, pages 2-3"]
+
+
+def test_a_place_with_initials_is_not_taken_for_an_author():
+    text = "Washington, D.C., has been the capital of the United States since 1800."
+    assert texts(text) == [text]

@@ -153,8 +153,9 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]
 
 
 def _loosely(line: str, delimiter: str) -> list[str]:
+    """Allows for spaces after a closing mark, and for marks escaped as `\\"`, as Spark does."""
     line = line.rstrip("\n")
-    tidy = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', line)
+    tidy = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', line.replace('\\"', '""'))
     try:
         return next(csv.reader([tidy], delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:

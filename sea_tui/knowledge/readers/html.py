@@ -35,13 +35,10 @@ _BLOCKS = {
 
 
 def read(source: Source) -> Iterator[Document]:
-    markup = source.text(limits.MARKUP_BYTES).encode(errors="replace")
+    markup = source.text(limits.MARKUP_BYTES)
     if not markup.strip():
         raise Unreadable("the file is empty")
-    parser = lxml.html.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-    )
-    page = lxml.html.document_fromstring(markup, parser)
+    page = _parse(markup)
     addresses = page.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
     _strip_furniture(page)
     title = _title(page) or source.title
@@ -51,6 +48,21 @@ def read(source: Source) -> Iterator[Document]:
         raise Unreadable("the page holds no text; if a script writes it, print the page to PDF")
     origin = next((str(url) for url in addresses if url.startswith("http")), source.path)
     yield Document(title, text, origin=origin)
+
+
+def fragment_text(markup: str) -> str:
+    """All the text of a piece of HTML that is content and nothing else."""
+    page = _parse(markup)
+    _strip_furniture(page)
+    return _text(page)
+
+
+def _parse(markup: str) -> HtmlElement:
+    # The text is decoded already, so whatever encoding the page declares must not apply.
+    parser = lxml.html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    return lxml.html.document_fromstring(markup.encode(errors="replace"), parser)
 
 
 def _strip_furniture(page: HtmlElement) -> None:
@@ -81,12 +93,11 @@ def _unwrapped(text: str | None) -> str | None:
 def _title(page: HtmlElement) -> str:
     """The main heading, which lacks the site's name that `<title>` usually carries."""
     tab = " ".join(page.findtext(".//title", "").split())
-    headings = [" ".join(heading.text_content().split()) for heading in page.iter("h1")]
-    headings = [heading for heading in headings if heading]
-    leading = [heading for heading in headings if tab.startswith(heading)]
-    return next(iter(leading), "") or (
-        headings[-1] if len(headings) == 1 else re.split(r" [|·] ", tab)[0]
-    )
+    headings = [words for heading in page.iter("h1") if (words := " ".join(_text(heading).split()))]
+    if leading := [heading for heading in headings if tab.startswith(heading)]:
+        return leading[0]
+    first, *site = re.split(r" [|·] ", tab)
+    return headings[0] if len(headings) == 1 and headings[0] not in site else first
 
 
 def _text(element: HtmlElement) -> str:

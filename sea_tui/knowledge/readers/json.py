@@ -43,7 +43,8 @@ def _one_per_line(opening: list[str]) -> bool:
         return False
     starts = [line.lstrip(_PADDING + "[")[:2] for line in filled]
     whole = sum(start[0] == "{" and start != "{\n" for start in starts)
-    return 2 * whole >= len(filled) or all(_is_string(line) for line in filled[:2])
+    alone = any(line[0] == "{" and line.rstrip().endswith("}") for line in filled)
+    return alone or 2 * whole >= len(filled) or all(_is_string(line) for line in filled[:2])
 
 
 def _is_string(line: str) -> bool:

@@ -12,6 +12,6 @@ FOLDER_DEPTH = 64
 PACKING_DEPTH = 6  # archives and compressions inside one another
 EXPANSION = 500  # text compresses 3 to 30 times
 EXPANSION_ALLOWANCE = 64 * MB  # this much may be unpacked whatever the ratio
-BLANK_LINES = 2_000_000  # in a row; a spreadsheet can pad an export with a million
+SAME_LINES = 1_100_000  # in a row; a spreadsheet can pad an export with 1,048,576 empty rows
 BROKEN_RECORDS = 10_000  # in a row
 NAMED_RECORDS = 20  # broken records listed for one file; the rest are counted

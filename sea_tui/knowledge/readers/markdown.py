@@ -19,6 +19,7 @@ _FRONT_MATTER = re.compile(
 )
 _FIELD = re.compile(r"^(title|category) *[:=] *[\"']?(.+?)[\"']? *$", re.MULTILINE | re.IGNORECASE)
 _UNSEEN_HTML = re.compile(r"\s*<(?:!--|script|style)", re.IGNORECASE)
+_SENTENCE = re.compile(r"\w\s+\w+[.!?]\s*$")
 _TAG = re.compile(r"<[^<>]*>")
 _INLINE_TAG = re.compile(
     r"</?(?:a|abbr|b|big|center|cite|code|del|div|em|font|i|img|ins|kbd|mark|p|s|small|span|strong"
@@ -53,6 +54,8 @@ def markdown_text(text: str) -> tuple[str, str]:
             rows = []
         elif token.type == "html_block" and not _UNSEEN_HTML.match(token.content):
             blocks.append(html.unescape(_TAG.sub(" ", token.content)))
+        elif token.type == "code_block" and _SENTENCE.search(token.content[-40:]):
+            blocks.append(token.content)  # indented prose, such as the body of an admonition
         elif token.type == "inline":
             words = _words(token.children or ())
             if opened.type == "heading_open" and not title and (opened.tag == "h1" or not blocks):

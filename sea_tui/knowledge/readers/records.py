@@ -34,6 +34,7 @@ CATEGORY_NAMES = (
     *("kategorie", "catégorie", "categoría", "categoria", "категория", "分类"),
 )
 _URL_NAMES = ("url", "link", "sourceurl", "uri", "permalink", "source")
+_HTML_BLOCK = re.compile(r"\s*<(?:p|div|h[1-6]|[ou]l|section|article|html|body)[ >]")
 _SHORTEST_TEXT = 25
 
 
@@ -65,10 +66,13 @@ def documents_from(
                 continue
             layout = _around(other[0], _fields([record]), source.columns)
             text = _value(record, layout.text)
+        if isinstance(text, int | float) and text == text:  # NaN is how pandas writes "empty"
+            source.leave_out(f'{unit} {number}: "{layout.text}" is not text')
+            continue
         url = _label(_value(record, layout.url))
         yield Document(
             _label(_value(record, layout.title)) or file_title,
-            _prose(text),
+            _without_html(_prose(text)),
             _label(_value(record, layout.category)),
             url if url.startswith(("http://", "https://")) else f"{source.path}, {unit} {number}",
         )
@@ -195,6 +199,15 @@ def _prose(value: Any) -> str:
         known = _by_name(list(value), None, TEXT_NAMES)
         return _prose(value[known[0]]) if known and isinstance(value[known[0]], str) else ""
     return ""
+
+
+def _without_html(text: str) -> str:
+    """Help desks and content systems export their articles as HTML inside a field."""
+    if not (_HTML_BLOCK.match(text) and text.rstrip().endswith(">")):
+        return text
+    from sea_tui.knowledge.readers.html import fragment_text
+
+    return fragment_text(text)
 
 
 def _label(value: Any) -> str:

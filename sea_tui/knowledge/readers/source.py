@@ -46,13 +46,13 @@ class Source:
         """The decoded lines, each ending in a newline however it was ended."""
         limit = limit or limits.TEXT_BYTES
         reader = io.TextIOWrapper(self.stream, *encoding_of(self.head()))
-        blank = 0
+        previous, repeats = "", 0
         while line := reader.readline(limit):
             if len(line) == limit:
                 raise too_large("a line", limit)
-            blank = blank + 1 if line.isspace() else 0
-            if blank > limits.BLANK_LINES:
-                raise Unreadable(f"gave up after {limits.BLANK_LINES:,} blank lines in a row")
+            previous, repeats = line, repeats + 1 if line == previous else 0
+            if repeats > limits.SAME_LINES:
+                raise Unreadable(f"gave up after {limits.SAME_LINES:,} identical lines in a row")
             yield line
 
     @contextmanager

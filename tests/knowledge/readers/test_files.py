@@ -209,3 +209,10 @@ def test_reading_json_lines_imports_no_other_format(tmp_path):
     )
     command = [sys.executable, "-c", script, tmp_path / "a.jsonl"]
     assert subprocess.check_output(command, text=True) == "set()\n"
+
+
+def test_a_file_of_one_line_over_and_over_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "SAME_LINES", 1000)
+    reading = read(tmp_path / "a.csv", table() + ",,\n" * 2000)
+    assert reading.rows == EXPECTED
+    assert "identical lines" in reading.error

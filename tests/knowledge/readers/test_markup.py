@@ -140,3 +140,12 @@ def test_wikiextractor_output_is_known_by_its_content(tmp_path):
     reading = read(tmp_path / "wiki_00", content)
     assert reading.rows == [("A & B", f"{LAKE}\n\nLater years\n\n{CAFE}", "")]
     assert reading.reasons == ["line 12: this <doc> is never closed"]
+
+
+def test_indented_prose_in_markdown_is_not_taken_for_code(tmp_path):
+    assert read(tmp_path / "a.md", f"{CAFE}\n\n    {LAKE}\n").text == f"{CAFE}\n\n{LAKE}"
+
+
+def test_the_name_of_a_site_is_not_the_title_of_its_page(tmp_path):
+    content = f"<title>Baikal | Lake Guide</title><h1>Lake Guide</h1><p>{LAKE}</p>"
+    assert read(tmp_path / "a.html", content).passages[0].title == "Baikal"

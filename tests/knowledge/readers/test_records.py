@@ -159,3 +159,18 @@ def test_parquet_in_the_layout_of_hugging_face_keeps_its_urls(tmp_path):
     reading = read(tmp_path / "train.parquet")
     assert reading.rows == EXPECTED
     assert [passage.origin for passage in reading.passages] == urls
+
+
+def test_a_file_of_mostly_broken_lines_still_gives_its_sound_ones(tmp_path):
+    reading = read(tmp_path / "a.jsonl", "oops\n" * 9 + JSON_LINES + '{"text": 12}\n')
+    assert reading.rows == EXPECTED
+    assert reading.reasons[-1] == 'line 13: "text" is not text'
+
+
+def test_a_field_of_html_is_read_as_prose(tmp_path):
+    body = f"<h2>Depth &amp; life</h2><p>{TEXTS[2]}</p>"
+    assert read(tmp_path / "a.jsonl", lines([{"body": body}])).text == f"Depth & life\n\n{TEXTS[2]}"
+
+
+def test_quotation_marks_may_be_escaped_with_a_backslash(tmp_path):
+    assert read(tmp_path / "a.csv", table().replace('""', '\\"')).rows == EXPECTED
