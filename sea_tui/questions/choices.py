@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sea_tui.questions.markup import undecorated
+from sea_tui.questions.text import without_accents
 
 UNCLEAR = -1  # it names several options, none of them, or one that does not exist
 
@@ -24,7 +25,10 @@ _AFTER_LETTER = (
     r"|though|although|here|then|in|not|rather|instead|fits|matches|would be|should be|must be)\b"
 )
 _NOT_A_WORD = re.compile(rf"(?! [^\W_])| {_AFTER_LETTER}")
-_OPTION_END = re.compile(rf"(?![A-Za-zÀ-ɏЀ-ӿ\d+#]|[.,:/-]\d|[-'.][^\W\d]| [^\W_])| {_AFTER_LETTER}")
+_OPTION_END = re.compile(
+    rf"(?![A-Za-zÀ-ɏЀ-ӿ\d+#]|[.,:/-]\d|[-'.][^\W\d]| [^\W_])| {_AFTER_LETTER}"
+    r"| (?:are|were|has|have|had|lies|wrote|won|made|led|built|became|[a-z]{3,20}ed)\b"
+)
 _ALTERNATIVE = re.compile(
     r"[ ,(]{0,3}(?:(?P<word>and/or|or|and|oder|ou|或者?|和|или|/|&|\+)|(?<=,)|(?<=, )|;)"
     r"(?: (?:maybe|possibly|perhaps|also|even))? ?",
@@ -49,7 +53,10 @@ class Choices:
     """The options of one asking."""
 
     def __init__(self, options: Sequence[str]) -> None:
-        self.texts = [" ".join(undecorated(option).split()).rstrip(".") for option in options]
+        self._count = len(options)
+        self._spellings = [
+            (index, spelling) for index, option in enumerate(options) for spelling in _spell(option)
+        ]
 
     def chosen_at(self, text: str, at: int) -> Mention | None:
         """The choice that `text` states at `at`, or None if it states something else there."""
@@ -76,9 +83,8 @@ class Choices:
         for start in (at, at + 4) if text[at : at + 4].lower() == "the " else (at,):
             found = [
                 (len(option), text.startswith(option, start), index)
-                for index, option in enumerate(self.texts)
-                if option
-                and text[start : start + len(option)].lower() == option.lower()
+                for index, option in self._spellings
+                if text[start : start + len(option)].lower() == option.lower()
                 and _OPTION_END.match(text, start + len(option))
             ]
             if found:
@@ -96,15 +102,15 @@ class Choices:
         index = ord(letter[0].upper()) - ord("A")
         end = _skip(_CLOSING, text, letter.end())
         spelled = self.text_at(text, _skip(_SEPARATOR, text, end))
-        if spelled and index < len(self.texts):
+        if spelled and index < self._count:
             if spelled.option == index or spelled.option == UNCLEAR:
                 return Mention(index, spelled.end, True)
             if _STOP.match(text, spelled.end):
                 return Mention(UNCLEAR, spelled.end, True)  # one option's letter, another's text
-        wordlike = letter[0] in "AI" or letter[0].islower() or index >= len(self.texts)
+        wordlike = letter[0] in "AI" or letter[0].islower() or index >= self._count
         if wordlike and labelled == at and not _NOT_A_WORD.match(text, letter.end()):
             return None
-        return Mention(index if index < len(self.texts) else UNCLEAR, end, True)
+        return Mention(index if index < self._count else UNCLEAR, end, True)
 
     def _offers_another(self, text: str, first: Mention) -> bool:
         """Whether it goes on "or C", ", C", or with the next line of a list of the options."""
@@ -120,6 +126,13 @@ class Choices:
                     follows = other.lettered and self.mention_at(text, other.end)
                     return bool(_STOP.match(text, other.end) or follows)
         return False
+
+
+def _spell(option: str) -> set[str]:
+    """The option as written, and without its article, digit grouping or accents."""
+    text = " ".join(undecorated(option).split()).rstrip(".")
+    bare = re.sub(r"(?i)^the |(?<=\d),(?=\d{3})", "", text)
+    return {text, bare, without_accents(bare)} - {""}
 
 
 def ends_sentence(text: str, at: int) -> bool:

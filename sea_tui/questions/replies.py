@@ -28,12 +28,12 @@ _CUE = re.compile(
     # "I'd go with", "which corresponds to option"
     r"|\b(?:i|we)(?:'d|'ll|'m| am| would| will| must)?(?: have to)? "
     r"(?:choose|chose|pick|select|say|guess|go(?:ing)? (?:with|for)|opt for|lean towards?)\b"
-    r"|\b(?:change|changing|revise|correct) my answer to\b"
+    r"|\banswer's\b|\b(?:change|changing|revise|correct) my answer to\b"
     # Other languages
     r"|\b(?:antwort|réponse|respuesta|resposta|risposta|antwoord|odpowiedź|ответ|cevap|svar)"
     r"(?: (?:correcte|correcta|correta|corretta|finale?))?"
     r"(?: (?:ist|lautet|est|es|é|è|is|to)\b(?: l[a'])?| ?[:-])"
-    r"|(?:答案|正确选项|正解|答え|回答|정답|उत्तर|الإجابة)(?:[是为為は은]| ?:)|故选",
+    r"|(?:答案|正确选项|正解|答え|回答|정답|उत्तर|الإجابة)(?:[是为為は은]| ?:)|故选|^选择?",
     re.I | re.M,
 )
 # These count only when the sentence ends with the choice: "So, B." but not "So B has mass".
@@ -45,7 +45,8 @@ _WEAK_CUE = re.compile(
 )
 _PRAISE = re.compile(
     rf"""{_ADVERBS} {_IS}{_ADVERBS} (?:correct|right|(?:the|my) """
-    r"(?:(?:correct|right|best|final|most likely) )?(?:answer|choice|option))\b(?! (?:if|only|in)\b)",
+    r"(?:(?:correct|right|best|final|most likely) )?(?:answer|choice|option))\b(?! (?:if|only|in)\b)"
+    r"|[ :(-]{1,4}correct\b(?! answer)",
     re.I,
 )
 _CLAUSE_START = re.compile(
@@ -53,8 +54,8 @@ _CLAUSE_START = re.compile(
 )
 _UNCOMMITTED = re.compile(
     r"\b(?:if|unless|whether|suppose|assuming|otherwise|(?:might|may|could|would not) "
-    r"(?:think|say|assume|guess|argue)|tempting to|some (?:people |sources )?(?:say|think)"
-    r"|(?:not|n't|never) (?:think|believe|say|sure|mean|confirm|certain)(?: that)?(?: the)? $"
+    r"(?:think|say|assume|guess|argue)|tempting to|(?:some|many) (?:people |sources )?(?:say|think)"
+    r"|(?:not|\w+n't|never) (?:think|believe|say|sure|mean|confirm|certain)(?: that)?(?: the)? $"
     r"|(?:wrong|incorrect|tempting|common|example|previous|initial|first|original) $|not the $"
     r"|doubt|format)",
     re.I,
@@ -74,6 +75,12 @@ _DOUBT = re.compile(
     r"|unlikely|impossible|false|tempting|but)\b",
     re.I,
 )
+_REAFFIRMED = re.compile(r"\byes\b|\b(?:that|it)(?:'s| is) (?:right|correct)|\bconfirmed\b", re.I)
+_PLEASANTRY = re.compile(
+    r"\A(?:sure|certainly|of course|ok(?:ay)?|well|hmm+)[!.,]{1,3}\s+(?=.)", re.I
+)
+_FIELD = re.compile(r"""["']?\w{1,20}["'] ?:""")
+_REVIEW = re.compile(r"\b(?:each|options|choices|them|go through|evaluate|consider)\b", re.I)
 _NEXT_QUESTION = re.compile(r"\n(?:question|q|topic|user|human) ?\d{0,3}:", re.I)
 _LINK = re.compile(r"\b(?:is|was|are|were|be|in|by|called|named|as|at|on|to|of|from) ", re.I)
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
@@ -101,8 +108,10 @@ def _read(said: str, options: Sequence[str]) -> int | None:
     if said and exact:
         return exact[0] if len(exact) == 1 else UNCLEAR
     choices = Choices(options)
-    text = undecorated(said)
+    text = _PLEASANTRY.sub("", undecorated(said), count=1)
     statements = sorted(_statements(text, choices))
+    # In JSON the answer field decides, whatever the other fields say in passing.
+    statements = [each for each in statements if _FIELD.match(text, each.start)] or statements
     if statements:
         # A base model may go on to invent further questions and answer those too.
         invented = _NEXT_QUESTION.search(text, statements[0].end)
@@ -113,7 +122,9 @@ def _read(said: str, options: Sequence[str]) -> int | None:
 
 def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
     """Each place where the reply commits itself."""
-    opening = choices.chosen_at(text, 0)
+    # "A) Paris: too far north. B) Lyon: ..." opens with a review, not with a choice.
+    reviews = re.match(r"\(?A[.):] ", text) and re.search(r"\s\(?B[.):] ", text)
+    opening = None if reviews else choices.chosen_at(text, 0)
     if opening and (
         ends_sentence(text, opening.end)
         or (opening.lettered and _opens_with_letter(text, opening.end))
@@ -140,25 +151,29 @@ def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
 
 
 def _opens_with_letter(text: str, end: int) -> bool:
-    """ "B) because...", unless that begins a review of every option."""
-    marked = text[end - 1] in ")]" or text.startswith((",", ":", " -", " (", " because"), end)
-    return marked and not re.match(r" ?(?:is|was)\b", text[end : end + 5])
+    """Whether a leading letter is set off from the reasons that follow it."""
+    if text.startswith((",", ":", " -", " (", " because"), end):
+        return True
+    finished = text.endswith((".", "!")) and not _DOUBT.search(text, 0, end + 40)
+    verb = text.startswith((" is", " was"), end)
+    return (text[end - 1] in ")]" and not verb) or (finished and text[1:3] in (". ", ") "))
 
 
 def _ends_a_list(text: str, last_line: int, choices: Choices) -> bool:
+    """Whether the last line is one item in a review of the options, perhaps cut short."""
     before = text[max(last_line - _SHORT, 0) : last_line].rstrip()
-    above = choices.mention_at(before, before.rfind("\n") + 1)
-    this = choices.mention_at(text, last_line)
-    if above is None or this is None:
-        return False
-    return above.option == this.option - 1 or (
-        above.option != this.option and ends_sentence(before, above.end)
-    )
+    line = before.rpartition("\n")[2]
+    above, this = choices.mention_at(line, 0), choices.mention_at(text, last_line)
+    if this is None or above is None:
+        return bool(this and this.option == 0 and text[last_line:][3:] and _REVIEW.search(line))
+    if above.lettered and above.option == this.option - 1:
+        return True
+    return above.option != this.option and len(line) - above.end < 2
 
 
 def _committed(text: str, start: int, end: int) -> bool:
     """False for "if ..., the answer is A" and "I don't think the answer is A"."""
-    before = _SENTENCE_END.split(text[max(start - 120, 0) : start])[-1]
+    before = _SENTENCE_END.split(text[max(start - 120, 0) : start])[-1].rpartition(", but ")[2]
     forced = re.search(r"if (?:i|forced)\b.{0,20}(?:guess|choose|pick)", before, re.I)
     conditional = re.match(r",? (?:if|unless|only if)\b(?! i\b)", text[end : end + 14], re.I)
     return not conditional and bool(forced or not _UNCOMMITTED.search(before))
@@ -171,16 +186,17 @@ def _settle(statements: list[_Statement], text: str) -> int:
     for each in statements[1:]:
         between = text[last.end : each.start + 20][:_SHORT]
         if each.option == last.option:
-            last, rivalled = each._replace(firm=each.firm or last.firm), False
+            rivalled &= each.start < last.end  # one statement can be found in two ways
+            last = each._replace(firm=each.firm or last.firm)
         elif each.firm or not last.firm or _corrects(between):
-            close = each.start - last.end < 12 and last.option != UNCLEAR
+            close = each.start - last.end < 12
             last, rivalled = each, close and not _REVISION.search(text[last.end : each.end])
-    if rivalled or _RETRACTION.search(text, last.end):
-        return UNCLEAR
-    if last.start == 0 and len(set(re.findall(r"(?:^|\s)\(?([A-J])[.):] ", text))) > 1:
-        # "A) Paris: too far north. B) Lyon: ..." goes through the options and picks none.
-        return UNCLEAR if re.match(r"\(?A[.):] ", text) else last.option
-    return last.option
+    return UNCLEAR if rivalled or _withdrawn(text, last.end) else last.option
+
+
+def _withdrawn(text: str, at: int) -> bool:
+    doubts = [doubt.end() for doubt in _RETRACTION.finditer(text, at)]
+    return bool(doubts) and not _REAFFIRMED.search(text, doubts[-1])
 
 
 def _corrects(between: str) -> bool:

@@ -10,6 +10,7 @@ from sea_tui.questions.markup import without_reasoning
 
 _LONGEST = 200_000  # characters; far beyond any output cap
 _REPAIRABLE = 6_000  # repair is slow on long input, and one question is never this long
+_MOST_REPAIRS = 100
 _DEEPEST = 20
 _BRACE = re.compile(r"[{}]")
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.){0,2000}"(?= {0,9}(?:[,\]}\n]|\Z))')
@@ -23,12 +24,13 @@ def objects(reply: str) -> Iterator[dict[str, object]]:
     """
     text = without_reasoning(reply)[:_LONGEST]
     opened: list[int] = []
-    read_to = 0
+    read_to, repairs = 0, 0
     for brace in _BRACE.finditer(text):
         if brace.start() < read_to:
             continue
         if brace[0] == "}":
-            if opened and len(opened) <= _DEEPEST:
+            if opened and len(opened) <= _DEEPEST and repairs < _MOST_REPAIRS:
+                repairs += 1
                 yield from _within(_repaired(text[opened[-1] : brace.end()]), nested=False)
             del opened[-1:]
             continue

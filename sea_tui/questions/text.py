@@ -30,9 +30,13 @@ FUNCTION_WORDS = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower-case words and numbers, without accents or punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(without_accents(text).casefold())
+
+
+def without_accents(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
 
 
 def content_words(text: str) -> set[str]:
