@@ -4,6 +4,7 @@ import mmap
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +13,8 @@ import numpy as np
 
 from sea_tui.audit.values import Passage
 from sea_tui.knowledge.catalog import Array, Catalog
-from sea_tui.knowledge.embedding import Vectors, load_embedder
+from sea_tui.knowledge.embedding import Embedder, Vectors, load_embedder, open_embedder
+from sea_tui.knowledge.embedding.spec import MULTILINGUAL
 from sea_tui.knowledge.manifest import Manifest, catalog_dir, damaged, read_manifest, table_dir
 from sea_tui.knowledge.parts import STORED, embedded_text, hash64
 from sea_tui.knowledge.shuffle import permutation
@@ -108,6 +110,17 @@ class KnowledgeBase:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return self._embedder.embed(texts)
+
+    def embed_cheaply(self, texts: Sequence[str]) -> Vectors:
+        """Vectors to compare only with each other, made without a paid call or a full model."""
+        return self._cheap_embedder.embed(texts)
+
+    @cached_property
+    def _cheap_embedder(self) -> Embedder:
+        spec = self.manifest.embedder
+        if spec.has_table:
+            return self._embedder
+        return open_embedder(f"quick:{spec.model}" if spec.model == MULTILINGUAL else "quick")
 
     def vectors(self, passages: Sequence[Passage]) -> Vectors:
         """A unit row for each passage, whether or not the base still holds it."""

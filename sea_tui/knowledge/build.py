@@ -92,8 +92,7 @@ class _Build:
             embedder = prepare_embedder(spec, self.folder, options.device, self.progress)
             spec = embedder.spec
             empty_index(factory_for(self.choices.index, 1), spec.dimensions)  # fail early
-            name = earlier.pack if earlier and same_vectors else f"pack-{spec.space}-0.data"
-            pack = stack.enter_context(Pack(self.folder / name, spec))
+            pack = stack.enter_context(self._pack(spec))
             entries, embedded = self._fill(pack, inputs, embedder, client)
             entries += [FileEntry(s.path, FAILED, Columns(), [], [s]) for s in left_out]
             if not any(entry.parts for entry in entries):
@@ -101,7 +100,7 @@ class _Build:
             if same_vectors:
                 entries = self._with_earlier(entries, roots)
             entries.sort(key=lambda entry: entry.path)  # so that history leaves no trace
-            manifest = self._publish(pack, spec, entries, sorted({*roots, *others}))
+            manifest = self._publish(pack, spec, entries, sorted({*map(printable, roots), *others}))
         sweep(self.folder, manifest)
         return Outcome(manifest, embedded, others)
 
@@ -114,16 +113,23 @@ class _Build:
         ]
         for path in _outside(sorted(set(map(str, paths))), base):
             columns = self.options.columns
-            if columns == Columns() and not self.options.replace and path in self.earlier_files:
-                columns = self.earlier_files[path].columns
+            before = self.earlier_files.get(printable(path))
+            if before and columns == Columns() and not self.options.replace:
+                columns = before.columns
             try:
-                if path == printable(path):
-                    inputs.append(file_input(path, columns))
-                else:
-                    left_out.append(Skipped(printable(path), "its name is not UTF-8; rename it"))
+                inputs.append(file_input(path, columns))
             except OSError as error:
-                left_out.append(Skipped(path, error.strerror or str(error)))
+                left_out.append(Skipped(printable(path), error.strerror or str(error)))
         return inputs, left_out
+
+    def _pack(self, spec: EmbedderSpec) -> Pack:
+        if not (self.earlier and self.earlier.embedder.space == spec.space):
+            return Pack(self.folder / f"pack-{spec.space}-0.data", spec)
+        pack = Pack(self.folder / self.earlier.pack, spec)
+        # Checked first: entering a pack cuts it back to what its journal knows.
+        if any(key not in pack.places for e in self.earlier_files.values() for key in e.parts):
+            raise damaged(self.folder, "its journal is missing or cut short")
+        return pack
 
     def _fill(
         self, pack: Pack, inputs: list[Input], embedder: Embedder, client: Any
@@ -131,7 +137,7 @@ class _Build:
         """Reads the files that the pack does not hold as they are now."""
         current, changed = [], []
         for source in inputs:
-            entry = pack.files.get(source.path)
+            entry = pack.files.get(source.name)
             if entry and (entry.stamp, entry.columns) == (source.stamp, source.columns):
                 current.append(entry)
             else:
@@ -183,8 +189,6 @@ class _Build:
         ):
             return earlier
         keys = [key for entry in entries for key in entry.parts]
-        if missing := set(keys).difference(pack.places):
-            raise damaged(self.folder, f"{len(missing)} of its parts are missing")
         generation = earlier.generation + 1 if earlier else 1
         with ExitStack() as stack:
             if pack.bytes_of(set(keys)) < pack.size / 2:
@@ -260,7 +264,7 @@ def _read_files(folder: Path, manifest: Manifest) -> dict[str, FileEntry]:
 
 def _outside(paths: Iterable[str], roots: Sequence[str]) -> list[str]:
     """The paths that are neither among `roots` nor inside one."""
-    named = set(roots)
+    named = {*roots, *map(printable, roots)}
     folders = tuple(os.path.join(root, "") for root in named if not os.path.isfile(root))
     return [path for path in paths if path not in named and not path.startswith(folders)]
 

@@ -23,6 +23,10 @@ _OURS = re.compile(r"catalog-\d+|table-\w{8}(\.new)?|pack-\w{8}-\d+\.(data|journ
 _HARMLESS = {LOCK, ".DS_Store", ".gitkeep", ".gitignore", "lost+found"}
 
 
+class NothingToIndex(BadInput):
+    """The sources gave no passage, so a folder made for them need not stay."""
+
+
 @contextmanager
 def claim(folder: Path, waiting: Callable[[str], None] | None = None) -> Iterator[None]:
     """Holds `folder` for one indexer. A second is refused, unless it is given a way to wait."""
@@ -48,12 +52,17 @@ def claim(folder: Path, waiting: Callable[[str], None] | None = None) -> Iterato
             ) from None
         waiting(f"Waiting for another process to finish indexing {folder}")
         lock.acquire()
+    resumable = True
     try:
         if not is_base(folder):
             (folder / UNFINISHED).touch()
         yield
+    except NothingToIndex:
+        resumable = not created
+        raise
     finally:
-        abandoned = not is_base(folder) and not any(p.stat().st_size for p in folder.glob("pack-*"))
+        resumable = resumable and any(path.stat().st_size for path in folder.glob("pack-*"))
+        abandoned = not (resumable or is_base(folder))
         if abandoned:
             sweep(folder, None)
         lock.release()

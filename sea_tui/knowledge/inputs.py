@@ -15,14 +15,17 @@ from sea_tui.knowledge.readers import read_documents
 
 PYTHON_DOCS = "Python documentation"  # stands where a path would; paths here are absolute
 
-_LISTED = 20  # skipped records of one file that are listed one by one
-
 
 class Input(Struct, frozen=True):
     path: str
     size: int
     modified: str
     columns: Columns
+
+    @property
+    def name(self) -> str:
+        """The path as a base records it."""
+        return printable(self.path)
 
     @property
     def stamp(self) -> str:
@@ -61,14 +64,8 @@ def documents_of(
 def read_pieces(source: Input, typical: int) -> Iterator[Piece]:
     """The file's chunks, then its ending."""
     skipped: list[Skipped] = []
-    position = skips = 0
+    position = 0
     failure = None
-
-    def skip(record: Skipped) -> None:
-        nonlocal skips
-        skips += 1
-        if skips <= _LISTED:
-            skipped.append(record)
 
     def advance(count: int) -> None:
         nonlocal position
@@ -77,14 +74,12 @@ def read_pieces(source: Input, typical: int) -> Iterator[Piece]:
     def readable() -> Iterator[Document]:
         nonlocal failure
         try:
-            yield from documents_of(source, skip, advance)
+            yield from documents_of(source, skipped.append, advance)
         except (Unreadable, OSError) as error:
             failure = str(error)
 
     for chunk in cut_chunks(readable(), typical):
         yield chunk, position
-    if skips > _LISTED:
-        skipped.append(Skipped(source.path, f"{skips - _LISTED:,} more records were skipped"))
     yield Ending(skipped, failure), source.size
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
 from sea_tui.knowledge.embedding import Embedder, load_embedder
@@ -15,11 +16,13 @@ from sea_tui.knowledge.embedding.choose import SMALL, choose_kind, choose_model
 from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.spec import parse_name
 from sea_tui.knowledge.embedding.static import TABLE_FILES
+from sea_tui.knowledge.folder import NothingToIndex
 from sea_tui.knowledge.inputs import Input, documents_of
 from sea_tui.knowledge.manifest import EmbedderSpec, Manifest, table_dir
 from sea_tui.knowledge.progress import Progress
+from sea_tui.models.address import base_url
 
-_SMALL_BASE = 1500  # passages; a full model for more than these was not chosen for their number
+_SMALL_BASE = 1000  # passages; a full model for more than these was not chosen for their number
 _LISTED = 10
 
 
@@ -38,11 +41,11 @@ class Options:
     replace: bool = False
 
 
-def nothing_to_index(skipped: Sequence[Skipped], cause: str = "no readable text") -> BadInput:
+def nothing_to_index(skipped: Sequence[Skipped], cause: str = "no readable text") -> NothingToIndex:
     lines = [f"\n  {record.path}: {record.reason}" for record in skipped[:_LISTED]]
     if len(skipped) > _LISTED:
         lines.append(f"\n  and {len(skipped) - _LISTED:,} more")
-    return BadInput(
+    return NothingToIndex(
         f"nothing to index: the sources hold {cause}. "
         "`sea index --help` lists the formats." + "".join(lines)
     )
@@ -71,12 +74,13 @@ def wanted_embedder(
         kind = kind or choose_kind(model, len(sample), size, options.device)
     if kind != "openai" and os.path.isdir(model):
         model = os.path.abspath(model)
+    url = base_url(ModelSettings(base_url=options.base_url)) if kind == "openai" else None
     if recorded is None or (recorded.kind, recorded.model) != (kind, model):
-        return EmbedderSpec(kind, model, 0, options.base_url, options.api_key_env)
-    if options.base_url in (None, recorded.base_url):
+        return EmbedderSpec(kind, model, 0, url, options.api_key_env)
+    if options.base_url is None or url == recorded.base_url:
         return replace(recorded, api_key_env=options.api_key_env or recorded.api_key_env)
     # The recorded key belongs to the recorded endpoint.
-    return replace(recorded, base_url=options.base_url, api_key_env=options.api_key_env)
+    return replace(recorded, base_url=url, api_key_env=options.api_key_env)
 
 
 def _sample(inputs: Sequence[Input], skipped: list[Skipped]) -> str:
@@ -90,7 +94,7 @@ def _sample(inputs: Sequence[Input], skipped: list[Skipped]) -> str:
                 if size >= SMALL:
                     return "\n".join(texts)
         except (Unreadable, OSError) as error:
-            problems.append(Skipped(source.path, str(error)))
+            problems.append(Skipped(source.name, str(error)))
     if not any(map(str.strip, texts)):
         raise nothing_to_index(problems)
     return "\n".join(texts)

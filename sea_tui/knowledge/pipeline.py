@@ -90,12 +90,12 @@ class Pipeline:
     def _end_file(self, source: Input, ending: Ending) -> None:
         skipped = list(ending.skipped)
         if ending.failure is not None:
-            skipped.append(Skipped(source.path, ending.failure))
+            skipped.append(Skipped(source.name, ending.failure))
         elif not self._parts and not skipped:
-            skipped.append(Skipped(source.path, "it holds no text"))
+            skipped.append(Skipped(source.name, "it holds no text"))
         failed = ending.failure is not None or not self._parts
         stamp = FAILED if failed else source.stamp
-        entry = FileEntry(source.path, stamp, source.columns, self._parts, skipped)
+        entry = FileEntry(source.name, stamp, source.columns, self._parts, skipped)
         if not failed:
             self._pack.note(entry)
         self.entries.append(entry)

@@ -17,8 +17,11 @@ _SYLLABLES = ("bar", "del", "fen", "gor", "hal", "kin", "lor", "mar", "nor", "ro
 _CITIES = ("Lisbon", "Vienna", "Oslo", "Dublin", "Prague", "Geneva", "Naples", "Krakow", "Ghent")
 
 
-def invented_documents(count=40, paragraphs=2, seed=0):
-    """Articles on four topics, rich in names, years and numbers. Each paragraph is a passage."""
+def invented_documents(count=40, paragraphs=2, seed=0, separate=False):
+    """Articles on four topics, rich in names, years and numbers.
+
+    Two paragraphs fit in one passage, unless `separate` makes each long enough for its own.
+    """
     chance = random.Random(seed)
 
     def name():
@@ -27,7 +30,7 @@ def invented_documents(count=40, paragraphs=2, seed=0):
     def paragraph(title, words):
         _, maker, first, second, third, fourth = words
         year = chance.randrange(1700, 1950)
-        return (
+        text = (
             f"The {title} was first described in {year} by the {maker} {name()} {name()}, who had "
             f"come from {chance.choice(_CITIES)} to study the {first}. "
             f"Its best known {second} was recorded by {name()} {name()} during a long winter in "
@@ -41,6 +44,8 @@ def invented_documents(count=40, paragraphs=2, seed=0):
             f"The society that studies the {fourth} today was founded by {name()} {name()} and "
             f"has {chance.randrange(30, 800)} members in several countries."
         )
+        more = f" They meet every spring to read papers on the {first}, and to dine together."
+        return text + more if separate else text
 
     documents = []
     for number in range(count):

@@ -9,7 +9,7 @@ from sea_tui.knowledge.manifest import Kind
 
 SMALL = 200_000  # characters; a full model embeds these sooner than a table is distilled
 
-_MULTILINGUAL_UP_TO = 1_000_000  # bytes; its vocabulary takes far longer to distil
+_QUICK_UP_TO = 500_000_000  # bytes; distilling a multilingual vocabulary takes longer than these
 _GPU_UP_TO = 2_000_000_000  # bytes of input
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -42,11 +42,13 @@ def _is_foreign(line: str) -> bool:
 
 
 def choose_kind(model: str, sampled: int, size: int, device: str | None) -> Kind:
-    """The full model where it takes little time; otherwise the static table."""
-    if sampled < SMALL or (model == MULTILINGUAL and size <= _MULTILINGUAL_UP_TO):
+    """The full model where it takes little time; otherwise a table."""
+    if sampled < SMALL:
         return "full"
     accelerated = device != "cpu" if device else _has_gpu()
-    return "full" if accelerated and size <= _GPU_UP_TO else "static"
+    if accelerated and size <= _GPU_UP_TO:
+        return "full"
+    return "quick" if model == MULTILINGUAL and size <= _QUICK_UP_TO else "static"
 
 
 def _has_gpu() -> bool:

@@ -1,41 +1,58 @@
 """Embeddings from an OpenAI-compatible endpoint."""
 
-import os
 from collections.abc import Sequence
 from functools import cached_property
 
+import httpx2
 import numpy as np
 import openai
 
+from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
 from sea_tui.knowledge.manifest import EmbedderSpec
-
-OPENAI_URL = "https://api.openai.com/v1"
+from sea_tui.models.address import base_url, is_loopback, query
+from sea_tui.models.credentials import Credentials, read_credentials
 
 _BATCH = 64
 _LONGEST = 4000  # characters of a text that are sent
+_RETRIES = 5
+_TIMEOUT = httpx2.Timeout(120, connect=10)
 
 
 class EndpointEmbedder:
+    """Needs its key only once it embeds: a base that stores its vectors may never do so."""
+
     def __init__(self, spec: EmbedderSpec) -> None:
         self.spec = spec
-        self._url = spec.base_url or OPENAI_URL
-        own_key = "OPENAI_API_KEY" if self._url.rstrip("/") == OPENAI_URL else None
-        self._variable = spec.api_key_env or own_key
+        self._settings = ModelSettings(base_url=spec.base_url, api_key_env=spec.api_key_env)
+        self._url = base_url(self._settings)
+
+    @cached_property
+    def _credentials(self) -> Credentials:
+        return read_credentials(self._settings, self._url, "embedder")
 
     @cached_property
     def _client(self) -> openai.OpenAI:
-        key = os.environ.get(self._variable, "").strip() if self._variable else ""
-        if self._variable and not key:
-            raise BadInput(f"{self._url} needs a key: set the variable {self._variable}.")
-        # Given no key, the SDK would send OPENAI_API_KEY, whatever the endpoint.
+        ours = self._credentials.headers
+
+        def set_headers(request: httpx2.Request) -> None:
+            # The SDK adds keys and headers from OPENAI_* variables, whatever the endpoint.
+            needed = ("host", "content-type", "content-length", "accept", "accept-encoding")
+            kept = {name: request.headers[name] for name in needed if name in request.headers}
+            request.headers = httpx2.Headers(kept | ours)
+
         return openai.OpenAI(
-            base_url=self._url,
-            api_key=key or "none",
-            max_retries=5,
-            timeout=120,
-            default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
+            base_url=self._url.partition("?")[0],
+            default_query=query(self._url),
+            api_key="replaced",
+            max_retries=_RETRIES,
+            timeout=_TIMEOUT,
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=not is_loopback(self._url),
+                event_hooks={"request": [set_headers]},
+            ),
         )
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -58,12 +75,10 @@ class EndpointEmbedder:
                 f"cannot reach {self._url}. Check --base-url and that the server is running."
             ) from error
         except openai.APIStatusError as error:
-            detail = error.message
-            if self._variable:
-                detail = detail.replace(self._client.api_key, "[key]")
+            detail = self._credentials.hide_in_error(error.message)[:300]
             kind = BadInput if error.status_code in (400, 401, 403, 404) else SeaError
             raise kind(
-                f"{self._url} refused to embed with {self.spec.model}: {detail[:300]}. "
+                f"{self._url} refused to embed with {self.spec.model}: {detail}. "
                 "Check the model's name, --api-key-env and your quota."
             ) from error
         except (openai.OpenAIError, AttributeError, TypeError, ValueError) as error:
