@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from sea_tui.knowledge.documents import Columns, Document, Unreadable
 from sea_tui.knowledge.paragraphs import UNSPACED
 from sea_tui.knowledge.readers.source import Source
+from sea_tui.plain import one_line
 
 Record = Mapping[str, Any]
 
@@ -219,5 +220,5 @@ def _label(value: Any) -> str:
 
 
 def _listed(fields: Sequence[str]) -> str:
-    shown = ", ".join(f'"{field[:40]}"' for field in fields[:12])
+    shown = ", ".join(f'"{one_line(field)[:40]}"' for field in fields[:12])
     return (shown + ", …" * (len(fields) > 12)) or "no columns"
