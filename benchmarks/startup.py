@@ -42,27 +42,30 @@ def time_default_audit(home):
         stderr=theirs,
         env=os.environ | {"SEA_HOME": str(home), "TERM": "xterm-256color"},
     )
-    shown = b""
-    while b"Questions" not in shown:
-        if not select.select([ours], [], [], 30)[0]:
-            sys.exit(f"no frame came: {shown.decode(errors='replace')}")
-        shown += os.read(ours, 65536)
-    frame = time.perf_counter() - start
-    with Run(folder) as run:
-        while not run.state.tally.tested:
-            if run.state.ended:
-                sys.exit(run.state.ended.reason)
-            if select.select([ours], [], [], 0.05)[0]:
-                os.read(ours, 65536)
-            run.sync()
-        verdict = time.perf_counter() - start
-        run.record(Decided("stop", "benchmark"))
+    try:
+        shown = b""
+        while b"Questions" not in shown:
+            if not select.select([ours], [], [], 30)[0]:
+                sys.exit(f"no frame came: {shown.decode(errors='replace')}")
+            shown += os.read(ours, 65536)
+        frame = time.perf_counter() - start
+        with Run(folder) as run:
+            while not run.state.tally.tested:
+                if run.state.ended:
+                    sys.exit(run.state.ended.reason)
+                if select.select([ours], [], [], 0.05)[0]:
+                    os.read(ours, 65536)
+                run.sync()
+            verdict = time.perf_counter() - start
+            run.record(Decided("stop", "benchmark"))
+            screen.kill()
+            while run.engine_alive():
+                time.sleep(0.1)
+    finally:
         screen.kill()
         screen.wait()
-        while run.engine_alive():
-            time.sleep(0.1)
-    os.close(ours)
-    os.close(theirs)
+        os.close(ours)
+        os.close(theirs)
     return frame, verdict
 
 
