@@ -49,10 +49,16 @@ class SeaApp(Shell):
 
     @work(exclusive=True, group="open")
     async def open_run(self, folder: Path) -> None:
+        slow = self.set_timer(0.5, partial(self.tell, f"Reading the log of {folder.name}…"))
         try:
-            self._show(await asyncio.to_thread(Run, folder))
+            run = await asyncio.to_thread(Run, folder)
         except (SeaError, OSError) as error:
             self.tell(str(error), "error")
+        else:
+            self.clear_notifications()
+            self._show(run)
+        finally:
+            slow.stop()
 
     def _show(self, run: Run) -> None:
         if not self.is_headless:

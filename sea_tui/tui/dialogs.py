@@ -99,6 +99,7 @@ class Choose(ModalScreen[str | None]):
     """
     BINDINGS = [
         CANCEL,
+        Binding("ctrl+c", "app.help_quit", show=False),
         Binding("j", "step(1)", "down", False, id="move.next_choice", tooltip="Move down"),
         Binding("k", "step(-1)", "up", False, id="move.last_choice", tooltip="Move up"),
     ]

@@ -69,7 +69,7 @@ class FiguresScreen(RunScreen):
             "Results": [*map(safe_line, self._results())],
             "Rejected by the checks": [safe_line(f"{n:,} × {why}") for why, n in rejections],
             "Decisions, latest first": decided,
-            "Run": [safe_line(str(self.watched.run.folder))],
+            "Run": [safe_line(self.watched.run.name)],
         }
         lines = []
         for heading, entries in sections.items():

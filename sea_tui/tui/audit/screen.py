@@ -3,10 +3,9 @@
 import asyncio
 import importlib
 import time
-from collections.abc import Iterable
 
 from textual import events, work
-from textual.app import ComposeResult, SystemCommand
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Input
@@ -27,9 +26,10 @@ from sea_tui.tui.describe import node as nodes
 from sea_tui.tui.dialogs import Choice, Choose, Field, put
 from sea_tui.tui.footer import KeyBar
 from sea_tui.tui.keymap import key_for
+from sea_tui.tui.results import menu
 from sea_tui.tui.review import queue
 from sea_tui.tui.review.screen import ReviewScreen
-from sea_tui.tui.watch import Watch
+from sea_tui.tui.watch import READ_ONLY, Watch
 
 _TYPING_PAUSE = 0.15  # seconds before a text filter applies
 _FILTER_KEYS = "aftndurp"
@@ -45,6 +45,7 @@ class AuditScreen(Steering):
     AuditScreen Chart { width: 1fr; height: 1fr; display: none; }
     AuditScreen.-wide Chart { display: block; }
     AuditScreen.-wide Stream { width: 16fr; }
+    AuditScreen .pane.-maximized { width: 100%; height: 1fr; }
     AuditScreen #find { dock: bottom; display: none; }
     """
     ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Header, #find"
@@ -71,8 +72,9 @@ class AuditScreen(Steering):
                 tooltip="Chart findings against cost, with every figure, warning and decision"),
         Binding("o", "results", "results", id="audit.results",
                 tooltip="Open the results: weak areas, retest, compare, report and export"),
+        *menu.BINDINGS,
     ]  # fmt: skip
-    WRITES = Steering.WRITES | {"spot_check"}
+    WRITES = Steering.WRITES | {"spot_check", "results"}
 
     def __init__(self, watched: Watch) -> None:
         super().__init__(watched)
@@ -273,11 +275,10 @@ class AuditScreen(Steering):
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
 
     def action_results(self) -> None:
-        from sea_tui.tui.results import menu
+        menu.choose(self, self.watched.run.folder)
 
-        menu.open_results(self.app, self.watched.run.folder, self.watched.run.read_only)
-
-    def palette_commands(self) -> Iterable[SystemCommand]:
-        from sea_tui.tui.results import menu
-
-        return menu.commands(self.app, self.watched.run.folder, self.watched.run.read_only)
+    def action_result(self, name: str) -> None:
+        if name == "retest" and self.watched.run.read_only:
+            self.say(READ_ONLY)
+        else:
+            menu.show(self, self.watched.run.folder, name)

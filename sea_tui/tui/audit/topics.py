@@ -52,7 +52,7 @@ class TopicDialog(ModalScreen[str | None]):
     TopicDialog .dialog { width: 110; }
     TopicDialog Field { margin: 1 0; }
     TopicDialog OptionList {
-        display: none; height: 21; max-height: 60vh; background: transparent;
+        display: none; max-height: 60vh; background: transparent;
         text-wrap: nowrap; text-overflow: ellipsis; scrollbar-size-vertical: 1;
     }
     """
@@ -89,6 +89,7 @@ class TopicDialog(ModalScreen[str | None]):
             note.update(safe(f"The search failed: {error}", BAD, 500))
         self._topics = [query, *(f"{each.title}: {each.text[:_LEAD]}" for each in found)]
         options.set_options([safe_line(f"→ Go to “{query}”", "bold"), *map(self._hit, found)])
+        options.styles.height = len(self._topics)
         options.display, options.highlighted = True, 0
         options.focus()
 

@@ -21,9 +21,7 @@ class Frames(SingleFileSnapshotExtension):
 def looks(snapshot):
     async def check(pilot, name, *keys):
         text = await after(pilot, *keys)
-        # The run's folder and the time waited differ from one run to the next.
-        text = re.sub(r"(?m)^(. )/.*$", r"\1FOLDER", text)
-        text = re.sub(r"(?m) · \d+ s .*$", " · SECONDS", text)
+        text = re.sub(r"(?m) · \d+ s .*$", " · SECONDS", text)  # the time waited
         assert text == snapshot(name=name, extension_class=Frames)
 
     return check

@@ -81,7 +81,7 @@ async def test_a_long_failure_is_given_in_full(opera):
     script.end("failed", "the endpoint refused. " * 40 + "Lastly, check the key")
     async with viewing(Run(script.folder)) as pilot:
         assert "c for all" in text_of(pilot.app)
-        assert "check the key" in await after(pilot, "c")
+        assert "check the key" in await after(pilot, "c", "j", "j")
 
 
 async def test_outside_text_stays_text_on_every_screen(new_run):
@@ -199,7 +199,7 @@ async def test_a_read_only_viewer_changes_nothing_and_is_told_so(opera):
     script = opera()
     before = script.state.seq
     async with viewing(Run(script.folder, read_only=True)) as pilot:
-        text = await after(pilot, *"arReKAXpPsSitbQuV", "space")
+        text = await after(pilot, *"arReKAXpPsSitbQuVoT", "space")
         assert "attach without --read-only" in text
         assert "approve" not in text
         await pilot.press("v", "a", "q", "q")
@@ -233,8 +233,10 @@ async def test_a_log_that_cannot_be_written_is_a_message(opera, damage, message)
 async def test_the_palette_runs_a_command_and_lists_the_results(opera):
     script = opera()
     async with viewing(Run(script.folder)) as pilot:
-        commands = {each.title: each for each in pilot.app.get_system_commands(pilot.app.screen)}
-        assert {"Weak areas", "Retest", "Compare", "Report", "Export"} <= commands.keys()
+        commands = {
+            each.title.split(":")[0] for each in pilot.app.get_system_commands(pilot.app.screen)
+        }
+        assert {"Weak areas", "Retest", "Compare", "Report", "Export"} <= commands
         await after(pilot, "ctrl+p", *"pause or")
         await after(pilot, "enter")
         assert script.now().paused
