@@ -56,10 +56,9 @@ class HelpScreen(ModalScreen[None]):
         for binding, keys in zip(bindings, shown, strict=True):
             keys = keys.ljust(max(map(len, shown)) + 2)
             does = Content(binding.tooltip or binding.description)
-            first, *others = wrap(
-                does, width - _ID_WIDTH, Content.styled(keys, "bold $text-accent")
-            )
-            yield spread(first, Content.styled(binding.id or "", MUTED), width)
+            name = Content.styled(binding.id or "", MUTED)
+            first, *others = wrap(does, width - len(name) - 2, Content.styled(keys, _KEY))
+            yield spread(first, name, width)
             yield from others
         yield BLANK
 

@@ -33,7 +33,7 @@ def aged(folder, hours):
     return folder
 
 
-async def until(pilot, wanted, patience=90):
+async def until(pilot, wanted, patience=40):
     """Wait for some text to show, or for a function to hold."""
     deadline = time.monotonic() + patience
     while True:
@@ -48,5 +48,6 @@ async def fill(pilot, **values):
     """Put text in the fields with these names, where `__` stands for a dot."""
     for name, value in values.items():
         field = next(w for w in pilot.app.screen.query("*") if w.name == name.replace("__", "."))
-        field.value = str(value)
-        await pilot.pause()
+        if field.value != str(value):
+            field.value = str(value)
+            await pilot.pause()

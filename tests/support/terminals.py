@@ -17,8 +17,8 @@ class Terminal:
     """`environment` goes over the test's own, where None removes a variable."""
 
     def __init__(self, command, encoding="utf-8", **environment):
-        usual = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "LC_ALL": None, "LC_CTYPE": None}
-        merged = os.environ | usual | {"COLORTERM": None, "TMUX": None} | environment
+        unset = dict.fromkeys(("LC_ALL", "LC_CTYPE", "COLORTERM", "TMUX", "COLUMNS", "LINES"))
+        merged = os.environ | unset | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | environment
         self.received = b""
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
@@ -44,7 +44,7 @@ class Terminal:
     def type(self, keys):
         os.write(self._master, keys if isinstance(keys, bytes) else keys.encode())
 
-    def wait_for(self, wanted, patience=90):
+    def wait_for(self, wanted, patience=40):
         """Read until some text shows, or a function holds."""
         deadline = time.monotonic() + patience
         while not (wanted() if callable(wanted) else wanted in self.text):

@@ -37,9 +37,9 @@ class AreasScreen(Browser):
         "Reach counts the passages that its sources led to."
     )
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, read_only: bool) -> None:
         super().__init__(f"Weak areas of {folder.name}", "Clustering the findings…")
-        self._folder = folder
+        self._folder, self._read_only = folder, read_only
         self._found: Json = {}
         self._order = "overall"
 
@@ -57,6 +57,10 @@ class AreasScreen(Browser):
             f"{counted(findings, 'finding')}, {self._found['scattered']:,} in no area",
             f"No area yet: this run has {counted(findings, 'finding')}, and no cluster among them.",
         )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        barred = action == "summarise" and self._read_only
+        return not barred and super().check_action(action, parameters)
 
     def action_sort(self) -> None:
         orders = list(_ORDERS)
@@ -83,7 +87,9 @@ class SummariseDialog(Dialog[Json]):
         self._folder = folder
         hint = "openai:NAME or hf:NAME. Empty: the run's generator, at its endpoint."
         self._model = Entry("model", hint, placeholder="the run's generator")
-        self._usd = Entry("usd", "The most to spend. It is apart from the run's budget.", "0.10")
+        self._usd = Entry(
+            "usd", "The total for this run's summaries, apart from its own budget.", "0.10"
+        )
 
     def fields(self) -> ComposeResult:
         yield Row("Model", self._model)

@@ -29,15 +29,17 @@ BINDINGS = [
 ]
 
 
-def choose(asker: DOMNode, folder: Path) -> None:
+def choose(asker: DOMNode, folder: Path, read_only: bool = False) -> None:
     choices = [
         Choice(name, about, key_for(asker, f"results.{name}"))
         for name, (_, _, about) in _RESULTS.items()
+        if not (read_only and name == "retest")
     ]
-    put(asker, Choose(f"Results of {folder.name}", "", choices), partial(show, asker, folder))
+    then = partial(show, asker, folder, read_only=read_only)
+    put(asker, Choose(f"Results of {folder.name}", "", choices), then)
 
 
-def show(asker: DOMNode, folder: Path, name: str) -> None:
+def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> None:
     # Imported here, so that the first frame does not wait for them.
     from sea_tui.tui.results.areas import AreasScreen
     from sea_tui.tui.results.compare import CompareDialog, CompareScreen
@@ -45,9 +47,11 @@ def show(asker: DOMNode, folder: Path, name: str) -> None:
 
     app = cast("SeaApp", asker.app)
     if name == "areas":
-        app.push_screen(AreasScreen(folder))
+        app.push_screen(AreasScreen(folder, read_only))
     elif name == "compare":
         put(asker, CompareDialog(folder), lambda runs: app.push_screen(CompareScreen(runs)))
+    elif name == "retest" and read_only:
+        app.tell("A retest would spend money, and this run was opened read-only.", "warning")
     elif name == "retest":
         asker.run_worker(_retest(app, folder), group="retest", exclusive=True)
     else:

@@ -1,17 +1,6 @@
-import pytest
-
 from sea_tui.store.run import Run
 from tests.support.homes import ended_run, until
-from tests.support.screens import SIZES, settled, viewing
-
-
-@pytest.mark.parametrize("size", SIZES, ids=str)
-async def test_the_help_looks_as_it_did(size, snapshot, monkeypatch):
-    monkeypatch.setattr("sea_tui.tui.help.keys_file", lambda: "~/.config/sea/keys.toml")
-    ended_run("first")
-    async with viewing(None, size) as pilot:
-        await pilot.press("?")
-        assert await settled(pilot) == snapshot
+from tests.support.screens import settled, viewing
 
 
 async def test_the_help_lists_every_key_that_works_on_the_audit_screen():

@@ -1,0 +1,143 @@
+import tomllib
+
+import pytest
+
+from sea_tui.store import catalogue, config
+from sea_tui.store.run import Run
+from tests.support.audits import wait_for
+from tests.support.bases import make_base
+from tests.support.endpoint import Endpoint
+from tests.support.homes import ended_run, fill, until
+from tests.support.screens import after, text_of, viewing
+
+OWN = {"testee__model": "openai:mine", "testee__base_url": "http://127.0.0.1:9/v1"}
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+async def saved(pilot):
+    await pilot.press("ctrl+s")
+    await until(pilot, "holds no key")
+    await pilot.press("enter")
+    await until(pilot, "Saved")
+    with open("sea.toml", "rb") as file:
+        return tomllib.load(file)
+
+
+async def test_an_audit_starts_from_the_form_and_resumes_from_the_list(tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_KEY", "a-secret-of-mine")
+    base = make_base(tmp_path / "kb")
+    with Endpoint(key="a-secret-of-mine") as server:
+        async with viewing(None) as pilot:
+            await pilot.click("#new")
+            await fill(
+                pilot,
+                kb=base,
+                testee__model="openai:scripted",
+                testee__base_url=server.url,
+                testee__api_key_env="$MY_KEY",
+                testee__price_in="2.5",
+                testee__price_out="$10",
+                budget__usd="1",
+                budget__calls="10",
+            )
+            await until(pilot, "$2.5 in, $10 out")
+            assert server.requests == []
+            await pilot.click("#start")
+            await until(pilot, "finished")
+            assert len(server.sent("ask")) == 10
+
+            await pilot.press("q")
+            await until(pilot, "r resume")
+            await pilot.press("r", "enter")
+            await until(pilot, "raise the calls above the 10 used")
+            await pilot.press("1", "5", "enter")
+            await until(pilot, "Error DAG")
+        (folder,) = catalogue.listed()
+        with Run(folder) as run:
+            state = wait_for(run, lambda state: state.ended)
+        assert state.ledger.testee_calls == len(server.sent("ask")) == 15
+    assert state.settings.testee.api_key_env == "MY_KEY"
+    assert "a-secret" not in (folder / "config.toml").read_text()
+
+
+async def test_starting_with_a_mistake_names_it_and_goes_to_its_field():
+    mistakes = [
+        ({"kb": "nowhere"}, "kb", "no folder or file at nowhere"),
+        ({"testee__model": "gpt-4o"}, "testee.model", "write openai:NAME"),
+        (OWN | {"testee__base_url": "localhost:80"}, "testee.base_url", "not a URL"),
+        (OWN | {"testee__api_key_env": "UNSET"}, "testee.api_key_env", "UNSET is not set"),
+        (OWN | {"testee__api_key_env": "sk-123"}, "testee.api_key_env", "not the key itself"),
+        (OWN | {"budget__usd": "5"}, "testee.price_in", "no price is listed"),
+        (OWN | {"testee__price_in": "0,15"}, "testee.price_in", "not an amount of dollars"),
+        ({"generator__model": "openai:gpt-4o"}, "budget.usd", "needs a budget in dollars"),
+        ({"budget__calls": ""}, "budget.usd", "give a budget"),
+        ({"budget__calls": "1.5"}, "budget.calls", "not a whole number"),
+        ({"budget__usd": "nan"}, "budget.usd", "not an amount"),
+        ({"strategy": "acd"}, "generator.model", "needs an LLM generator"),
+    ]
+    async with viewing(None) as pilot:
+        await pilot.press("n")
+        fields = {each.name: each for each in pilot.app.screen.query("Entry, Radio")}
+        usual = {name.replace(".", "__"): field.value for name, field in fields.items()}
+        for values, field, cause in mistakes:
+            await fill(pilot, **usual | values)
+            await until(pilot, cause)
+            await pilot.press("ctrl+r")
+            await until(pilot, lambda field=field: pilot.app.focused.name == field)
+            await until(pilot, cause)
+    assert catalogue.listed() == []
+
+
+async def test_the_form_is_filled_by_keys_and_mouse_and_saved_as_a_config(tmp_path):
+    (tmp_path / "my docs").mkdir()
+    async with viewing(None) as pilot:
+        await after(pilot, "n", "m")
+        await pilot.press("right", "enter", "down", "down", "tab", *"2,000", "enter", "l")
+        await pilot.click(pilot.app.screen.query("Radio").last(), offset=(10, 0))
+        await saved(pilot)
+        await pilot.press("ctrl+s")
+        await until(pilot, "holds no key")
+        await pilot.press("enter")
+        await until(pilot, "sea.toml exists")
+    settings = config.to_settings(config.read(tmp_path / "sea.toml"))
+    assert settings.kb == str(tmp_path / "my docs")
+    assert (settings.budget.calls, settings.search.strategy) == (2000, "paper")
+    assert settings.review.mode == "findings"
+
+
+async def test_a_loaded_config_keeps_the_keys_that_have_no_field(tmp_path):
+    (tmp_path / "old.toml").write_text(
+        'seed = 7\n[testee]\nmodel = "openai:gpt-4o-mini"\nsystem_prompt = "Be brief."\n'
+        "[search]\nprune = false\n[budget]\nusd = 3"
+    )
+    async with viewing(None) as pilot:
+        await pilot.press("n", "ctrl+o")
+        await fill(pilot, file="absent.toml")
+        await pilot.press("enter")
+        await until(pilot, "cannot read absent.toml")
+        await fill(pilot, file="old.toml")
+        await pilot.press("enter")
+        await until(pilot, "for $3.00")
+        table = await saved(pilot)
+    assert (table["seed"], table["search"]["prune"], table["budget"]) == (7, False, {"usd": 3})
+    assert table["testee"]["system_prompt"] == "Be brief."
+
+
+async def test_a_copied_runs_key_headers_and_prices_do_not_follow_to_another_endpoint():
+    testee = {"model": "openai:mine", "base_url": "http://127.0.0.1:9/v1", "max_tokens": 9}
+    private = {"api_key_env": "MINE", "headers_env": {"X-Key": "MINE"}, "price_in": 1.0}
+    ended_run("first", testee=testee | private)
+    async with viewing(None) as pilot:
+        await until(pilot, "finished")
+        await pilot.press("c")
+        await until(pilot, "MINE")
+        await fill(pilot, testee__base_url="http://127.0.0.1:10/v1")
+        await until(pilot, "Ready")
+        assert "MINE" not in text_of(pilot.app)
+        table = await saved(pilot)
+    assert table["testee"]["max_tokens"] == 9
+    assert not private.keys() & table["testee"].keys()
