@@ -1,5 +1,7 @@
 """A viewer's hold on one run: reads what is new, and appends the person's decisions."""
 
+import asyncio
+import importlib
 from typing import TYPE_CHECKING
 
 from sea_tui.audit.events import Event
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 
 READ_ONLY = "This screen is read-only; attach without --read-only to change the run"
 
+_SLICE = 200  # passages
+
 
 class Watch:
     def __init__(self, run: Run) -> None:
@@ -22,7 +26,7 @@ class Watch:
         self.alive = False
         self.trouble = ""  # why the log can no longer be read
         self.closed = False
-        self.dag_loaded = False
+        self._dag_loaded = False
         self._unshown = Changes()
         self.poll()
 
@@ -32,8 +36,20 @@ class Watch:
 
     @property
     def dag(self) -> "ErrorDag | None":
-        """None for the first moments, while its libraries are imported behind the first frame."""
-        return self.state.dag if self.dag_loaded else None
+        """None for the first moments, while it is loaded behind the first frame."""
+        return self.state.dag if self._dag_loaded else None
+
+    async def load_dag(self) -> None:
+        """A slice at a time, parents first, so that keys are answered meanwhile."""
+        await asyncio.to_thread(importlib.import_module, "sea_tui.audit.dag")
+        passages, unseen = list(self.state.nodes), self.state.unseen_by_dag
+        for start in range(0, len(passages), _SLICE):
+            later = unseen.difference(passages[start : start + _SLICE])
+            unseen -= later
+            _ = self.state.dag
+            unseen |= later
+            await asyncio.sleep(0.002)
+        self._dag_loaded = True
 
     def poll(self) -> bool:
         """Whether anything has changed."""

@@ -1,20 +1,23 @@
 """The figures that take a pass over the whole run."""
 
 import time
+from collections.abc import Iterator
 
 from sea_tui.audit import figures, health
 from sea_tui.audit.state import RunState
 
-_SMALL = 200  # passages; up to here the figures are always current
-_PASSAGES_A_SECOND = 4000
+_SMALL = 500  # passages; up to here the figures are always current
+_PASSAGES_A_SECOND = 16_000
 
 
 class Digest:
-    """Worked out less often as the run grows, so that it takes a small share of the time."""
+    """In a long run they are worked out one at a time and less often, so that no key waits."""
 
     def __init__(self, state: RunState) -> None:
         self._state = state
-        self._work_out()
+        self._seq = -1  # as of which all are worked out
+        self._steps = self._work_out()
+        self._catch_up()
 
     @property
     def stale(self) -> bool:
@@ -22,15 +25,25 @@ class Digest:
 
     def update(self) -> None:
         size = len(self._state.nodes)
-        due = size <= _SMALL or time.monotonic() - self._at > size / _PASSAGES_A_SECOND
-        if self.stale and due:
-            self._work_out()
+        if size <= _SMALL:
+            self._catch_up()
+        elif self.stale and time.monotonic() - self._at > size / _PASSAGES_A_SECOND:
+            self._at = next(self._steps)
 
-    def _work_out(self) -> None:
+    def _catch_up(self) -> None:
+        while self.stale:
+            self._at = next(self._steps)
+
+    def _work_out(self) -> Iterator[float]:
         state = self._state
-        self._seq, self._at = state.seq, time.monotonic()
-        self.control = figures.control_rate(state)
-        self.search = figures.search_rate(state)
-        self.still_failing = figures.finding_rate(state) if state.settings.retest else None
-        self.curve = figures.findings_curve(state)
-        self.warnings = list(health.warnings(state).values())
+        while True:
+            seq = state.seq
+            self.curve = figures.findings_curve(state)
+            yield time.monotonic()
+            self.search = figures.search_rate(state)
+            self.still_failing = figures.finding_rate(state) if state.settings.retest else None
+            yield time.monotonic()
+            self.control = figures.control_rate(state)
+            self.warnings = list(health.warnings(state).values())
+            self._seq = seq
+            yield time.monotonic()

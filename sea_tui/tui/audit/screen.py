@@ -1,7 +1,6 @@
 """The audit screen: the budget, the error DAG, the stream of questions, and the detail."""
 
 import asyncio
-import importlib
 import time
 
 from textual import events, work
@@ -105,8 +104,7 @@ class AuditScreen(Steering):
 
     @work
     async def _load_dag(self) -> None:
-        await asyncio.to_thread(importlib.import_module, "sea_tui.audit.dag")
-        self.watched.dag_loaded = True
+        await self.watched.load_dag()
         self.show()
 
     def outdated(self) -> bool:

@@ -42,6 +42,7 @@ async def test_a_branch_deeper_than_the_recursion_limit_keeps_its_titles(new_run
         script.passage(f"p{depth}", FINDING, parents=[f"p{depth - 1}"] * bool(depth))
     async with viewing(Run(script.folder)) as pilot:
         text = await after(pilot, "d")
+        assert pilot.app.screen.watched.dag.reach("p0") == 1099
     assert "›1099 " in text
     assert "· Title p1099" in text
 
