@@ -103,7 +103,7 @@ def _lines(result: Record, total: int) -> Iterator[str]:
         if area["summary"]:
             yield _wrapped(f"Summary: {area['summary']}")
         for each in area["examples"]:
-            yield _wrapped(f"- {each['input']}")
+            yield _wrapped(f"- {each['title']}: {each['input']}")
             yield _wrapped(f"key: {each['answer']}; picked: {each['mistake']}", " " * 5)
         sources = (f"{each['title']} [{each['id']}]" for each in area["sources"])
         yield _wrapped(f"Passages: {'; '.join(sources)}")

@@ -71,7 +71,7 @@ def _lines(result: Record, listed: Sequence[str]) -> Iterator[str]:
             yield f"{kind.title()}, {numbers[pair['first']]} to {numbers[pair['second']]}"
             yield from (one_line("{id} {title}: {input}".format(**each)) for each in pair[kind])
             yield ""
-    yield from (textwrap.fill(note, 80) for note in result["notes"])
+    yield from (textwrap.fill(note, 80, break_on_hyphens=False) for note in result["notes"])
     if len(runs) == 1:
         yield "Name a second run to compare this one with."
 
@@ -93,7 +93,11 @@ def _overlap(result: Record, numbers: Sequence[str]) -> Iterator[str]:
             ]
             for name, pair in named.items()
         ],
-        [f"{name}: {pair['note']}" for name, pair in named.items() if pair["note"]],
+        [
+            f"{', '.join(name for name in named if named[name]['note'] == note)}: {note}"
+            for note in dict.fromkeys(pair["note"] for pair in named.values())
+            if note
+        ],
     )
 
 
@@ -109,5 +113,5 @@ def _table(
     yield title
     for row in cells:
         yield ("  " + "  ".join(map(str.ljust, row, widths))).rstrip()
-    yield from (f"  {note}" for note in footnotes)
+    yield from (textwrap.indent(textwrap.fill(note, 78), "  ") for note in footnotes)
     yield ""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -55,14 +56,12 @@ RANKINGS: dict[str, Callable[[Area], float]] = {
 def find_areas(state: RunState, atlas: Atlas, rank: str = "overall") -> list[Area]:
     """Best first. A finding that is alone and unlike the others belongs to none."""
     groups = [
-        [atlas.nodes[index] for index in members]
-        for members in _groups(atlas)
-        if sum(atlas.nodes[index].tally.findings for index in members) > 1
+        rows for rows in _groups(atlas) if sum(atlas.nodes[row].tally.findings for row in rows) > 1
     ]
+    reaches = _reaches(state, [[atlas.nodes[row] for row in rows] for rows in groups])
     namer = Namer([node.pick.passage for node in atlas.nodes] if groups else [])
     areas = [
-        _area(state, namer, nodes, reach)
-        for nodes, reach in zip(groups, _reaches(state, groups), strict=True)
+        _area(state, atlas, namer, rows, reach) for rows, reach in zip(groups, reaches, strict=True)
     ]
     return sorted(areas, key=lambda area: (RANKINGS[rank](area), _overall(area)), reverse=True)
 
@@ -114,7 +113,8 @@ def _reaches(state: RunState, groups: Sequence[Sequence[Node]]) -> list[int]:
     ]
 
 
-def _area(state: RunState, namer: Namer, nodes: list[Node], reach: int) -> Area:
+def _area(state: RunState, atlas: Atlas, namer: Namer, rows: NDArray[np.intp], reach: int) -> Area:
+    nodes = [atlas.nodes[row] for row in rows]
     found = ([q for q in state.questions_of(node) if q.status == "finding"] for node in nodes)
     findings = [each for each in chain.from_iterable(zip_longest(*found)) if each]
     error = clustered((n.tally.findings, n.tally.findings + n.tally.known) for n in nodes)
@@ -122,6 +122,7 @@ def _area(state: RunState, namer: Namer, nodes: list[Node], reach: int) -> Area:
     name, keywords = namer.describe(
         [node.pick.passage for node in nodes if node.tally.findings],
         [node.pick.passage for node in nodes if not node.tally.findings],
+        partial(atlas.closeness, rows),
     )
     return Area(name, keywords, nodes, findings, error, reach)
 

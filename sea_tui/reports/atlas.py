@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sea_tui.audit.node import Node
 from sea_tui.audit.state import RunState
 from sea_tui.errors import SeaError
-from sea_tui.knowledge.embedding import Vectors, open_embedder
+from sea_tui.knowledge.embedding import Embedder, Vectors, open_embedder
 from sea_tui.knowledge.embedding.choose import choose_model
 from sea_tui.knowledge.embedding.spec import ENGLISH, unit_rows
 from sea_tui.reports.naming import phrases
@@ -24,6 +24,14 @@ _LEAST_FOR_TSNE = 12
 class Atlas:
     nodes: list[Node]
     vectors: Vectors  # unit rows, with what the passages share taken out
+    embedder: Embedder | None = None  # None where the vectors come from wording alone
+
+    def closeness(self, rows: NDArray[np.intp], texts: Sequence[str]) -> list[float]:
+        """How near in meaning each text is to the passages at `rows`, from 0 to 1."""
+        if self.embedder is None or not texts:
+            return [1.0] * len(texts)
+        centre = unit_rows(self.vectors[rows].mean(axis=0, keepdims=True))[0]
+        return [max(0.0, float(each)) for each in self.embedder.embed(texts) @ centre]
 
 
 def survey(state: RunState, say: Callable[[str], None] = lambda _: None) -> Atlas:
@@ -31,17 +39,16 @@ def survey(state: RunState, say: Callable[[str], None] = lambda _: None) -> Atla
     if not nodes:
         return Atlas([], np.zeros((0, 1), np.float32))
     texts = [f"{node.title}. {node.pick.passage.text}" for node in nodes]
-    vectors = _by_meaning(texts, say)
-    if vectors is None:
-        vectors = _by_wording(texts)
-    return Atlas(nodes, unit_rows(vectors - vectors.sum(axis=0) / (len(nodes) + _FEW)))
+    embedder = _embedder(texts, say)
+    vectors = embedder.embed(texts) if embedder else _by_wording(texts)
+    return Atlas(nodes, unit_rows(vectors - vectors.sum(axis=0) / (len(nodes) + _FEW)), embedder)
 
 
-def _by_meaning(texts: Sequence[str], say: Callable[[str], None]) -> Vectors | None:
+def _embedder(texts: Sequence[str], say: Callable[[str], None]) -> Embedder | None:
     if choose_model("\n".join(texts[:: 1 + len(texts) // 200])) != ENGLISH:
         return None
     try:
-        return open_embedder("static", say=say).embed(texts)
+        return open_embedder("static", say=say)
     except (SeaError, OSError):
         say("The embedder cannot be loaded, so passages are grouped by the words they share")
         return None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from sea_tui.store.run import Run
 _DRAWS = 2000
 
 SELECTED = (
-    "Findings were chosen because one model failed them, so accuracy on them is not accuracy in "
-    "general, and it flatters every model but that one. Only the random-sample rate is unbiased."
+    "Findings are selected: they are hard questions, and hardest for the model that failed them. "
+    "Accuracy on them is not accuracy in general; only the random-sample rate is unbiased."
 )
 BY_LUCK = (
     "Some findings count as fixed by luck: pure guessing passes a retest of four options about "
@@ -66,12 +67,18 @@ def compare(runs: Sequence[Run]) -> Record:
         {"first": one, "second": other} | _pair(states[one], decided[one], decided[other])
         for one, other in combinations(range(len(runs)), 2)
     ]
+    sources = [_source(state, runs) for state in states]
+    # A run failed its own findings, and its retests' findings, by definition.
+    accuracy = [
+        [
+            None if number in (row, source) else rate_fields(_accuracy(decided[row], answerer))
+            for number, answerer in enumerate(decided)
+        ]
+        for row, source in enumerate(sources)
+    ]
     return {
-        "runs": [_run(run, own) for run, own in zip(runs, decided, strict=True)],
-        "accuracy": [
-            [None if row is column else rate_fields(_accuracy(row, column)) for column in decided]
-            for row in decided
-        ],
+        "runs": list(map(_run, runs, decided, sources)),
+        "accuracy": accuracy,
         "pairs": pairs,
         "notes": _notes(states, pairs),
     }
@@ -99,12 +106,27 @@ def _decided(state: RunState, rejected: set[Identity]) -> Decided:
     return {key: each for each in settled if (key := identity(each)) not in rejected}
 
 
-def _run(run: Run, decided: Decided) -> Record:
+def _source(state: RunState, runs: Sequence[Run]) -> int | None:
+    """Which of `runs` is the audit that a retest repeats. Both may have been moved since."""
+    if state.settings.retest is None:
+        return None
+    name = Path(state.settings.retest.of).name
+    fits = (
+        run.name == name
+        and run.state.settings.retest is None
+        and state.questions.keys() <= run.state.questions.keys()
+        for run in runs
+    )
+    return next((number for number, fit in enumerate(fits) if fit), None)
+
+
+def _run(run: Run, decided: Decided, source: int | None) -> Record:
     styles = style_accuracy(decided.values())
     return {
         "name": run.name,
         "testee": run.state.settings.testee.model,
         "mode": mode_of(run.state),
+        "retest_of": source,
         "decided": len(decided),
         "findings": sum(each.status == "finding" for each in decided.values()),
         "control_error": rate_fields(control_rate(run.state)),

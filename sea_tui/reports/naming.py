@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from sea_tui.audit.values import Passage
 from sea_tui.plain import one_line
@@ -18,8 +18,11 @@ _VAGUE = frozenset(
     january february march april june july august september october november december""".split()  # noqa: SIM905
 )
 _LONGEST = 3000  # characters of a passage that count
+_CANDIDATES = 60
 _KEYWORDS = 6
 _IN_A_NAME = 3
+
+Closeness = Callable[[Sequence[str]], Sequence[float]]
 
 
 def _spellings(text: str) -> Iterator[tuple[str, str]]:
@@ -51,41 +54,47 @@ class Namer:
         self._phrases = {each.id: dict(_spellings(_whole(each))) for each in passages}
         self._frequency = Counter(key for found in self._phrases.values() for key in found)
 
-    def describe(self, group: Sequence[Passage], kin: Sequence[Passage]) -> tuple[str, list[str]]:
-        """A name and keywords. A group that is mostly one document takes its title.
+    def describe(
+        self, group: Sequence[Passage], kin: Sequence[Passage], closeness: Closeness
+    ) -> tuple[str, list[str]]:
+        """A name and keywords. A group that is mostly one or two documents takes their titles.
 
         `kin` are on the same topic, so the name need not set the group apart from them.
         """
-        keywords = self._keywords(group, kin)
-        title, count = Counter(each.title for each in group).most_common(1)[0]
-        if title.strip() and (count >= 0.7 * len(group) or not keywords):
-            return one_line(title), keywords
+        weights = self._weights(group, kin)
+        best = sorted(weights, key=lambda key: (-weights[key], key))[:_CANDIDATES]
+        spelt = {key: self._spelling(key, group) for key in best}
+        # A few passages share many words by chance; those that carry their meaning count most.
+        fit = dict(zip(best, closeness(list(spelt.values())), strict=True))
+        chosen: list[str] = []
+        for key in sorted(best, key=lambda key: -weights[key] * fit[key] ** 2):
+            if len(chosen) < _KEYWORDS and not any(_overlap(key, other) for other in chosen):
+                chosen.append(key)
+        keywords = [spelt[key] for key in chosen]
+        titles = Counter(one_line(each.title) for each in group).most_common()
+        if titles[0][1] >= 0.7 * len(group):
+            del titles[1:]
+        if all(title for title, _ in titles) and (len(titles) <= 2 or not keywords):
+            return "; ".join(title for title, _ in titles[:_IN_A_NAME]), keywords
         name = ", ".join(keywords[:_IN_A_NAME]) or "Untitled"
         return name[0].upper() + name[1:], keywords
 
-    def _keywords(self, group: Sequence[Passage], kin: Sequence[Passage]) -> list[str]:
+    def _weights(self, group: Sequence[Passage], kin: Sequence[Passage]) -> dict[str, float]:
+        """The phrases that are commoner in the group than outside it."""
         inside = Counter(key for each in group for key in self._phrases[each.id])
         in_kin = Counter(key for each in kin for key in self._phrases[each.id])
-        others = self._total - len(group) - len(kin)
         titled = Counter(key for each in group for key in set(phrases(each.title)))
         uses = {(each.title, key) for each in group for key in self._phrases[each.id]}
         documents = Counter(key for _, key in uses)
-
-        def weight(key: str) -> float:
-            count = inside[key]
+        others = self._total - len(group) - len(kin)
+        weights = {}
+        for key, count in inside.items():
             outside = (self._frequency[key] - count - in_kin[key] + 1) / (others + 10)
-            # What one document repeats describes that document, and not the group.
-            cover = math.sqrt(count * documents[key]) + titled[key] / 2
-            return cover * math.log(count / len(group) / outside) * (1.15 if " " in key else 1)
-
-        shared = [key for key, count in inside.items() if count >= min(2, len(group))]
-        chosen: list[str] = []
-        for key in sorted(shared, key=lambda key: (-weight(key), key)):
-            if len(chosen) == _KEYWORDS or weight(key) <= 0:
-                break
-            if not any(_overlap(key, other) for other in chosen):
-                chosen.append(key)
-        return [self._spelling(key, group) for key in chosen]
+            if count >= min(2, len(group)) and count / len(group) > outside:
+                # What one document repeats describes that document, and not the group.
+                cover = math.sqrt(count * documents[key]) + titled[key] / 2
+                weights[key] = cover * math.log(count / len(group) / outside)
+        return weights
 
     def _spelling(self, key: str, group: Sequence[Passage]) -> str:
         written = Counter(self._phrases[each.id].get(key) for each in group)

@@ -51,6 +51,7 @@ def test_a_retest_shows_transfer_and_owns_up_to_its_bias(topical, tmp_path, sea,
     result = sea_json("compare", topical.run, other.run)
     accuracy, [pair] = result["accuracy"][0][1], result["pairs"]
     assert (accuracy["rate"], accuracy["count"]) == (pytest.approx(2 / 3), 24)
+    assert result["accuracy"][1][0] is None  # the audit failed them by definition
     assert pair["correlation"] is None and "nothing varies" in pair["note"]
     assert result["notes"] == [compare.SELECTED, compare.BY_LUCK]
     printed = sea("compare", topical.run, other.run, "--list", "shared").out

@@ -37,7 +37,7 @@ def caveats(state: RunState, summary: Record) -> list[str]:
     if settings.generator.model == CLOZE:
         found.append(
             "The questions are sentences with a blank (cloze), which cannot be rephrased: "
-            "repeated askings differ only in the order of the options."
+            "repeated tries differ only in the order of the options."
         )
     if tally.unscored > _MANY_UNSCORED * (tally.right + tally.wrong + tally.unscored):
         found.append(
@@ -60,9 +60,8 @@ def _of_the_sample(control: Record | None) -> list[str]:
     low, high = control["interval"]
     if high - low <= _WIDE:
         return []
-    return [
-        f"The random sample is small ({counted(control['count'], 'question')}): mind its range."
-    ]
+    size = counted(control["count"], "question")
+    return [f"The random sample is small ({size}), so quote its range too."]
 
 
 def _of_a_retest(state: RunState) -> list[str]:
@@ -74,4 +73,5 @@ def _of_a_retest(state: RunState) -> list[str]:
 
 
 def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    """A warning from the screen, for a reader who does not know its words."""
+    return f"{text[0].upper()}{text[1:]}.".replace("testee", "model")

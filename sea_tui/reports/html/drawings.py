@@ -10,8 +10,10 @@ from sea_tui.reports.atlas import Atlas, flatten
 from sea_tui.reports.records import Record
 
 _WIDTH, _MAP_HEIGHT, _MARGIN = 720, 500, 22
+_AROUND = [(far * x, far * y) for far in (18, 30) for x, y in ((0, -1), (1, 0), (-1, 0), (0, 1))]
 _MOST_DRAWN = 600  # of the DAG's passages
-_ROW, _TALLEST = 14, 640
+_ROW, _TALLEST = 16, 760
+_TITLE = 135  # the room for one, where each row has room
 
 
 def passage_map(atlas: Atlas, area_of: Mapping[str, int], labelled: int) -> Record:
@@ -26,8 +28,12 @@ def passage_map(atlas: Atlas, area_of: Mapping[str, int], labelled: int) -> Reco
     areas = np.array([dot["area"] for dot in dots], int)
     labels = []
     for rank in range(1, min(labelled, areas.max(initial=0)) + 1):
-        x, y = np.median(points[areas == rank], axis=0).round(1).tolist()
-        labels.append({"rank": rank, "x": x, "y": max(y - 18, 12)})
+        # Near the area's middle, wherever it hides the fewest dots.
+        spots = np.median(points[areas == rank], axis=0) + _AROUND
+        spots = spots.clip(12, (_WIDTH - 12, _MAP_HEIGHT - 12))
+        hidden = (np.abs(spots[:, None] - points).max(axis=2) < 16).sum(axis=1)
+        x, y = spots[hidden.argmin()].round(1).tolist()
+        labels.append({"rank": rank, "x": x, "y": y})
     return {
         "dots": sorted(dots, key=lambda dot: dot["failed"]),
         "labels": labels,
@@ -51,15 +57,25 @@ def dag(state: RunState, numbers: Mapping[str, int], area_of: Mapping[str, int])
     last_row = max(rows.values(), default=0)
     height = min(_TALLEST, max(120, 2 * _MARGIN + _ROW * last_row))
 
+    titled = height < _TALLEST
+    side = _MARGIN + _TITLE * titled
+
     def place(each: str) -> tuple[float, float]:
         across = graph.depth(each) / depth
         down = rows[each] / last_row if last_row else 0.5
         return (
-            round(_MARGIN + across * (_WIDTH - 2 * _MARGIN), 1),
+            round(side + across * (_WIDTH - 2 * side), 1),
             round(_MARGIN + down * (height - 2 * _MARGIN), 1),
         )
 
+    def label(each: str) -> Record:
+        x, y = place(each)
+        x, anchor = (x + 10, "start") if parent_of[each] else (x - 10, "end")
+        return {"title": state.nodes[each].title, "x": x, "y": y, "anchor": anchor}
+
+    inner = {parent for parent in parent_of.values() if parent and parent_of[parent]}
     return {
+        "labels": [label(each) for each in drawn if titled and each not in inner],
         "dots": [
             dict(zip("xy", place(each), strict=True))
             | {"number": numbers[each], "area": area_of.get(each, 0)}

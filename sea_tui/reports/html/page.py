@@ -26,8 +26,8 @@ def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> 
     comparison = compare(runs)
     subjects = [
         subject(runs, index, comparison, say)
-        for index, run in enumerate(runs)
-        if not any(_retests(run, other) for other in runs)
+        for index, run in enumerate(comparison["runs"])
+        if run["retest_of"] is None
     ]
     script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
     page = _environment().get_template("report.html")
@@ -39,16 +39,6 @@ def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> 
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=__version__,
         now=time.time(),
-    )
-
-
-def _retests(run: Run, source: Run) -> bool:
-    """A run may have moved since, so its questions tell and not its folder."""
-    state, earlier = run.state, source.state
-    return (
-        state.settings.retest is not None
-        and earlier.settings.retest is None
-        and state.questions.keys() <= earlier.questions.keys()
     )
 
 
