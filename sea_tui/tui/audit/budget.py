@@ -101,11 +101,12 @@ replies never count as errors. The pass rate is the share of questions that the 
             first = _figure("error rate: random passages", "not known yet")
         else:
             first = Content.styled("error rate: no control arm", MUTED)
-        searched = inflated and _figure("search", f"{inflated.value:.0%} (inflated)")
-        human = figures.human_pass_rate(self._watched.state)
-        return fit(
-            [first, searched, human and _figure("human pass", status.interval(human))], width
-        )
+        parts = [first]
+        if inflated:
+            parts.append(_figure("search", f"{inflated.value:.0%} (inflated)"))
+        if human := figures.human_pass_rate(self._watched.state):
+            parts.append(_figure("human pass", status.interval(human)))
+        return fit(parts, width)
 
     def _notices(self, width: int) -> list[Content]:
         rows = self.app.size.height

@@ -16,6 +16,7 @@ class Digest:
     def __init__(self, state: RunState) -> None:
         self._state = state
         self._seq = -1  # as of which all are worked out
+        self._at = 0.0
         self._steps = self._work_out()
         self._catch_up()
 
