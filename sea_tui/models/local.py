@@ -12,7 +12,7 @@ from sea_tui.models.base import CallFault, Completion
 if TYPE_CHECKING:
     from sea_tui.models.network import Network
 
-_LETTERS_A_BATCH = 32
+_LETTERS_A_BATCH = 16  # enough for a CPU; a pause or stop waits for two batches
 _TEXTS_A_BATCH = 8
 _GATHER_SECONDS = 0.01
 
@@ -68,7 +68,7 @@ class LocalModel:
     async def _work(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            if len(self._waiting) < _LETTERS_A_BATCH:
+            if len(self._waiting) < self.concurrency // 2:
                 await asyncio.sleep(_GATHER_SECONDS)
             if not (batch := self._next_batch()):
                 continue
@@ -90,6 +90,6 @@ class LocalModel:
         waiting = [call for call in self._waiting if not call[1].done()]
         letters = bool(waiting and waiting[0][0].choices)
         alike = [call for call in waiting if bool(call[0].choices) == letters]
-        batch = alike[: _LETTERS_A_BATCH if letters else _TEXTS_A_BATCH]
+        batch = alike[: self.concurrency // 2 if letters else _TEXTS_A_BATCH]
         self._waiting = [call for call in waiting if call not in batch]
         return batch

@@ -17,7 +17,7 @@ from sea_tui.models.responses import CUT_OFF
 from sea_tui.models.t5 import FirstToken
 from sea_tui.models.weights import load
 
-_TOKENS_A_PASS = 2048
+_TOKENS_A_PASS = 4096
 _LONGEST_PROMPT = 4096  # for models without a limit of their own
 _MOST_UNKNOWN = 0.1
 
