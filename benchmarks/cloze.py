@@ -47,7 +47,7 @@ async def is_finding(model, title, draft, rng):
 
 
 async def list_findings(kb, wanted, testee, seed):
-    model = open_model(ModelSettings(model=testee), "testee")
+    model = open_model(ModelSettings(model=testee, precision="int8"), "testee")
     await model.start()
     passages = kb.shuffled(seed)
     findings, asked = [], 0

@@ -43,7 +43,7 @@ def from_fields(raw: Mapping[str, object], passage: Passage) -> Draft | None:
     options, flagged = _options(fields)
     wrong = _first(fields, _WRONG)
     if not options and isinstance(wrong, list) and _text(answer):
-        options = [_text(answer), *map(_text, wrong[:3])]
+        options = list(dict.fromkeys(map(_text, [answer, *wrong])))[:4]
         # Or the key would be A wherever a question is shown as written.
         random.Random(stem.encode(errors="replace")).shuffle(options)
         keys = {options.index(_text(answer))}

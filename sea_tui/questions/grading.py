@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from os.path import commonprefix
+from itertools import pairwise
 
 from sea_tui.questions.markup import undecorated, without_reasoning
 from sea_tui.questions.text import FUNCTION_WORDS, singular, words
@@ -90,9 +90,7 @@ def _match(text: str, answer: str, asked: set[str]) -> float:
     if missing and _shortens_name(text, answer, missing):
         return 0.9
     joined = "".join(core)
-    if missing and (
-        joined in known or any(joined == a + b for a, b in zip(said, said[1:], strict=False))
-    ):
+    if missing and (joined in known or any(joined == a + b for a, b in pairwise(said))):
         return 1  # "door-nail" for "doornail"
     return share if share > 0.5 and not _renames(text, answer, missing) else 0
 
@@ -150,7 +148,7 @@ def _alike(one: str, other: str) -> bool:
     shorter, longer = sorted((len(one), len(other)))
     if shorter < 4 or one[0] != other[0] or _DECISIVE.fullmatch(one):
         return False
-    shared = len(commonprefix([one, other]))
+    shared = next((at for at in range(shorter) if one[at] != other[at]), shorter)
     if _ENDING.fullmatch(one[shared:]) and _ENDING.fullmatch(other[shared:]):
         return shared >= 4
     return (

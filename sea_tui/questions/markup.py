@@ -49,7 +49,7 @@ def without_reasoning(reply: str) -> str:
 def undecorated(text: str) -> str:
     """Plain words and ASCII punctuation. A box or an answer tag becomes "answer: ..."."""
     text = unicodedata.normalize("NFKC", text).translate(_MARKS)
-    text = _BOX.sub(r" answer: \1 ", text)
+    text = _BOX.sub(r" answer: \1. ", text)
     text = _LINE_TAG.sub("\n", _ANSWER_TAG.sub(" answer: ", text))
     text = _SPACES.sub(" ", _DECORATION.sub("", text))
     return _LINE_MARK.sub("", text).strip()

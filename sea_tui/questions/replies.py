@@ -22,7 +22,8 @@ _CUE = re.compile(
     r"\b(?:(?:(?:final|correct|my)_?)?answer(?:_?(?:letter|choice))?|ans"
     r"|(?:correct|right|best|final|my|likely|closest|accurate|appropriate|selected|chosen)[ _]"
     r"(?:option|choice|letter|one|guess|pick|response|match|statement|selection))"
-    rf"""(?: (?:to|for) [^.:\n]{{1,60}}?| here)?{_ADVERBS}(?: {_IS}{_ADVERBS}\b|["']? ?(?:[:=→]|-+>|- |\n))"""
+    rf"""(?: (?:to|for) [^.:\n]{{1,60}}?| here)?{_ADVERBS}(?: {_IS}{_ADVERBS}\b|["']? ?"""
+    r"""(?:[:=→]|-+>|- |\n))"""
     r"""|(?:^|["'])(?:choice|option|letter|selection|selected|prediction|solution|result|verdict"""
     r"""|conclusion|response)["']? ?(?::|=)|^answer(?= [A-Z]\W{0,2}$)"""
     # "I'd go with", "which corresponds to option"
@@ -45,7 +46,8 @@ _WEAK_CUE = re.compile(
 )
 _PRAISE = re.compile(
     rf"""{_ADVERBS} {_IS}{_ADVERBS} (?:correct|right|(?:the|my) """
-    r"(?:(?:correct|right|best|final|most likely) )?(?:answer|choice|option))\b(?! (?:if|only|in)\b)"
+    r"(?:(?:correct|right|best|final|most likely) )?(?:answer|choice|option))\b(?! (?:if"
+    r"|only|in)\b)"
     r"|[ :(-]{1,4}correct\b(?! answer)",
     re.I,
 )
@@ -61,7 +63,8 @@ _UNCOMMITTED = re.compile(
     re.I,
 )
 _RETRACTION = re.compile(
-    r"\b(?:wait\b(?=[,.!-]| no)|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right|a mistake)"
+    r"\b(?:wait\b(?=[,.!-]| no)|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right"
+    r"|a mistake)"
     r"|let me (?:reconsider|rethink|re-?check|think again)|on second thought|scratch that"
     r"|i was wrong|i made a mistake|actually,? no\b|or (?:maybe|perhaps|is it)\b)",
     re.I,

@@ -30,9 +30,11 @@ _NEEDS_PASSAGE = re.compile(
 _ABOUT_OTHER_OPTIONS = re.compile(
     r"\b(?:all|none|any|both|neither|either) (?:of )?(?:the )?(?:above|below|these|those|them"
     r"|options|choices|answers|listed|others)\b\W*(?:$|are|is|options|answers)"
-    r"|^(?:both |neither |options? )?\(?[A-D]\)?(?:,| and| or| nor| &) \(?[A-D]\)?(?:$|,| and| only)"
+    r"|^(?:both |neither |options? )?\(?[A-D]\)?(?:,| and| or| nor| &) \(?[A-D]\)?(?:$|,"
+    r"| and| only)"
     r"|^not (?:mentioned|stated|specified|given|enough information)|^cannot be determined"
-    r"|\b(?:todas|ninguna de|nenhuma d)\w* (?:las |as )?anteriores|\b(?:alle|keine) (?:der )?(?:oben )?genannten"
+    r"|\b(?:todas|ninguna de|nenhuma d)\w* (?:las |as )?anteriores|\b(?:alle|keine) "
+    r"(?:der )?(?:oben )?genannten"
     r"|\b(?:toutes les|aucune de ces|aucune des) réponses|(?:вс[её]|ничего из) (?:выше)?перечисленн"
     r"|以上(?:都|皆|均|全)|上記(?:の)?(?:すべて|いずれ)",
     re.I,
@@ -126,7 +128,7 @@ class Seen:
                 continue
             if other_title == title:
                 ours, theirs = new - topic, set(old) - topic
-            elif len(new) >= 8 or topic & new:
+            elif len(new) >= 8 or (topic | content_words(other_title)) & new:
                 ours, theirs = new, set(old)
                 if (topic | content_words(other_title)) & (ours ^ theirs):
                     continue  # one template, filled in for two subjects

@@ -67,7 +67,7 @@ def write_prompt(passage: Passage, count: int) -> Prompt:
 
 
 def read_drafts(reply: str, passage: Passage) -> list[Draft]:
-    """Each whole question in the reply, still to be vetted. Empty means that it is worth a retry."""
+    """Each whole question in the reply, still to be vetted. None at all is worth a retry."""
     drafts = [draft for fields in objects(reply) if (draft := from_fields(fields, passage))]
     return list(dict.fromkeys(drafts or from_prose(without_reasoning(reply), passage)))
 

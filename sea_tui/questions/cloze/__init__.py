@@ -14,8 +14,8 @@ from sea_tui.questions.cloze.names import PEOPLE
 from sea_tui.questions.cloze.sentences import FINDERS, Sentence, spans
 from sea_tui.questions.cloze.spans import Span, one_of_several
 from sea_tui.questions.cloze.standing import UNPLACED, stems
-from sea_tui.questions.cloze.topic import Topic
 from sea_tui.questions.cloze.terms import COMPOUND, ORDINARY, TECHNICAL
+from sea_tui.questions.cloze.topic import Topic
 from sea_tui.questions.text import BLANK, contains, content_words
 from sea_tui.questions.validity import vet
 
@@ -83,12 +83,11 @@ def _blanks(passage: Passage, topic: Topic, rng: random.Random) -> Iterator[_Bla
             # Everyday words make a term only if the passage keeps coming back to them.
             once = span.merit <= COMPOUND and lower.count(span.text.removesuffix("s")) < 2
             ordinary = span.merit <= ORDINARY
-            if _has_one_answer(span, sentence.text) and not (
-                once and (ordinary or score <= UNPLACED)
-            ):
-                if score > UNPLACED or span.kind in ("name", "term"):
-                    last_resort = once or ordinary or score <= UNPLACED
-                    yield _Blank(span, finder, sentence, start, merit, last_resort)
+            unplaced = score <= UNPLACED
+            if (once and (ordinary or unplaced)) or (unplaced and finder == "figure"):
+                continue
+            if _has_one_answer(span, sentence.text):
+                yield _Blank(span, finder, sentence, start, merit, once or ordinary or unplaced)
 
 
 def _has_one_answer(span: Span, sentence: str) -> bool:

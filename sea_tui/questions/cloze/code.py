@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from sea_tui.questions.cloze.lexicon import listed
 from sea_tui.questions.cloze.spans import Span
 
 _ENTRY = re.compile(
     r"(?P<owner>(?:\w+\.)*)(?P<name>[A-Za-z_]\w+)(?:\(\))?(?::| --) (?=\S+ \S+ \S+)"
 )
-_HEADINGS = frozenset(
-    "note notes warning example examples returns raises args arguments parameters usage see todo "
-    "background methods results conclusion conclusions objective availability caution nb "
-    "attributes deprecated default source".split()
-)
 _NO_DEFINITION = re.compile(
     r"(?:['\"]|Note|If|It|See|When|For|By|In|On|Same|Like|All|Deprecated|Alias|There|Any)\b"
-    r"|.{0,60}\b(?:is|are|will be) (?:returned|raised if)\b|The (?:result|return value|\w+ argument)\b"
+    r"|.{0,60}\b(?:is|are|will be) (?:returned|raised if)\b|The (?:result|return value"
+    r"|\w+ argument)\b"
 )
 _IDENTIFIER = re.compile(
     r"(?<![\w.])(?:(?P<exception>[A-Z]\w+(?:Error|Warning|Exception)|StopIteration|SystemExit)"
@@ -29,7 +26,7 @@ _MERIT = {"exception": 1.0, "special": 0.9}
 def entry(sentence: str) -> re.Match[str] | None:
     """The "name: " that opens a definition."""
     found = _ENTRY.match(sentence)
-    return found if found and found["name"].lower() not in _HEADINGS else None
+    return found if found and found["name"].lower() not in listed("headings") else None
 
 
 def identifiers(sentence: str, english: bool) -> Iterator[Span]:

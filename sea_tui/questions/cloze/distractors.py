@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from sea_tui.audit.values import Passage
-from sea_tui.questions.cloze.scale import Scale
+from sea_tui.questions.cloze.code import entry
 from sea_tui.questions.cloze.lexicon import family, institution, listed, members
+from sea_tui.questions.cloze.scale import Scale
 from sea_tui.questions.cloze.sentences import sentences, spans
 from sea_tui.questions.cloze.spans import Span, word_before
-from sea_tui.questions.cloze.code import entry
 from sea_tui.questions.text import content_words, spaced
 
 WANTED = 3
@@ -82,10 +82,11 @@ class Pool:
         for text in self._candidates(key, finder):
             own = distinctive(key._replace(text=text))
             fresh = own and not _akin(own, taken) and spaced(text) not in self._said
-            if fresh and (finder == "code" or not own & self._words):
-                if _agrees(text, key, sentence) and not self._may_be_true(text, key):
-                    taken |= own
-                    yield text
+            if not fresh or (finder != "code" and own & self._words):
+                continue
+            if _agrees(text, key, sentence) and not self._may_be_true(text, key):
+                taken |= own
+                yield text
 
     def _candidates(self, key: Span, finder: str) -> Iterator[str]:
         yield from (text for text, _ in self._offers(key, finder, self._unrelated))

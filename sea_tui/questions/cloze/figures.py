@@ -7,14 +7,21 @@ from sea_tui.questions.cloze.lexicon import is_common, listed, tag
 from sea_tui.questions.cloze.spans import Span, word_after, word_before
 
 MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
-COUNTS = "two three four five six seven eight nine ten eleven twelve".split()
-PLACES = "second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+    "January", "February", "March", "April", "May", "June", "July", "August", "September",
+    "October", "November", "December",
+)  # fmt: skip
+COUNTS = (
+    "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+)  # fmt: skip
+PLACES = (
+    "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+    "eleventh", "twelfth",
+)  # fmt: skip
 MONTH = f"(?:{'|'.join(MONTHS)})"
 YEAR = r"(?:1\d{3}|20\d\d)"
 _FIGURE = re.compile(
-    rf"(?=[\dA-Se-t])(?<![A-Za-z\d_.,/:#^+×=~–—−-])(?:(?P<date>(?:\d\d? )?{MONTH} (?:\d\d?, )?{YEAR})"
+    rf"(?=[\dA-Se-t])(?<![A-Za-z\d_.,/:#^+×=~–—−-])(?:(?P<date>(?:\d\d? )?{MONTH} "
+    rf"(?:\d\d?, )?{YEAR})"
     rf"|(?P<day>{MONTH} \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? {MONTH})"
     r"|(?P<decade>(?:1\d|20)\d0s)|(?P<ordinal>\d{1,3}(?:st|nd|rd|th))"
     r"|(?P<number>\d{1,3}(?:[ \u00a0\u202f]\d{3})+|\d{1,12}(?:[.,]\d{1,9}){0,4})"
@@ -23,7 +30,8 @@ _FIGURE = re.compile(
 )
 GROUPED = re.compile(r"\d{1,3}(?:([,. \u00a0\u202f])\d{3})(?:\1\d{3})*")
 _BOUND = re.compile(
-    r"(?:\b(?:over|under|than|least|most|up to|above|below|within|exceed\w*|excess of|beyond|top"
+    r"(?:\b(?:over|under|than|least|most|up to|above|below|within|exceed\w*|excess of"
+    r"|beyond|top|approached|(?:could|may|can) (?:be|reach)"
     r"|first|last|every|as \w+ as|upwards of|between|über|mehr als|bis zu|plus de|más de|более|до"
     r"|свыше)|[<>≤≥±=]|\+/-|\d ?(?:[-–—x×]|to|or|and)|超过|多于) ?(?:or )?[$£€]?$",
     re.I,
@@ -35,15 +43,12 @@ _BOUND_AFTER = re.compile(
 _LOOSE_DATE = re.compile(
     r"\b(?:by|before|after|around|about|circa|ca?\.|prior to|as \w+ as|least|than|vor|nach|um"
     r"|avant|après|vers|antes de|hacia|после|около)(?: the)?(?: (?:early|late|mid|end of))*"
-    r"(?: the)?[ -]$",
+    r"(?: the)?[ -]$|(?:circa|around|about|ca?\.) \d+ (?:to|and) $",
     re.I,
 )
 # "10 km (6 mi)" and "12 (40%)" spell the blank out a second time.
 _RESTATED = re.compile(r"[^(),;\d]{0,22}\((?:about |approx\. )?[$£€]?\d[\d.,]* ?(?!%|[\d.,])")
-_LABELS = frozenset(
-    "study exon figure fig. table section chapter page pp. p. group grade stage type phase step part item "
-    "question version python class level day week appendix article paragraph".split()
-)
+_LOOSE_AFTER = re.compile(r" or\b|\?| (?:to|and) (?:the )?(?:early|mid|late)")
 _AN_AMOUNT = re.compile(
     r"(?:[$£€=]|(?:\d|total|sample|population|analysis|capacity|out) of|\d{4} \() ?$"
 )
@@ -69,7 +74,7 @@ def figures(sentence: str, english: bool) -> Iterator[Span]:
         year = text.isdecimal() and _is_year(int(text), before, sentence[end:], english)
         if year or form in ("date", "decade") or after.lower() == "century" or after in _ERAS:
             group = "year" if year else "century" if after.lower() == "century" else _shape(text)
-            loose = _LOOSE_DATE.search(before) or re.match(r" or\b|\?", sentence[end:])
+            loose = _LOOSE_DATE.search(before) or _LOOSE_AFTER.match(sentence, end)
             cited = form != "date" and _CITATION.search(sentence, 0, start)
             merit = 0 if loose or cited else 1.0 if year or form == "date" else 0.6
             yield Span(start, end, text, "date", group, merit)
@@ -87,31 +92,29 @@ def _is_year(value: int, before: str, rest: str, english: bool) -> bool:
         return True
     if not 1000 <= value <= 2060 or _AN_AMOUNT.search(before) or _AN_AMOUNT_AFTER.match(rest):
         return False
+    if re.match(r" [a-z]{1,4} \(\d[\d.,]* [a-zA-Z]", rest):
+        return False  # a measure and its conversion
     after = word_after(rest, 0)
-    counted = tag(after) in ("NNS", "JJ") or (not tag(after) and after.endswith("s"))
+    compound = tag(after) == "NN" and tag(word_after(rest, len(after) + 1)) == "NNS"
+    counted = compound or tag(after) in ("NNS", "JJ") or (not tag(after) and after.endswith("s"))
     return not (english and after.islower() and counted and not _A_TIME.search(before))
 
 
 def _askable(sentence: str, start: int, end: int, english: bool) -> bool:
     """Whether the number measures something that the sentence names."""
-    text, before, after = (
-        sentence[start:end],
-        word_before(sentence, start),
-        word_after(sentence, end),
-    )
-    if _BOUND_AFTER.match(sentence, end) or _RESTATED.match(sentence, end) or before in _LABELS:
+    text, rest = sentence[start:end], sentence[end:]
+    before, after = word_before(sentence, start), word_after(sentence, end)
+    if _BOUND_AFTER.match(rest) or _RESTATED.match(rest) or before in listed("labels"):
         return False
-    if sentence.count("(", 0, start) > sentence.count(")", 0, start) or sentence[end:][:1] == ")":
+    if sentence.count("(", 0, start) > sentence.count(")", 0, start) or rest[:1] == ")":
         return False
-    if re.match(r"%? ?(?:CI|confidence)", sentence[end:]) or text == "1":
+    if re.match(r"%? ?(?:CI|confidence)|%?, \d", rest) or text == "1":
         return False
-    if _IN_A_SERIES.search(sentence, max(start - 16, 0), start) or re.match(
-        r"%?, \d", sentence[end:]
-    ):
+    if _IN_A_SERIES.search(sentence, max(start - 16, 0), start):
         return False
     # In a row of figures, the words rarely say which is which.
     outside = re.sub(r"\([^()]*\)", "", sentence)
-    if " vs" in outside or len(re.findall(r"\d[\d.,]*", outside)) > 6:
+    if " vs" in outside or " cf." in outside or len(re.findall(r"\d[\d.,]*", outside)) > 6:
         return False
     if not english:
         return sentence[end : end + 1] != "." or end == len(sentence) - 1
@@ -119,12 +122,12 @@ def _askable(sentence: str, start: int, end: int, english: bool) -> bool:
         return False  # part of a name: "Apollo 11"
     if text in PLACES:
         return before in ("finished", "placed", "ranked") or (
-            before in ("the", "his", "her", "their", "its") and after in _COUNTED
+            before in ("the", "his", "her", "their", "its") and after in listed("ranked")
         )
     if text in COUNTS:
-        following = sentence[end:].split()[:3]
-        plural = any(tag(word.strip(".,;")) == "NNS" for word in following)
+        plural = any(tag(word.strip(".,;")) == "NNS" for word in rest.split()[:3])
         vague = after in ("of", "other", "more", "main", "major", "different", "thirds", "quarters")
+        vague |= after in ("hundred", "thousand") or before in ("hundred", "thousand")
         return plural and not vague and before not in ("the", "these", "all", "and", "or", "about")
     if after[:1].isupper() and is_common(after) and before not in ("of", "with", "had"):
         return False  # an address, or part of a name
@@ -141,9 +144,6 @@ def _askable(sentence: str, start: int, end: int, english: bool) -> bool:
             or before in ("of", "was", "is", "number", "no.", "at", "aged", "age")
         )
     )
-
-
-_COUNTED = ("largest", "studio", "album", "novel", "season", "son", "daughter", "president", "book")
 
 
 def _shape(text: str) -> str:

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from sea_tui.errors import SeaError
 
-_ENGLISH = frozenset("the of and is was to with for that by are were from if be it".split())
-
 
 def is_english(text: str) -> bool:
     sample = text[:1000].lower().split()
-    return sum(map(_ENGLISH.__contains__, sample)) * 14 > max(len(sample), len(text[:1000]) // 8)
+    hits = sum(map(listed("english").__contains__, sample))
+    return hits * 14 > max(len(sample), len(text[:1000]) // 8)
 
 
 def tag(word: str) -> str:

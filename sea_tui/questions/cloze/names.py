@@ -8,11 +8,18 @@ from sea_tui.questions.cloze.spans import Span, word_after, word_before
 from sea_tui.questions.text import FUNCTION_WORDS
 
 _CAPITAL = "[" + "".join(c for c in map(chr, range(0x1F00)) if c.isupper() and c.isalpha()) + "]"
-_PART = rf"(?:{_CAPITAL}\.(?:{_CAPITAL}\.)*|(?:St|Dr|Mr|Mrs|Prof)\.|{_CAPITAL}\w*(?:(?:-|['’](?!s\b))\w+)*)"
-_JOINT = r"(?: (?:of the|of|for|de la|de|del|della|di|da|do|du|van der|van|von|der|la|le|bin|al|upon|&))?"
+_PART = (
+    rf"(?:{_CAPITAL}\.(?:{_CAPITAL}\.)*|(?:St|Dr|Mr|Mrs|Prof)\."
+    rf"|{_CAPITAL}\w*(?:(?:-|['’](?!s\b))\w+)*)"
+)
+_JOINT = (
+    r"(?: (?:of the|of|for|de la|de|del|della|di|da|do|du|van der|van|von|der|la|le|bin|al"
+    r"|upon|&))?"
+)
 NAME = re.compile(rf"(?<![\w.'’-]){_PART}(?:{_JOINT} {_PART}){{0,7}}(?![\w(]|\.\w)")
 _WORK = re.compile(
-    rf"(?<![^\s(])[\"“„«]({_CAPITAL}[^\"“”«»,;]{{2,45}}?)[,.]?[\"”“»](?!\w)|[《「『]([^《》「」『』]{{2,20}})[》」』]"
+    rf"(?<![^\s(])[\"“„«]({_CAPITAL}[^\"“”«»,;]{{2,45}}?)[,.]?[\"”“»](?!\w)"
+    r"|[《「『]([^《》「」『』]{2,20})[》」』]"
 )
 _WORKS = {
     "song": "song single track hit",
@@ -115,7 +122,9 @@ def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
     if listed("regions") & set(parts) or listed("months") & set(parts) or len(text) < 3:
         return "", 0
     if text.isupper():
-        spelled_out = before.endswith("(") or after.startswith(" (") or re.fullmatch("[IVX]+", text)
+        spelled_out = (
+            before.endswith(("(", "[")) or after.startswith(" (") or re.fullmatch("[IVX]+", text)
+        )
         return ("", 0) if spelled_out or not text.isalpha() else ("initials", 0.35)
     if re.search(r"(?:idae|aceae)$", text) and len(parts) == 1:
         return f"taxon {text[-4:]}", 1.0

@@ -16,9 +16,11 @@ LONGEST = 400  # characters in a stem
 FINDERS = {"name": names, "figure": figures, "term": terms, "code": identifiers}
 
 _END = re.compile(
-    r"[.!?](?<![\s.(][^\W\d]\.)(?<!^[^\W\d]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|no|Jr|Sr|Co|Lt|vs|al|cf|ca|pp|Op|Ft|Nr|av|ap)\.)"
+    r"[.!?](?<![\s.(][^\W\d]\.)(?<!^[^\W\d]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|no|Jr|Sr|Co|Lt|vs"
+    r"|al|cf|ca|pp|Op|Ft|Nr|av|ap)\.)"
     r"(?<!\b(?:Mrs|Gen|Col|Rev|Fig|Inc|Ltd|Vol|Hon|Sgt|Maj|Ave|var|bzw|lit)\.)"
-    r"(?<!\b(?:Prof|Capt|Corp|Bros)\.)(?<!\bapprox\.)[\"”’')\]]*(?= +(?P<next>\S)(?P<code>\w*[_(])?)"
+    r"(?<!\b(?:Prof|Capt|Corp|Bros)\.)(?<!\bapprox\.)[\"”’')\]]*(?= +(?P<next>\S)"
+    r"(?P<code>\w*[_(])?)"
     r"|[。！？।؟۔][」』”]?|\n|\Z"
 )
 _DAY_OF_MONTH = re.compile(r"(?<!\S)\d\d?\.$")  # as German writes it: "3. Mai"

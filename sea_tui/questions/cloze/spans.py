@@ -22,10 +22,12 @@ _OPEN_ENDED = re.compile(
 )
 _AND = r"(?:and|or|nor|&|und|oder|et|ou|y|e|o|и|или|en)"
 _LISTED_BEFORE = re.compile(
-    rf"(?:\b{_AND} (?:(?:most|much|parts?) of |possibly |perhaps |even )?(?:the |an? )?|& |/ ?|、)[\"“'‘]?$"
+    rf"(?:\b{_AND} (?:(?:most|much|parts?) of |possibly |perhaps |even )?(?:the |an? )?|& "
+    r"|/ ?|、)[\"“'‘]?$"
 )
 _LISTED_AFTER = re.compile(
-    rf"[\"”'’]?(?: \([^()]{{1,30}}\))?(?:/|、|(?:,[\"”]? [^,;.]{{1,28}}){{0,6}},?[\"”]? {_AND} (?P<next>\S+))"
+    r"[\"”'’]?(?: \([^()]{1,30}\))?(?:/|、|"
+    rf"(?:,[\"”]? [^,;.]{{1,28}}){{0,6}},?[\"”]? {_AND} (?P<next>\S+))"
 )
 _NEW_CLAUSE = re.compile(
     r"(?:was|is|were|are|has|had|have|he|she|it|they|later|then|also|became|began|won|died|went"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sea_tui.questions.cloze.code import entry
-from sea_tui.questions.cloze.lexicon import is_common, listed, tag
+from sea_tui.questions.cloze.lexicon import family, is_common, listed, tag
 from sea_tui.questions.cloze.names import NAME
 from sea_tui.questions.cloze.sentences import LONGEST, Sentence, sentences
 from sea_tui.questions.cloze.topic import Topic
@@ -15,7 +15,8 @@ _WITH_CONTEXT = 0.45  # the standing of a sentence that is shown after those it 
 
 # Gaps left where markup or a measurement was removed, and what is not a plain statement.
 _DAMAGED = re.compile(
-    r"^\d{1,3}, | [,.;)](?: |$)|\( ?[,;)]|,,|[{}|�^]|____|https?:|\.\.|…|\[(?:citation|\d)|, (?:long|wide)[,. ]"
+    r"^\d{1,3}, | [,.;)](?: |$)|\( ?[,;)]|,,|[{}|�^]|____|https?:|\.\.|…|\[(?:citation|\d)"
+    r"|, (?:long|wide)[,. ]"
     r"| (?:of|about|approximately|is|was|to|at|and|some|over|around|by|from|than|an?|the) "
     r"(?:(?:long|wide|tall|high|deep|thick)(?:[,.]| and\b| with\b)|in (?:length|diameter|height)\b)"
     r"| (?:of|about|approximately|at|and|the|an?|than)(?:[,.](?: |$)| (?:and|of) )"
@@ -32,7 +33,8 @@ _LEANS_BACK = re.compile(
     r"\b(?:however|the (?:latter|former(?! \w)|same|others?|rest|remaining|above|two|three)"
     r"|(?:that|the (?:following|next|previous|preceding)) (?:year|month|week|day|season|time"
     r"|period|night|morning|summer|winter|decade)|(?:years?|months?|weeks?|days?) (?:later|earlier)"
-    r"|another|instead(?! of)|as follows|the following|(?:see|shown|described|stated) (?:above|below)"
+    r"|another|instead(?! of)|as follows|the following|(?:see|shown|described|stated) "
+    r"(?:above|below)"
     r"|(?:both|either|each|two|three|all) (?:of the )?(?:groups?|arms)|groups? (?:[a-d1-4]|i+)"
     r"|(?:first|second|third) group|both times|below(?=[,.])|of that"
     r"|figure \d|table \d|such(?! as)|(?:all|both|many|some|most|none|each) (?:were|are|was|had))\b"
@@ -72,10 +74,12 @@ def stems(text: str, topic: Topic) -> Iterator[tuple[Sentence, int, float]]:
         else:
             score = _english(own, text, topic, on_topic) if topic.english else _foreign(own, topic)
             start = own.start if score > UNPLACED else start
+            stem = "\n" if start is None else text[start : own.end]
+            fits = len(stem) <= LONGEST and "\n" not in stem
             if (
                 start is not None
-                and own.end - start <= LONGEST
-                and "\n" not in text[start : own.end]
+                and fits
+                and not (topic.is_study and _unexplained(stem, topic.title))
             ):
                 yield sentence, start, score if start == own.start else _WITH_CONTEXT
             elif score and len(own.text) <= LONGEST:
@@ -101,7 +105,11 @@ def _is_about_topic(text: str, topic: Topic, so_far: bool) -> bool:
         return False
     if _PRONOUN.match(subject.lower()):
         return so_far
-    head = re.split(r" (?:is|was|of|ha[sd]|\w+ed)\b|['’]s ", subject)[0]
+    name = NAME.match(subject)
+    if name and not is_common(name[0]):
+        head = name[0]
+    else:
+        head = re.split(r" (?:is|was|of|ha[sd]|\w+ed)\b|['’]s ", subject)[0]
     if topic.named_in(head) or singular(head.rpartition(" ")[2]) in topic.nouns:
         return True
     # A sentence about a thing does not change who "she" is.
@@ -166,14 +174,15 @@ def _has_antecedent(pronoun: re.Match[str], text: str, topic: Topic) -> bool:
         return len(earlier.split()) > 2 or bool(_EMPTY_IT.match(pronoun.string, pronoun.start()))
     if topic.is_person:
         return topic.named_in(text if pronoun[0] in ("his", "her") else earlier)
-    return any(not is_common(name) for name in _names(earlier))
+    earlier = re.sub(r"\b(?:[Ii]n|[Aa]t|the)(?: [A-Z]\w*,?)+", "", earlier)  # places and things
+    return any(not is_common(name) and not family(name) for name in _names(earlier))
 
 
 def _points_back(definite: re.Match[str], earlier: str, topic: Topic) -> bool:
     """Whether "the battle" means one that only an earlier sentence identifies."""
     noun, after, text = definite[1].rpartition(" ")[2], definite[2] or "", definite.string
-    specified = (
-        after in ("of", "that", "which", "who", "between") or not after[:1].islower() and after
+    specified = after in ("of", "that", "which", "who", "between") or (
+        not after[:1].islower() and after
     )
     if (
         specified

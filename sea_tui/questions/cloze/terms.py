@@ -30,7 +30,6 @@ _FRAMES = {
     "diagonal": _BEARING,
     "subject": re.compile(r"\b(?:studied|study|(?:degree|PhD|doctorate) in|rofessor of) $"),
 }
-_BEFORE_A_NOUN = frozenset("the a an of by with in for from its into on as using their".split())
 
 
 def terms(sentence: str, english: bool) -> Iterator[Span]:
@@ -91,7 +90,7 @@ def _phrase(sentence: str, words: list[re.Match[str]]) -> Span | None:
     rare = any(not tag(word[0]) and "-" not in word[0] for word in words)
     if _CALLED.search(sentence, max(start - 25, 0), start):
         merit = 0.9
-    elif before not in _BEFORE_A_NOUN or sentence.startswith(" of ", end):
+    elif before not in listed("before_nouns") or sentence.startswith(" of ", end):
         return None
     elif rare:
         merit = TECHNICAL
