@@ -1,5 +1,6 @@
 """Running `sea index` again: after a change, after bad input, after a kill."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import pytest
 from sea_tui.knowledge import build
 from sea_tui.knowledge.base import KnowledgeBase
 from tests.support.bases import invented_documents, write_documents
+from tests.support.endpoint import Endpoint
+from tests.support.world import World
 
 DOCUMENTS = invented_documents(30)
 
@@ -154,3 +157,27 @@ def test_indexing_resumes_after_a_kill(sea, tmp_path):
     resumed, sea.kb = sea.kb, tmp_path / "fresh"
     sea.index(source)
     assert sea.dump(resumed) == sea.dump()
+
+
+@pytest.mark.parametrize("strategy", ["paper", "adaptive"])
+def test_a_run_resumes_after_its_base_has_changed(sea, tmp_path, strategy):
+    source = write_documents(tmp_path / "a.jsonl", DOCUMENTS[:6])
+    sea.index(source)
+    run, config = tmp_path / "run", tmp_path / "sea.toml"
+
+    def asked():
+        return [json.loads(line) for line in sea("export", run, "--format=jsonl").out.splitlines()]
+
+    with Endpoint(World(knows=lambda title: False)) as server:
+        search = f'[search]\nstrategy = "{strategy}"\nquestions = 1\n[budget]\nusd = 9.0\n'
+        config.write_text(f"{server.toml('testee', 'generator')}\n{search}")
+        flags = "--config", config, "--run", run, "--budget=12calls", "--headless"
+        sea("audit", "--kb", sea.kb, *flags)
+        before = asked()
+        write_documents(source, DOCUMENTS[6:12])
+        sea.index(source)
+        assert asked() == before
+        sea("resume", run, "--budget=200calls", "--headless")
+    after = asked()
+    assert {row["id"] for row in before} < {row["id"] for row in after}
+    assert titles(after) >= titles(DOCUMENTS[6:12])
