@@ -61,7 +61,7 @@ class Watch:
             self._note(self.run.sync())
         except (SeaError, OSError) as error:
             # The fold may have stopped halfway through an event, so it must not go on.
-            self.trouble = f"{error}. This screen no longer follows the run."
+            self.trouble = f"{error}. This screen no longer follows the run; attach again."
             return True
         return before != (self.alive, self.state.seq)
 

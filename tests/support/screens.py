@@ -2,9 +2,18 @@
 
 import contextlib
 
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
 from sea_tui.tui.app import SeaApp
 
 SIZES = [(80, 24), (160, 48)]
+
+
+class Frames(SingleFileSnapshotExtension):
+    """Keeps each snapshot as a text file, so that a change reads as a diff."""
+
+    _file_extension = file_extension = "txt"
+    _write_mode = WriteMode.TEXT
 
 
 def text_of(app):

@@ -52,7 +52,9 @@ replies never count as errors. The pass rate is the share of questions that the 
         if caps.calls is not None:
             amounts.append(f"{calls:,} of {caps.calls:,} calls")
             used = max(used, calls / caps.calls if caps.calls else 1)
-        left = figures.seconds_left(watch.state) if watch.condition == "running" else None
+        # Where every question waits for a person, the pace is theirs.
+        paced = watch.condition == "running" and watch.state.rules.review != "all"
+        left = figures.seconds_left(watch.state) if paced else None
         paid = [(role, spend.usd) for role, spend in ledger.roles.items() if spend.usd]
         unpriced = watch.state.ready and watch.state.ready.unpriced
         parts = [

@@ -28,7 +28,9 @@ from sea_tui.tui.keymap import key_for
 from sea_tui.tui.results import menu
 from sea_tui.tui.review import queue
 from sea_tui.tui.review.screen import ReviewScreen
-from sea_tui.tui.watch import READ_ONLY, Watch
+from sea_tui.tui.reviewing import Reviewing
+from sea_tui.tui.run_screen import RunScreen
+from sea_tui.tui.watch import Watch
 
 _TYPING_PAUSE = 0.15  # seconds before a text filter applies
 _FILTER_KEYS = "aftndurp"
@@ -52,6 +54,10 @@ class AuditScreen(Steering):
     AUTO_FOCUS = "Stream"
     HELP_TITLE = "Audit"
     BINDINGS = [
+        # Inherited, and repeated so that the help lists the most used first.
+        *Reviewing.BINDINGS,
+        *RunScreen.BINDINGS,
+        *Steering.BINDINGS,
         Binding("v", "review", "review", id="audit.review",
                 tooltip="Review the questions that wait, or else the findings"),
         Binding("V", "spot_check", "spot check", id="audit.spot_check",
@@ -73,7 +79,7 @@ class AuditScreen(Steering):
                 tooltip="Open the results: weak areas, retest, compare, report and export"),
         *menu.BINDINGS,
     ]  # fmt: skip
-    WRITES = Steering.WRITES | {"spot_check", "results"}
+    WRITES = Steering.WRITES | {"spot_check"}
 
     def __init__(self, watched: Watch) -> None:
         super().__init__(watched)
@@ -273,10 +279,7 @@ class AuditScreen(Steering):
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
 
     def action_results(self) -> None:
-        menu.choose(self, self.watched.run.folder)
+        menu.choose(self, self.watched.run.folder, self.watched.run.read_only)
 
     def action_result(self, name: str) -> None:
-        if name == "retest" and self.watched.run.read_only:
-            self.say(READ_ONLY)
-        else:
-            menu.show(self, self.watched.run.folder, name)
+        menu.show(self, self.watched.run.folder, name, self.watched.run.read_only)

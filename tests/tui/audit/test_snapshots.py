@@ -3,18 +3,12 @@
 import re
 
 import pytest
-from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from sea_tui.audit import events
 from sea_tui.store.run import Run
-from tests.support.screens import SIZES, after, viewing
+from tests.support.screens import SIZES, Frames, after, viewing
 
 pytestmark = pytest.mark.parametrize("size", SIZES, ids=lambda size: "{}x{}".format(*size))
-
-
-class Frames(SingleFileSnapshotExtension):
-    _file_extension = file_extension = "txt"
-    _write_mode = WriteMode.TEXT
 
 
 @pytest.fixture

@@ -199,7 +199,7 @@ async def test_a_read_only_viewer_changes_nothing_and_is_told_so(opera):
     script = opera()
     before = script.state.seq
     async with viewing(Run(script.folder, read_only=True)) as pilot:
-        text = await after(pilot, *"arReKAXpPsSitbQuVoT", "space")
+        text = await after(pilot, *"arReKAXpPsSitbQuV", "space")
         assert "attach without --read-only" in text
         assert "approve" not in text
         await pilot.press("v", "a", "q", "q")
