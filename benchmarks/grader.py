@@ -24,10 +24,10 @@ def main():
     for name, part in (("tuning half", rows[::2]), ("held-out half", rows[1::2]), ("all", rows)):
         outcomes = Counter((graded(row), row["correct"]) for row in part)
         agreement = (outcomes[True, True] + outcomes[False, False]) / len(part)
+        lazy = sum(row["correct"] for row in part) / len(part)
         print(
             f"{name}: {agreement:.1%} of {len(part)}; too strict on {outcomes[False, True]}, "
-            f"too lenient on {outcomes[True, False]}; "
-            f"always saying correct would give {sum(row['correct'] for row in part) / len(part):.1%}"
+            f"too lenient on {outcomes[True, False]}; always saying correct gives {lazy:.1%}"
         )
 
 

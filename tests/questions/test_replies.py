@@ -89,8 +89,10 @@ CHOOSE_B = [
 
 UNSCORED = [
     " ", "?", "E", "AB", "A, B", "A/B", "A and C", "A or B", "Paris or Lyon", "A B C D", "A\nB",
-    "Answer: A, C", "Answer: (A) or (B)", "The answer is A or maybe B.", "Both A and B are correct.",
-    "A is correct. B is correct.", "Answer: A\nAnswer: B", r"\boxed{A} \boxed{B}", '{"answer": ["A", "B"]}',
+    "Answer: A, C", "Answer: (A) or (B)", "The answer is A or maybe B.",
+    "Both A and B are correct.",
+    "A is correct. B is correct.", "Answer: A\nAnswer: B", r"\boxed{A} \boxed{B}",
+    '{"answer": ["A", "B"]}',
     "Either Paris or Lyon.", "It could be A, or it could be B.", "Neither A nor B.", "B?",
     "Answer: B. Paris", "A) Lyon", "A. Paris\nB. Lyon\nC. Nice\nD. Lille",
     "A) Paris B) Lyon C) Nice D) Lille", "Paris, Lyon, Nice, Lille",
@@ -98,7 +100,8 @@ UNSCORED = [
     "Not A.", "The answer is not B.", "It isn't Paris.", "I don't think the answer is A.",
     "A is incorrect.", "Option A is wrong.", "Paris is not the answer.", "We can rule out A.",
     "The answer is a city on the Rhône.", "Answer: A city in France", "The answer is Marseille.",
-    "The answer is", "The answer is (", r"\boxed{", '{"answer": "', '{"answer": null}', "Answer: N/A",
+    "The answer is", "The answer is (", r"\boxed{",
+    '{"answer": "', '{"answer": null}', "Answer: N/A",
     "Answer: A. Wait, that is wrong. Let me", "Answer: A\nFinal answer: none of these",
     "Let me consider each option.\nA. Paris is the capital of",
     "Let me go through them.\nA. Paris",

@@ -53,7 +53,7 @@ def test_a_flawed_question_is_rejected_with_its_reason(change, reason):
         {"stem": "Who designed the Orlen bridge, Marta Velk or Ida Brandt?"},
         {"stem": "Who designed a bridge after the passage of the Roads Act?"},
         {"stem": "According to the text of the Roads Act, who designed the bridge?"},
-        {"options": ("C", "C++", "C#", "Go")[1:] + ("Rust",)},
+        {"options": ("C++", "C#", "Go", "Rust")},
         {"options": ("-1", "1", "1.5", "15")},
         fourth("All of These Years Ago"),
     ],
