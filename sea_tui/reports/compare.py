@@ -84,12 +84,12 @@ def compare(runs: Sequence[Run]) -> Record:
     }
 
 
-def style_accuracy(questions: Iterable[Question]) -> dict[str, Rate]:
+def _style_accuracy(questions: Iterable[Question]) -> dict[str, Rate]:
     """For an open-book retest: right askings among scored ones, by how the passage was shown."""
     scores: dict[str, list[tuple[str, bool]]] = defaultdict(list)
     for question in questions:
         for asking in question.askings:
-            if asking.style and asking.pick is not None and question.status != "rejected":
+            if asking.style and asking.pick is not None:
                 scores[asking.style].append((question.passage, asking.pick == question.draft.key))
     rates = {style: _by_passage(scores[style]) for style in (*OPEN_BOOK_STYLES, *scores)}
     return {style: rate for style, rate in rates.items() if rate}
@@ -121,7 +121,7 @@ def _source(state: RunState, runs: Sequence[Run]) -> int | None:
 
 
 def _run(run: Run, decided: Decided, source: int | None) -> Record:
-    styles = style_accuracy(decided.values())
+    styles = _style_accuracy(decided.values())
     return {
         "name": run.name,
         "testee": run.state.settings.testee.model,

@@ -1,6 +1,7 @@
 """Writes a result to stdout or a file. A file appears whole or not at all."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatch
@@ -20,7 +21,7 @@ def say(text: str) -> None:
 
 def target(out: Path | None) -> Path | None:
     """What `--out` names; None for stdout."""
-    return None if out is None or out == Path("-") else out.expanduser()
+    return None if out is None or str(out) in ("-", "/dev/stdout") else out.expanduser()
 
 
 def write(out: Path | None, pieces: Iterable[str]) -> None:
@@ -47,6 +48,8 @@ def write_files(files: Mapping[Path, Iterable[str]]) -> None:
             draft = real.with_name(f".sea-{os.getpid()}-{len(drafts)}.part")
             with draft.open("wb") as stream:
                 drafts[draft] = real
+                if real.exists():
+                    shutil.copymode(real, draft)  # a private file stays private
                 stream.writelines(map(_encode, pieces))
         for draft, real in drafts.items():
             draft.replace(real)

@@ -34,12 +34,14 @@ from sea_tui.store.run import Run, whoami
 
 def summary_settings(source: Run, table: Table, caps: Caps | None) -> Settings:
     """The writer is `table`'s generator, over the run's own. `caps` must state what it may cost."""
-    before, own = to_table(source.state.settings)["generator"], table.get("generator", {})
+    settings, own = source.state.settings, table.get("generator", {})
+    # A retest keeps its generator's name but not its endpoint, so the text would go astray.
+    before = {} if settings.retest else to_table(settings)["generator"]
     kinds = {each["model"].partition(":")[0] for each in (before, own) if "model" in each}
     keys = preflight.overlay(before, own) if len(kinds) == 1 else own
     writer = preflight.resolve({"generator": keys}).generator
     if writer.model == CLOZE:
-        raise BadInput("cloze cannot write a summary; name an LLM with --generator")
+        raise BadInput("summaries need an LLM; name one with --generator or --config")
     if caps is not None and caps.calls is not None:
         raise BadInput("summaries make no testee calls; state their budget as, say, 0.10usd")
     if writer.model.startswith("openai:"):

@@ -157,6 +157,15 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"out": "old"}
 
 
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    (tmp_path / "out").touch(0o600)
+    output.write(tmp_path / "out", ["new"])
+    assert ((tmp_path / "out").read_text(), (tmp_path / "out").stat().st_mode & 0o777) == (
+        "new",
+        0o600,
+    )
+
+
 def test_an_out_that_cannot_be_written_is_bad_input(script, sea, tmp_path):
     (tmp_path / "file").touch()
     assert "is a folder" in sea("export", script.run, "--out", tmp_path, status=2).err

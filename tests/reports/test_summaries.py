@@ -6,7 +6,7 @@ import pytest
 from sea_tui.audit import decisions
 from sea_tui.store import lock
 from tests.support.endpoint import Endpoint
-from tests.support.runs import FINDING
+from tests.support.runs import FINDING, Script
 
 
 def describe(request):
@@ -71,9 +71,16 @@ def test_nothing_is_sent_without_a_dollar_cap_a_price_or_an_llm(summarise, serve
     assert "no testee calls" in summarise("--budget", "5calls", status=2).err
     unpriced = summarise("--budget", "1usd", status=2, price_in=None, price_out=None)
     assert "no price is known" in unpriced.err
-    assert "cloze cannot" in sea("areas", topical.run, "--summarise", status=2).err
+    assert "need an LLM" in sea("areas", topical.run, "--summarise", status=2).err
     assert "add --summarise" in sea("areas", topical.run, "--budget", "1usd", status=2).err
     assert not server.requests
+
+
+def test_a_retest_does_not_guess_where_its_generator_lives(tmp_path, sea):
+    script = Script(tmp_path / "run", generator={"model": "openai:gpt-4o"}, retest={"of": "gone"})
+    assert (
+        "need an LLM" in sea("areas", script.run, "--summarise", "--budget", "1usd", status=2).err
+    )
 
 
 def test_a_free_writer_needs_no_budget(summarise):
