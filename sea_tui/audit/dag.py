@@ -30,8 +30,7 @@ class ErrorDag:
         # row of sums over its descendants, and a bit set of its own row and its ancestors' rows.
         self._rows: dict[str, int] = {}
         self._lineage: dict[str, int] = {}
-        self._rate_sums: NDArray[np.int64] = np.zeros(64, np.int64)
-        self._counts: NDArray[np.int64] = np.zeros(64, np.int64)
+        self._sums: NDArray[np.int64] = np.zeros((3, 64), np.int64)  # of each part of `_share`
 
     def __contains__(self, passage: str) -> bool:
         return passage in self._depths
@@ -51,12 +50,11 @@ class ErrorDag:
         before = self._outcomes.pop(passage, None)
         if outcome is not None:
             self._outcomes[passage] = outcome
-        (old_rate, old_count), (rate, count) = _share(before), _share(outcome)
-        if (old_rate, old_count) != (rate, count) and (bits := self._ancestor_rows(passage)):
+        change = np.subtract(_share(outcome), _share(before))
+        if change.any() and (bits := self._ancestor_rows(passage)):
             packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
-            above = np.unpackbits(packed, bitorder="little").astype(np.int64)
-            self._rate_sums[: len(above)] += above * (rate - old_rate)
-            self._counts[: len(above)] += above * (count - old_count)
+            above = np.unpackbits(packed, bitorder="little")
+            self._sums[:, : len(above)] += change[:, None] * above
 
     def outcome(self, passage: str) -> Outcome | None:
         return self._outcomes.get(passage)
@@ -76,15 +74,12 @@ class ErrorDag:
 
     def reach(self, passage: str) -> int:
         """How many descendants have an outcome."""
-        row = self._rows.get(passage)
-        return 0 if row is None else int(self._counts[row])
+        return self._below(passage)[1]
 
     def pi(self, passage: str) -> float | None:
         """The mean error rate of all its tested descendants, or None if it has none."""
-        reach = self.reach(passage)
-        if not reach:
-            return None
-        return round(int(self._rate_sums[self._rows[passage]]) / _UNIT / reach, 8)
+        rates, reach, _ = self._below(passage)
+        return round(rates / _UNIT / reach, 8) if reach else None
 
     def is_source(self, passage: str) -> bool:
         outcome = self._outcomes.get(passage)
@@ -92,11 +87,14 @@ class ErrorDag:
 
     def is_weak(self, passage: str) -> bool:
         """Whether π calls for pruning. `adaptive` waits until it is confident of that."""
-        pi = self.pi(passage)
-        if pi is None or not self.search.prune:
+        rates, reach, waiting = self._below(passage)
+        if not reach or not self.search.prune:
             return False
+        # Only descendants with findings wait for review, so leaving them out would condemn
+        # the best sources. They get the benefit of the doubt.
+        reach += waiting
+        pi = round((rates / _UNIT + waiting) / reach, 8)
         if self.search.strategy == "adaptive":
-            reach = self.reach(passage)
             pi = wilson(pi * reach, reach, z=1.645).high
         return pi < self.search.prune_threshold
 
@@ -112,6 +110,10 @@ class ErrorDag:
         """The sources that retrieve, oldest first."""
         return [each for each in self._depths if self.standing(each) in ("source", "pinned")]
 
+    def _below(self, passage: str) -> list[int]:
+        row = self._rows.get(passage)
+        return [0, 0, 0] if row is None else list(self._sums[:, row].tolist())
+
     def _ancestor_rows(self, passage: str) -> int:
         bits = 0
         for parent in self.graph.pred[passage]:
@@ -121,13 +123,12 @@ class ErrorDag:
     def _add_row(self, parent: str) -> None:
         row = self._rows[parent] = len(self._rows)
         self._lineage[parent] = self._ancestor_rows(parent) | 1 << row
-        if row == len(self._counts):
-            self._rate_sums = np.pad(self._rate_sums, (0, row))
-            self._counts = np.pad(self._counts, (0, row))
+        if row == self._sums.shape[1]:
+            self._sums = np.pad(self._sums, ((0, 0), (0, row)))
 
 
-def _share(outcome: Outcome | None) -> tuple[int, int]:
-    """What an outcome adds to its ancestors' sum of rates and count."""
-    if outcome is None or outcome.provisional:
-        return 0, 0
-    return round(outcome.rate * _UNIT), 1
+def _share(outcome: Outcome | None) -> tuple[int, int, int]:
+    """What an outcome adds to its ancestors' sum of rates, reach, and count awaiting review."""
+    if outcome is None:
+        return 0, 0, 0
+    return (0, 0, 1) if outcome.provisional else (round(outcome.rate * _UNIT), 1, 0)

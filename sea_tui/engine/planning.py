@@ -33,7 +33,7 @@ class Planner:
             if name in RIVALS
             else STRATEGIES[name](kb, state.settings)
         )
-        self._screener = Screener(kb.embed)
+        self._screener = Screener(kb.embed_cheaply)
         self._sieve: tuple[int, Sieve | None] = (0, None)  # and the step that it serves
 
     def ready(self) -> bool:

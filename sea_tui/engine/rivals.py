@@ -156,7 +156,7 @@ class Acd(Rival):
     def _nearest_earlier(self, stems: list[str], first: int) -> list[list[str]]:
         """For each stem from `first` on, its nearest among those before it."""
         if new := [each for each in stems if each not in self._vectors]:
-            self._vectors.update(zip(new, self._kb.embed(new), strict=True))
+            self._vectors.update(zip(new, self._kb.embed_cheaply(new), strict=True))
         vectors = np.array([self._vectors[each] for each in stems])
         return [
             [stems[at] for at in np.argsort(-(vectors[:n] @ vectors[n]))[:_NEIGHBOURS]]

@@ -15,7 +15,7 @@ from sea_tui.audit.search.candidates import Candidate, Candidates
 from sea_tui.audit.search.corpus import Corpus, Vectors
 from sea_tui.audit.search.features import Described, Describer
 from sea_tui.audit.search.history import History, active_sources
-from sea_tui.audit.search.surrogate import PRIOR, Surrogate, Weights, fit_weights
+from sea_tui.audit.search.surrogate import PRIOR, Surrogate, Weights, fit_weights, hunch
 from sea_tui.audit.search.uniform import draw_control
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Passage
@@ -23,10 +23,12 @@ from sea_tui.audit.values import Passage
 BATCH = 20
 
 _REMEMBERED = 1000  # outcomes that the surrogate learns from; bounds its time and memory
-_FITTED = 600  # and those that its weights are fitted to
+_FITTED = 500  # and those that its weights are fitted to
 _FIRST_FIT = 75
-_SHORTLIST = 10  # times the batch
-_CURIOSITY = 0.7  # standard deviations added to a prediction
+_SHORTLIST = 25  # times the batch
+_CURIOSITY = 1.5  # standard deviations added to a prediction, at first
+_HALF_LIFE = 250  # results in which that halves
+_LEAST_CURIOSITY = 0.25
 _REVISIT = 0.04  # taken from it for each doubling of the visits to its document
 _CROWDING = 0.05  # and for each near twin in the batch
 
@@ -68,9 +70,7 @@ class Adaptive:
         count = self._batch - len(control)
         results = self._results(history)
         if not results:
-            blind = self._corpus.spread(count, f"{self._settings.seed}/{history.step}", taken)
-            reason = "drawn evenly over the categories, with no results to go on yet"
-            return [*control, *(Pick(each, "random", reason=reason) for each in blind)]
+            return [*control, *self._opening(history.step, taken, count)]
         sources = active_sources(self._dag, history.settled(self.lag), history.marks)
         pool = self._candidates.gather(history.step, sources, history.marks, taken)
         if not pool:
@@ -89,12 +89,21 @@ class Adaptive:
 
         best = np.argsort(-merit, kind="stable")[: _SHORTLIST * count]
         shortlist = described.rows(best)
-        order = _diverse(shortlist, merit[best] + _CURIOSITY * surrogate.doubt(shortlist), count)
+        curiosity = max(_LEAST_CURIOSITY, _CURIOSITY * 0.5 ** (len(results) / _HALF_LIFE))
+        order = _diverse(shortlist, merit[best] + curiosity * surrogate.doubt(shortlist), count)
         return [
             # These scores steer nothing; they let the surrogate be judged on a fair sample.
             *(replace(p, score=_score(rate)) for p, rate in zip(control, of_control, strict=True)),
             *(_pick(pool[at], _score(predicted[at])) for at in best[order]),
         ]
+
+    def _opening(self, step: int, taken: set[str], count: int) -> list[Pick]:
+        drawn = self._corpus.spread(3 * count, f"{self._settings.seed}/opening/{step}", taken)
+        if not drawn:
+            return []
+        order = np.argsort(-hunch(self._describer.describe(drawn)), kind="stable")
+        reason = "drawn over the categories, with no results to go on yet"
+        return [Pick(drawn[at], "random", reason=reason) for at in order[:count]]
 
     def _results(self, history: History) -> list[Result]:
         """What a person pruned is left out, or it would go on drawing the search."""
@@ -117,6 +126,7 @@ class Adaptive:
             self._fitted = sample, self._fit(sample)
         passages, outcomes = zip(*_thinned(results, _REMEMBERED), strict=True)
         described = self._describer.describe([*passages, *others])
+        self._describer.keep_only([*passages, *others])
         surrogate = Surrogate(described.rows(slice(len(passages))), outcomes, self._fitted[1])
         return surrogate, described.rows(slice(len(passages), None))
 
@@ -124,7 +134,7 @@ class Adaptive:
         if not sample:
             return PRIOR
         passages, outcomes = zip(*sample, strict=True)
-        return fit_weights(Describer(self._corpus).describe(passages), outcomes)
+        return fit_weights(self._describer.describe(passages), outcomes)
 
 
 def _thinned(results: list[Result], most: int) -> list[Result]:

@@ -13,7 +13,7 @@ from sea_tui.audit.values import Passage
 
 # Reading and embedding a candidate costs more than scoring it, so each stays for several steps.
 _STEPS_KEPT = 5
-_RANDOM = 300  # new candidates a step
+_RANDOM = 400  # new candidates a step
 _NEW_SOURCES = 3  # of each step
 _OLD_SOURCES = 1
 _PINNED = 8

@@ -1,6 +1,5 @@
 """What the surrogate sees of a passage: its meaning, its form, and where it is filed."""
 
-import math
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,74 +11,91 @@ from numpy.typing import NDArray
 from sea_tui.audit.search.corpus import Corpus, Vectors
 from sea_tui.audit.values import Passage
 
-_REFERENCE = 256  # passages that show what is usual in the corpus
-_FORM = 5
+_REFERENCE = 1000  # passages that show what is usual in the corpus
+_THEMES = 64
 
 
 class Described(NamedTuple):
-    """A row for each passage."""
+    """A row for each passage. The first three have unit length, and are centred on the corpus."""
 
-    meaning: Vectors  # unit length
-    form: Vectors  # standard scores
-    category: NDArray[np.uint32]
-    document: NDArray[np.uint32]
+    meaning: Vectors
+    themes: Vectors  # the meaning, along the directions in which the corpus varies most
+    script: Vectors  # the mix of characters, which tells formulas and tables from prose
+    form: Vectors  # standard scores of length, digits, capitals, symbols and word length
+    category: Vectors  # a hash
+    document: Vectors
 
     def rows(self, which: NDArray[np.intp] | slice) -> "Described":
-        return Described(
-            self.meaning[which], self.form[which], self.category[which], self.document[which]
-        )
+        return Described._make(each[which] for each in self)
+
+
+class _Usual(NamedTuple):
+    meaning: Vectors
+    themes: Vectors
+    script: Vectors
+    form: Vectors
+    form_spread: Vectors
 
 
 class Describer:
-    """Keeps the rows of its last call, since most passages return from one step to the next."""
+    """Keeps recent rows, since most passages return from one step to the next."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._kept: dict[str, Vectors] = {}
 
     def describe(self, passages: Sequence[Passage]) -> Described:
-        new = [each for each in passages if each.id not in self._kept]
-        if new:
-            self._kept.update(
-                (each.id, row.copy()) for each, row in zip(new, self._rows(new), strict=True)
-            )
-        self._kept = {each.id: self._kept[each.id] for each in passages}
+        if new := [each for each in passages if each.id not in self._kept]:
+            for passage, row in zip(new, self._rows(new), strict=True):
+                self._kept[passage.id] = row.copy()
         rows = np.array([self._kept[each.id] for each in passages])
-        return Described(
-            np.ascontiguousarray(rows[:, :-_FORM]),
-            rows[:, -_FORM:].copy(),
-            np.array([zlib.crc32(each.category.encode()) for each in passages], np.uint32),
-            np.array([zlib.crc32(each.document.encode()) for each in passages], np.uint32),
-        )
+        ends = np.cumsum([*self._usual.themes.shape, len(self._usual.script)])
+        meaning, themes, script, form = np.split(rows[:, :-2], ends, axis=1)
+        return Described(meaning, themes, script, form, rows[:, -2].copy(), rows[:, -1].copy())
+
+    def keep_only(self, passages: Sequence[Passage]) -> None:
+        self._kept = {each.id: self._kept[each.id] for each in passages if each.id in self._kept}
 
     def _rows(self, passages: Sequence[Passage]) -> Vectors:
-        usual_meaning, usual_form, spread = self._usual
-        # Centring makes a cosine mean the same for every embedder and every field.
-        meaning = self._corpus.vectors(passages) - usual_meaning
-        meaning /= np.linalg.norm(meaning, axis=1, keepdims=True) + 1e-6
-        return np.hstack([meaning, np.clip((_forms(passages) - usual_form) / spread, -3, 3)])
+        usual, counts = self._usual, _byte_counts(passages)
+        meaning = _unit(self._corpus.vectors(passages) - usual.meaning)
+        script = _unit(_script(counts) - usual.script)
+        form = np.clip((_form(counts) - usual.form) / usual.form_spread, -3, 3)
+        filed = np.array([(_hash(p.category), _hash(p.document)) for p in passages], np.float32)
+        return np.hstack([meaning, _unit(meaning @ usual.themes), script, form, filed])
 
     @cached_property
-    def _usual(self) -> tuple[Vectors, Vectors, Vectors]:
+    def _usual(self) -> _Usual:
         sample = self._corpus.sample(_REFERENCE, "reference")
-        forms = _forms(sample)
-        return self._corpus.vectors(sample).mean(0), forms.mean(0), forms.std(0) + 0.01
+        vectors, counts = self._corpus.vectors(sample), _byte_counts(sample)
+        _, strengths, directions = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
+        themes, form = (directions.T * strengths)[:, :_THEMES], _form(counts)
+        return _Usual(
+            vectors.mean(0), themes, _script(counts).mean(0), form.mean(0), form.std(0) + 0.01
+        )
 
 
-def _forms(passages: Sequence[Passage]) -> Vectors:
-    return np.array([_form(each.text) for each in passages], np.float32)
+def _hash(name: str) -> int:
+    return zlib.crc32(name.encode()) >> 8  # 24 bits, which a float32 holds exactly
 
 
-def _form(text: str) -> tuple[float, ...]:
-    """Length, digits, capitals, symbols and word length."""
-    size = len(text) + 1
-    counts = np.bincount(np.frombuffer(text.encode(), np.uint8), minlength=128).tolist()
-    digits, capitals = sum(counts[48:58]), sum(counts[65:91])
-    symbols = sum(counts[33:127]) - digits - capitals - sum(counts[97:123])
-    return (
-        math.log(size),
-        math.log1p(digits),
-        math.sqrt(capitals / size),
-        math.sqrt(symbols / size),
-        math.log(size / (counts[32] + 1)),
-    )
+def _unit(rows: Vectors) -> Vectors:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))
+
+
+def _byte_counts(passages: Sequence[Passage]) -> Vectors:
+    texts = (np.frombuffer(each.text.encode(), np.uint8) for each in passages)
+    return np.array([np.bincount(text, minlength=256) for text in texts], np.float32)
+
+
+def _script(counts: Vectors) -> Vectors:
+    return _unit(np.sqrt(np.column_stack([counts[:, 32:127], counts[:, 128:].sum(1)])))
+
+
+def _form(counts: Vectors) -> Vectors:
+    size = counts.sum(1) + 1
+    digits, capitals = counts[:, 48:58].sum(1), counts[:, 65:91].sum(1)
+    symbols = counts[:, 33:127].sum(1) - digits - capitals - counts[:, 97:123].sum(1)
+    shares = np.sqrt(capitals / size), np.sqrt(symbols / size)
+    word_length = size / (counts[:, 32] + 1)
+    return np.column_stack([np.log(size), np.log1p(digits), *shares, np.log(word_length)])

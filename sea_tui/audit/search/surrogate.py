@@ -16,19 +16,25 @@ from sea_tui.audit.search.features import Described
 Weights = tuple[float, ...]
 
 # The variance of the error rate that each likeness explains, in the order of `_likenesses`.
-PRIOR: Weights = (0.02, 0.01, 0.02, 0.001, 0.005, 0.005, 0.005, 0.01)
+PRIOR: Weights = (0.01, 0.002, 0.015, 0.0005, 0.003, 0.005, 0.0006, 0.003, 0.006, 0.01)
 
 _LEVEL = 0.05  # the variance of the overall rate, about one half
-_FIT_ROUNDS = 4
-_PRIOR_STRENGTH = 1.0  # in degrees of freedom
-_BLOCK = 256  # rows at once; keeps the temporaries in the processor's cache
+_LEAN = 0.02
+_FIT_ROUNDS = 3
+_PRIOR_STRENGTH = 2.0  # in degrees of freedom
+_BLOCK = 128  # rows at once; keeps the temporaries in the processor's cache
+
+
+def hunch(passages: Described) -> Vectors:
+    """The error rate expected before any result: long text and figures are a little harder."""
+    return np.asarray(0.5 + _LEAN * (passages.form[:, 0] + passages.form[:, 1]))
 
 
 def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
-    cosine = one.meaning @ other.meaning.T
-    yield np.exp((cosine - 1) / 0.35)  # a similar subject
-    yield cosine  # the same broad field
-    yield np.exp((cosine - 1) / 0.15)  # nearly the same text
+    yield np.exp((one.meaning @ other.meaning.T - 1) * 4)  # the same subject
+    themes = one.themes @ other.themes.T
+    yield themes
+    yield np.exp((themes - 1) * 3)
     trend = one.form @ other.form.T
     yield trend
     sizes = np.square(one.form).sum(1)[:, None] + np.square(other.form).sum(1)
@@ -36,7 +42,9 @@ def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
     yield form
     category = (one.category[:, None] == other.category).astype(np.float32)
     yield category
+    yield category * trend
     yield category * form
+    yield category * np.exp((one.script @ other.script.T - 1) * 2)
     yield (one.document[:, None] == other.document).astype(np.float32)
 
 
@@ -49,15 +57,15 @@ def _kernel(weights: Weights, one: Described, other: Described) -> Vectors:
     return kernel
 
 
-def _observed(outcomes: Sequence[Outcome]) -> tuple[Vectors, Vectors]:
-    """Each rate less one half, and its noise: a rate from few questions says less."""
+def _observed(tested: Described, outcomes: Sequence[Outcome]) -> tuple[Vectors, Vectors]:
+    """Each rate less the hunch, and its noise: a rate from few questions says less."""
     errors, trials = np.array([each[:2] for each in outcomes], np.float32).T
-    return errors / trials - 0.5, np.diag(0.02 + 0.15 / trials)
+    return errors / trials - hunch(tested), np.diag(0.02 + 0.15 / trials)
 
 
 def fit_weights(tested: Described, outcomes: Sequence[Outcome]) -> Weights:
     """Raise the marginal likelihood by fixed-point steps, held near `PRIOR` while data is thin."""
-    rates, noise = _observed(outcomes)
+    rates, noise = _observed(tested, outcomes)
     parts = np.array(list(_likenesses(tested, tested)))
     flat = parts.reshape(len(parts), -1)
     prior = weights = np.array(PRIOR, np.float32)
@@ -73,17 +81,19 @@ def fit_weights(tested: Described, outcomes: Sequence[Outcome]) -> Weights:
 class Surrogate:
     def __init__(self, tested: Described, outcomes: Sequence[Outcome], weights: Weights) -> None:
         self._tested, self._weights = tested, weights
-        rates, noise = _observed(outcomes)
+        rates, noise = _observed(tested, outcomes)
         self._factor = cholesky(_kernel(weights, tested, tested) + noise, True, check_finite=False)
         self._pull = cho_solve((self._factor, True), rates, check_finite=False)
 
     def predict(self, passages: Described) -> Vectors:
         """The expected error rate of each. It can stray a little outside 0 to 1."""
-        return np.asarray(0.5 + _kernel(self._weights, passages, self._tested) @ self._pull)
+        learned = _kernel(self._weights, passages, self._tested) @ self._pull
+        return np.asarray(hunch(passages) + learned)
 
     def doubt(self, passages: Described) -> Vectors:
         """The standard deviation of each prediction."""
         across = _kernel(self._weights, passages, self._tested)
         explained = solve_triangular(self._factor, across.T, lower=True, check_finite=False)
-        own = _kernel(self._weights, passages, passages).diagonal()
+        blocks = (passages.rows(slice(at, at + _BLOCK)) for at in range(0, len(across), _BLOCK))
+        own = np.concatenate([_kernel(self._weights, each, each).diagonal() for each in blocks])
         return np.asarray(np.sqrt(np.maximum(own - np.square(explained).sum(0), 0)))
