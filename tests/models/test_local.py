@@ -32,9 +32,9 @@ def texts(completions):
 async def test_calls_that_wait_together_share_a_batch(monkeypatch, capfd):
     batches, choose = [], Network.choose
     monkeypatch.setattr(Network, "choose", lambda *a: batches.append(len(a[1])) or choose(*a))
-    model = open_model(ModelSettings(T5), "testee")
+    model = open_model(ModelSettings(T5, temperature=0, max_tokens=20), "testee")
     await model.start()
-    prompts = [CAPITALS[0], Prompt("Translate to German: the house"), *CAPITALS[1:]]
+    prompts = [CAPITALS[0], Prompt("Translate English to German: The house is old."), *CAPITALS[1:]]
     first, german, *others = texts(await asyncio.gather(*map(model.complete, prompts)))
     await model.close()
     assert ([first, *others], batches) == (["A", "B", "C"], [3])
