@@ -21,6 +21,7 @@ from sea_tui.reports.naming import Namer
 from sea_tui.reports.records import Record, brief_record
 
 _ALIKE = 0.22  # the mean cosine similarity at which passages are about one thing
+_PAIR_ALIKE = 0.33  # among many passages, some two reach the lower bar by chance
 _MOST_LINKED = 4000  # linkage takes quadratic memory; the other passages join the nearest group
 _EXAMPLES = 3
 _SOURCES = 5
@@ -93,7 +94,12 @@ def _cluster(vectors: Vectors) -> NDArray[np.intp]:
         return np.zeros(1, np.intp)
     distances = np.concatenate([1 - row[at + 1 :] for at, row in enumerate(vectors @ vectors.T)])
     tree = linkage(distances.clip(0), "average")
-    return np.asarray(fcluster(tree, 1 - _ALIKE, "distance") - 1)
+    labels = np.asarray(fcluster(tree, 1 - _ALIKE, "distance") - 1)
+    for label in np.flatnonzero(np.bincount(labels) == 2):
+        one, other = np.flatnonzero(labels == label)
+        if vectors[one] @ vectors[other] < _PAIR_ALIKE:
+            labels[other] = labels.max() + 1
+    return labels
 
 
 def _reaches(state: RunState, groups: Sequence[Sequence[Node]]) -> list[int]:

@@ -127,13 +127,14 @@ def test_human_review_is_reported_with_its_interval(topical, view):
 
 
 def test_a_live_run_without_a_control_arm_or_grounding_says_so(tmp_path, view):
-    script = Script(tmp_path / "run")
+    script = Script(tmp_path / "run", search={"strategy": "acd"}, generator={"model": "hf:writer"})
     add_question(script, "loose", "Who?", OPTIONS, FINDING, grounded=False)
     held = lock.acquire(script.run.folder)
     text = view(script).locator("header").inner_text()
     os.close(held)
     for words in ("still going", "no control arm", "Not measured", "Ungrounded: 1 finding"):
         assert words in text
+    assert "made up from its own knowledge" in text and "cloze" not in text
 
 
 def test_runs_that_are_empty_or_found_nothing_have_a_report(tmp_path, view):

@@ -32,6 +32,7 @@ class Axis(NamedTuple):
 
     def ticks(self, prefix: str = "") -> list[tuple[float, str]]:
         digits = max(0, -math.floor(math.log10(self.step)))
+        digits = max(digits, 2) if digits and prefix == "$" else digits
         values = (self.step * number for number in range(self.steps + 1))
         return [(self.at(value), f"{prefix}{value:,.{digits}f}") for value in values]
 
