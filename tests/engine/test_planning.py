@@ -3,6 +3,10 @@ import random
 
 import pytest
 
+from sea_tui.audit.events import BatchPlanned, Pick, QuestionsWritten, Written
+from sea_tui.audit.node import Node
+from sea_tui.audit.search.uniform import control_seed
+from sea_tui.audit.values import Draft, Passage
 from sea_tui.engine.planning import Planner
 from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
@@ -10,6 +14,7 @@ from sea_tui.store.run import Run
 from tests.support.audits import audited
 from tests.support.bases import invented_documents, make_base
 from tests.support.endpoint import Endpoint
+from tests.support.runs import FINDING, KNOWN
 from tests.support.world import World
 
 DOCUMENTS = invented_documents(160)
@@ -20,35 +25,38 @@ def library(tmp_path_factory):
     return make_base(tmp_path_factory.mktemp("planning") / "kb", DOCUMENTS)
 
 
-class BadAtYears(World):
-    def _ask(self, user):
-        is_year = user.split("\nA. ")[1][:4].isdigit()
-        self.knows = lambda _: not is_year
-        return super()._ask(user)
-
-
 def cloze_audit(folder, library, latency=0.0, **table):
-    with Endpoint(
-        BadAtYears(texts=[each["text"] for each in DOCUMENTS]), latency=latency
-    ) as server:
-        return audited(folder, library, server, llm=False, budget={"calls": 330}, **table)
+    with Endpoint(World(texts=[each["text"] for each in DOCUMENTS]), latency=latency) as server:
+        return audited(folder, library, server, llm=False, budget={"calls": 180}, **table)
 
 
-def date_share(state, nodes):
-    kinds = [each.draft.kind for node in nodes for each in state.questions_of(node)]
-    return kinds.count("date") / len(kinds)
+YEAR = Draft("The hall opened in ____.", ("1901", "1911", "1923", "1937"), 0, "", "date")
+CITY = Draft("The hall opened in ____.", ("Oslo", "Lyon", "Bern", "Riga"), 0, "", "name")
 
 
-def test_the_search_sifts_free_questions_and_the_control_arm_does_not(tmp_path, library):
-    state = cloze_audit(tmp_path / "run", library, search={"batch": 8, "control": 0.25})
-    late = [node for node in state.nodes.values() if node.step > 3 and node.written]
-    sifted = [node for node in late if node.pick.arm == "search" and len(node.questions) < 5]
-    assert date_share(state, sifted) > 0.9
-    assert date_share(state, [node for node in late if node.control]) < 0.5
+async def test_only_the_searchs_own_drafts_are_sifted_and_only_by_settled_results(script, library):
+    run = script()
+    past = Passage("past", "Halls", "The hall opened.")
+    written = tuple(Written(str(n), (YEAR, CITY)[n % 2]) for n in range(80))
+    run.record(BatchPlanned(1, (Pick(past, "random"),)), QuestionsWritten("past", written))
+    for each in written:
+        run.ask(each.id, FINDING if each.draft is YEAR else KNOWN)
+
+    with KnowledgeBase.open(library) as kb:
+        planner = Planner(run.state, kb, None)
+        member, *_, outsider = kb.shuffled(control_seed(run.state.settings))
+
+        async def asked(passage, arm, step):
+            return await planner.screen(Node(Pick(passage, arm), step, 0), [CITY, YEAR])
+
+        assert await asked(outsider, "search", 3) == [YEAR]
+        assert await asked(outsider, "search", 2) == [CITY, YEAR]
+        assert await asked(outsider, "control", 3) == [CITY, YEAR]
+        assert await asked(member, "search", 3) == [CITY, YEAR]  # the control arm may adopt it
 
 
 def test_timing_does_not_change_what_is_picked_or_asked(tmp_path, library):
-    search, chance = {"batch": 8}, random.Random(0)
+    search, chance = {"batch": 8, "questions": 2}, random.Random(0)
     steady = cloze_audit(tmp_path / "a", library, search=search, testee={"concurrency": 1})
     uneven = cloze_audit(
         tmp_path / "b", library, lambda _: chance.random() ** 8 / 10, search=search

@@ -22,9 +22,9 @@ from sea_tui.audit.values import Passage
 
 BATCH = 20
 
-_REMEMBERED = 1000  # outcomes that the surrogate learns from; bounds its time and memory
+_REMEMBERED = 800  # outcomes that the surrogate learns from; bounds its time and memory
 _FITTED = 500  # and those that its weights are fitted to
-_FIRST_FIT = 75
+_REFITS = (0, 75, 150, 300, 600, 1200)  # results at which that is done, since it is slow
 _SHORTLIST = 25  # times the batch
 _CURIOSITY = 1.5  # standard deviations added to a prediction, at first
 _HALF_LIFE = 250  # results in which that halves
@@ -98,7 +98,9 @@ class Adaptive:
         ]
 
     def _opening(self, step: int, taken: set[str], count: int) -> list[Pick]:
-        drawn = self._corpus.spread(3 * count, f"{self._settings.seed}/opening/{step}", taken)
+        """The first step is blind, so that a wrong hunch is found out."""
+        offered = count if step == 1 else 3 * count
+        drawn = self._corpus.spread(offered, f"{self._settings.seed}/opening/{step}", taken)
         if not drawn:
             return []
         order = np.argsort(-hunch(self._describer.describe(drawn)), kind="stable")
@@ -119,9 +121,8 @@ class Adaptive:
         self, results: list[Result], others: Sequence[Passage]
     ) -> tuple[Surrogate, Described]:
         """A surrogate of `results`, and the description of `others`."""
-        # Fitting the weights is slow, so it waits until the results have doubled.
-        doubled = _FIRST_FIT * (2 ** (len(results) // _FIRST_FIT).bit_length() // 2)
-        sample = _thinned(results[:doubled], _FITTED)
+        reached = max(each for each in _REFITS if each <= len(results))
+        sample = _thinned(results[:reached], _FITTED)
         if sample != self._fitted[0]:
             self._fitted = sample, self._fit(sample)
         passages, outcomes = zip(*_thinned(results, _REMEMBERED), strict=True)

@@ -12,8 +12,9 @@ from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Passage
 
 # Reading and embedding a candidate costs more than scoring it, so each stays for several steps.
-_STEPS_KEPT = 5
-_RANDOM = 400  # new candidates a step
+_DRAWS_KEPT = 3
+_SOURCES_KEPT = 5
+_RANDOM = 1000  # new candidates a step
 _NEW_SOURCES = 3  # of each step
 _OLD_SOURCES = 1
 _PINNED = 8
@@ -36,7 +37,7 @@ class Candidates:
         seed = f"{self._settings.seed}/candidates"
         self._drawn = {
             each: self._drawn.get(each) or self._corpus.sample(_RANDOM, f"{seed}/{each}")
-            for each in range(max(1, step - _STEPS_KEPT + 1), step + 1)
+            for each in range(max(1, step - _DRAWS_KEPT + 1), step + 1)
         }
         drawn = [each for each in chain(*self._drawn.values()) if each.id not in taken]
         if len(drawn) < _RANDOM:  # the corpus is small, or nearly used up
@@ -63,7 +64,7 @@ def _retrieving(
     """The pinned sources, the strongest of each recent step, and any other by chance."""
     pinned = [each for each in sources if marks.get(each.id) == "pinned"]
     chosen = rng.sample(pinned, min(len(pinned), _PINNED))
-    for _, peers in islice(groupby(reversed(sources), lambda each: each.step), _STEPS_KEPT):
+    for _, peers in islice(groupby(reversed(sources), lambda each: each.step), _SOURCES_KEPT):
         chosen += sorted(peers, key=_strength, reverse=True)[:_NEW_SOURCES]
     chosen += rng.sample(sources, min(len(sources), _OLD_SOURCES))
     return list({each.id: each.pick.passage for each in chosen}.values())
