@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit install check lint test
+.PHONY: audit install check check-tools lint test
 
 audit: install  ## Set up .venv and start the default audit
 	$(BIN)/sea audit
@@ -18,6 +18,17 @@ lint: .venv/.installed-dev
 
 test: .venv/.installed-dev
 	$(BIN)/pytest
+
+# Runs the exported tasks in Inspect AI, lm-evaluation-harness and promptfoo (Node 22.22 or later).
+check-tools: .venv/.installed-dev .venv-tools/.installed
+	PATH="$(CURDIR)/.venv-tools/bin:$(CURDIR)/.venv-tools/node_modules/.bin:$$PATH" \
+		$(BIN)/pytest -m tools
+
+.venv-tools/.installed:
+	$(PYTHON) -m venv .venv-tools
+	.venv-tools/bin/pip install inspect-ai openai 'lm-eval[api]'
+	npm install --prefix .venv-tools --ignore-scripts promptfoo
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
