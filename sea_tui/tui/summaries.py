@@ -26,6 +26,7 @@ class Summary(msgspec.Struct, frozen=True):
     reason: str
     updated_at: float
     usd: float
+    unpriced: bool  # so `usd` leaves something out
     calls: int
     passages: int
     questions: int
@@ -102,6 +103,7 @@ def _summary_of(run: Run, alive: bool) -> Summary:
         updated_at=state.updated_at,
         # Calls that a dead engine left open are charged in full.
         usd=state.ledger.usd + (0 if alive else state.ledger.reserved_usd),
+        unpriced=bool(state.ready and state.ready.unpriced),
         calls=state.ledger.testee_calls,
         passages=state.tally.tested,
         questions=state.tally.questions,

@@ -36,12 +36,11 @@ def aged(folder, hours):
 async def until(pilot, wanted, patience=40):
     """Wait for some text to show, or for a function to hold."""
     deadline = time.monotonic() + patience
-    while True:
-        await pilot.pause()
-        if wanted() if callable(wanted) else wanted in text_of(pilot.app):
-            return
+    await pilot.pause()
+    while not (wanted() if callable(wanted) else wanted in text_of(pilot.app)):
         assert time.monotonic() < deadline, f"never saw {wanted!r} in\n{text_of(pilot.app)}"
-        await asyncio.sleep(0.03)
+        await asyncio.sleep(0.1)
+    await pilot.pause()
 
 
 async def fill(pilot, **values):

@@ -30,9 +30,7 @@ class Terminal:
             stdin=slave,
             stdout=slave,
             stderr=slave,
-            env={
-                k: v for k, v in merged.items() if v is not None and k not in ("COLUMNS", "LINES")
-            },
+            env={name: value for name, value in merged.items() if value is not None},
             start_new_session=True,
         )
         os.close(slave)

@@ -23,6 +23,7 @@ _EXAMPLES = (
 _HINTS = {
     "testee": "The model to audit: openai:NAME at any compatible endpoint, or hf:NAME.",
     "generator": "Writes the questions: openai:NAME, hf:NAME, or cloze, which needs no LLM.",
+    "writer": "The LLM that describes the areas: openai:NAME or hf:NAME.",
 }
 
 
@@ -105,6 +106,11 @@ class ModelFields(Vertical):
             }
         merged = preflight.overlay(self._given, shown)
         return {name: value for name, value in merged.items() if value is not None}
+
+    def pinned(self) -> Table:
+        """`table`, with the endpoint on show even if left empty, so that none is inherited."""
+        table = self.table()
+        return {"base_url": address.default_url()} | table if self.has_class("-remote") else table
 
 
 class BudgetFields(Row):

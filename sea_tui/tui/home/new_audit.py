@@ -16,6 +16,7 @@ from sea_tui.engine import launch, preflight
 from sea_tui.errors import SeaError
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.run import Run
+from sea_tui.tui.dialogs import put
 from sea_tui.tui.footer import KeyBar
 from sea_tui.tui.forms.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
 from sea_tui.tui.forms.estimate import EstimatePane
@@ -98,9 +99,7 @@ class NewAuditScreen(Screen[Path | None]):
     def on_mount(self) -> None:
         self._show(self._given)
 
-    def _show(self, table: Table | None) -> None:
-        if table is None:
-            return
+    def _show(self, table: Table) -> None:
         self._given = table
         self._documents.show(table.get("kb"))
         self._testee.show(table.get("testee", {}))
@@ -190,11 +189,10 @@ class NewAuditScreen(Screen[Path | None]):
         except SeaError as problem:
             self._refuse(problem)
             return
-        if path := await self.app.push_screen_wait(SaveDialog(table)):
-            self._verdict.say(f"✓ Saved {path}")
+        put(self, SaveDialog(table), lambda path: self._verdict.say(f"✓ Saved {path}"))
 
     def action_load(self) -> None:
-        self.app.push_screen(LoadDialog(), self._show)
+        put(self, LoadDialog(), self._show)
 
     def action_back(self) -> None:
         if not self._starting:

@@ -1,6 +1,7 @@
 """The home screen."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -121,7 +122,8 @@ class HomeScreen(Screen[None]):
     async def _read(self, relist: bool) -> None:
         """Bring the rows in view up to date, one by one, whichever those are by then."""
         if relist:
-            self._show_entries(await asyncio.to_thread(catalogue.listed))
+            with suppress(OSError):  # a run is being removed; the next look will do
+                self._show_entries(await asyncio.to_thread(catalogue.listed))
         runs = self._list
         done: set[str | None] = {None}
         while self.is_current and (

@@ -43,7 +43,7 @@ def row(entry: Path, known: Known, width: int) -> Content:
             "Strategy": _method(known),
             "Findings": f"{known.findings:,}",
             "Calls": f"{known.calls:,}",
-            "Spent": dollars(known.usd),
+            "Spent": _spent(known),
             "Updated": _ago(time.time() - known.updated_at),
         }
         cells |= {title: Content(one_line(text)) for title, text in texts.items()}
@@ -79,6 +79,12 @@ def _method(summary: Summary) -> str:
     return settings.retest.mode if settings.retest else settings.search.strategy
 
 
+def _spent(summary: Summary) -> str:
+    if summary.unpriced:
+        return f"{dollars(summary.usd)}+" if summary.usd else "unpriced"
+    return dollars(summary.usd)
+
+
 def _ago(seconds: float) -> str:
     for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
         if seconds >= length:
@@ -103,7 +109,7 @@ def detail(known: Known, width: int) -> list[Content]:
         about: Path(_subject(known)).name,
         "Findings": found + (f" · {known.pending:,} to review" if known.pending else ""),
         "Error rate": rate and rated.format(f"{rate.value:.0%}", f"{rate.low:.0%}–{rate.high:.0%}"),
-        "Spent": f"{dollars(known.usd)} and {known.calls:,} calls, of {describe_caps(known.caps)}",
+        "Spent": f"{known.calls:,} calls, {_spent(known)} · budget {describe_caps(known.caps)}",
     }
     reason = known.reason or ("its engine is gone" if known.condition == "interrupted" else "")
     page = wrap(_state(known) + safe_line(f": {reason}" if reason else ""), width)

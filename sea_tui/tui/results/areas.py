@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from textual import work
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from sea_tui.tui.forms.dialog import Dialog
-from sea_tui.tui.forms.fields import Entry, Mistake, Row
+from sea_tui.tui.dialogs import put
 from sea_tui.tui.results.browser import Browser, Json, Part, section, share
 from sea_tui.tui.results.command import sea_json
+from sea_tui.tui.results.summarise import SummariseDialog
 from sea_tui.tui.text import BAD, BLANK, GOOD, MUTED, counted, safe, safe_line, wrap
 
 _ORDERS: dict[str, Callable[[Json], float]] = {
@@ -44,7 +42,11 @@ class AreasScreen(Browser):
         self._order = "overall"
 
     async def load(self) -> None:
-        self._found = await sea_json("areas", self._folder)
+        self._take(await sea_json("areas", self._folder))
+
+    def _take(self, found: Json) -> None:
+        self._found = found
+        self._reader.label(subtitle="the search's error rates are high by design")
         self._rank()
 
     def _rank(self) -> None:
@@ -67,42 +69,8 @@ class AreasScreen(Browser):
         self._order = orders[(orders.index(self._order) + 1) % len(orders)]
         self._rank()
 
-    @work
-    async def action_summarise(self) -> None:
-        if found := await self.app.push_screen_wait(SummariseDialog(self._folder)):
-            self._found = found
-            self._rank()
-
-
-class SummariseDialog(Dialog[Json]):
-    VERB = "Summarise"
-    WORKING = "Asking the model…"
-    INTERRUPTIBLE = False
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(
-            "Summarise the areas",
-            "An LLM receives a few findings from each area, and describes their pattern.",
-        )
-        self._folder = folder
-        hint = "openai:NAME or hf:NAME. Empty: the run's generator, at its endpoint."
-        self._model = Entry("model", hint, placeholder="the run's generator")
-        self._usd = Entry(
-            "usd", "The total for this run's summaries, apart from its own budget.", "0.10"
-        )
-
-    def fields(self) -> ComposeResult:
-        yield Row("Model", self._model)
-        yield Row("Dollars", self._usd)
-
-    async def perform(self) -> Json:
-        if (usd := self._usd.dollars()) is None:
-            raise Mistake("usd", "state a budget")
-        model = [f"--generator={name}"] if (name := self._model.text()) else []
-        found: Json = await sea_json(
-            "areas", self._folder, "--summarise", f"--budget={usd:f}usd", *model
-        )
-        return found
+    def action_summarise(self) -> None:
+        put(self, SummariseDialog(self._folder), self._take)
 
 
 def _line(area: Json) -> Content:

@@ -55,7 +55,7 @@ class Browser(Screen[None]):
     """
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]
     BINDINGS = [
-        Binding("tab,enter", "app.focus_next", "pane", id="move.next_pane",
+        Binding("tab,enter", "next_pane", "pane", id="move.next_pane",
                 tooltip="Go to the next pane"),
         Binding("y", "copy", "copy", id="analysis.copy", tooltip="Copy the text"),
         Binding("escape,q", "dismiss", "back", id="analysis.back", tooltip="Go back"),
@@ -100,6 +100,9 @@ class Browser(Screen[None]):
         for part in self._list.parts[self._list.cursor :][:1]:
             self._reader.label(one_line(part.title))
             self._reader.show(part, part.page)
+
+    def action_next_pane(self) -> None:
+        self.focus_next()
 
     def action_copy(self) -> None:
         lines = self._list.parts[self._list.cursor].body(100)

@@ -1,6 +1,7 @@
 """A list in which to tick the runs that go beside one."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from textual import work
@@ -36,7 +37,8 @@ class OtherRuns(Rows):
 
     @work
     async def on_mount(self) -> None:
-        self._ticks = await asyncio.to_thread(_others, self._folder)
+        with suppress(OSError):
+            self._ticks = await asyncio.to_thread(_others, self._folder)
         self.rows = list(self._ticks)
         self.styles.height = max(1, len(self.rows)) + 2
         self.redraw()

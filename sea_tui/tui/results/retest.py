@@ -10,7 +10,6 @@ from sea_tui.audit.question import MOST_ASKINGS
 from sea_tui.audit.settings import Caps, RetestMode
 from sea_tui.engine import launch
 from sea_tui.engine.retest import create_retest, retest_settings
-from sea_tui.models.address import default_url
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.run import Run
 from sea_tui.tui.forms.dialog import Dialog
@@ -51,10 +50,7 @@ class RetestDialog(Dialog[Path]):
     async def perform(self) -> Path:
         # Left out, a key would be taken from the first run, though its field was emptied.
         emptied = dict.fromkeys(("base_url", "api_key_env", "price_in", "price_out"))
-        testee = emptied | self._testee.table()
-        if str(testee.get("model")).startswith("openai:"):
-            testee["base_url"] = testee["base_url"] or default_url()
-        table = {"testee": testee, "budget": self._budget.table()}
+        table = {"testee": emptied | self._testee.pinned(), "budget": self._budget.table()}
         return await asyncio.to_thread(self._start, table, cast(RetestMode, self._mode.value))
 
     def _start(self, table: Table, mode: RetestMode) -> Path:

@@ -70,7 +70,7 @@ async def test_starting_with_a_mistake_names_it_and_goes_to_its_field():
         ({"testee__model": "gpt-4o"}, "testee.model", "write openai:NAME"),
         (OWN | {"testee__base_url": "localhost:80"}, "testee.base_url", "not a URL"),
         (OWN | {"testee__api_key_env": "UNSET"}, "testee.api_key_env", "UNSET is not set"),
-        (OWN | {"testee__api_key_env": "sk-123"}, "testee.api_key_env", "not the key itself"),
+        (OWN | {"testee__api_key_env": "sk-123"}, "testee.api_key_env", "takes the name of"),
         (OWN | {"budget__usd": "5"}, "testee.price_in", "no price is listed"),
         (OWN | {"testee__price_in": "0,15"}, "testee.price_in", "not an amount of dollars"),
         ({"generator__model": "openai:gpt-4o"}, "budget.usd", "needs a budget in dollars"),

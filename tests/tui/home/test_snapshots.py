@@ -1,16 +1,29 @@
 """Home, its form and the results, as text. After a deliberate change: --snapshot-update."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 
 from sea_tui.store.locations import runs_dir
 from tests.support.homes import aged, ended_run, fill, until
 from tests.support.reported import retest, topical_run
-from tests.support.runs import FINDING, KNOWN
 from tests.support.screens import SIZES, Frames, settled, text_of, viewing
 
 pytestmark = pytest.mark.parametrize("size", SIZES, ids=lambda size: "{}x{}".format(*size))
 
 PRICED = {"model": "openai:large", "base_url": "http://127.0.0.1:9/v1"}
+AREA = {
+    "rank": 1, "name": "Opera, libretto", "keywords": ["opera", "libretto", "aria"],
+    "findings": 16, "passages": 8, "documents": 5, "reach": 7,
+    "error": {"rate": 0.67, "interval": [0.43, 0.84]}, "summary": "It confuses Italian cities.",
+    "examples": [{"input": "Where?", "answer": "Venice", "mistake": "Lyon", "title": "Opera"}],
+    "sources": [{"title": "Opera", "origin": "opera.pdf", "findings": 2, "text": "In Venice."}],
+}  # fmt: skip
+AREAS = {
+    "findings": 24,
+    "scattered": 3,
+    "areas": [AREA, AREA | {"rank": 2, "name": "Volcano, lava", "findings": 5, "error": None}],
+}
 
 
 @pytest.fixture
@@ -42,7 +55,7 @@ async def test_new_audit(looks, size):
 
 
 async def test_home(looks, size):
-    ended_run("20260314-0915-large", testee=PRICED, kb="/bases/wiki", budget={"usd": 5.0})
+    ended_run("20260314-0915-large", age=1, testee=PRICED, kb="/bases/wiki", budget={"usd": 5.0})
     ended_run("20260313-2200-flan-t5-small", ending=None, age=11)
     ended_run("東京-manuals", "failed", "the key was refused", age=50)
     async with viewing(None, size) as pilot:
@@ -55,10 +68,12 @@ async def test_home(looks, size):
         await looks(pilot, "export", "Format", "escape", "E")
 
 
-async def test_analyses(looks, size):
+async def test_analyses(looks, size, monkeypatch):
+    # Clusters depend on the embedder's arithmetic. tests/tui/results runs the real command.
+    monkeypatch.setattr("sea_tui.tui.results.areas.sea_json", AsyncMock(return_value=AREAS))
     source = topical_run(runs_dir() / "topics")
-    again = retest(source, runs_dir() / "again", lambda q: KNOWN if "1" in q.id else FINDING)
-    for age, script in enumerate([source, again]):
+    again = retest(source, runs_dir() / "again", lambda each: "rw"["1" in each.id] * 5)
+    for age, script in enumerate([source, again], 1):
         script.run.close()
         aged(script.run.folder, age)
     async with viewing(None, size) as pilot:

@@ -21,7 +21,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 async def test_weak_areas_open_from_the_audit_screen_and_an_llm_summarises_them():
     with Endpoint(lambda request: "It confuses [b]cities.") as server:
-        script = topical_run(runs_dir() / "topics", generator=server.table())
+        script = topical_run(runs_dir() / "topics")
         async with viewing(script.run) as pilot:
             await pilot.press("W")
             await until(pilot, "2 areas, ranked overall")
@@ -29,7 +29,10 @@ async def test_weak_areas_open_from_the_audit_screen_and_an_llm_summarises_them(
             assert "Volcano" in await after(pilot, "j", "y")
             assert "Source passages" in pilot.app.clipboard
             assert server.requests == []
-            await pilot.press("m", "enter")
+            assert "name an LLM" in await after(pilot, "m", "enter")
+            await fill(pilot, writer__model="openai:scripted", writer__base_url=server.url)
+            await fill(pilot, writer__price_in=2.5, writer__price_out=10)
+            await pilot.press("enter")
             await until(pilot, "It confuses [b]cities.")
             assert "Error DAG" in await after(pilot, "escape")
 
@@ -58,8 +61,7 @@ async def test_a_retest_starts_as_a_new_run_and_opens():
             await fill(pilot, testee__model="openai:scripted", testee__base_url=server.url)
             await fill(pilot, mode="open-book")
             await pilot.press("enter")
-            await until(pilot, "Error DAG")
-            await until(pilot, "finished")
+            await until(pilot, "every question has been asked")
             settings = pilot.app.screen.watched.state.settings
     assert (settings.retest.of, settings.retest.mode) == (str(first), "open-book")
     assert all("opened in Venice" in request.user for request in server.requests)
@@ -69,7 +71,7 @@ async def test_a_retest_starts_as_a_new_run_and_opens():
 
 async def test_a_run_is_compared_with_its_retest_and_their_text_stays_text():
     source = awkward_run(runs_dir() / "awkward")
-    with source.run, retest(source, runs_dir() / "again", lambda question: KNOWN).run:
+    with source.run, retest(source, runs_dir() / "again", lambda question: KNOWN * 5).run:
         ended_run("unrelated", age=9)
         async with viewing(source.run, (160, 48)) as pilot:
             await pilot.press("C")
