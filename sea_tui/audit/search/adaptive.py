@@ -76,7 +76,7 @@ class Adaptive:
         if not pool:
             return list(control)
         pruned = [v.pick.passage for v in history.visits if history.marks.get(v.id) == "pruned"]
-        scored = [each.passage for each in (*pool, *control)]
+        scored = [each.passage for each in pool] + [pick.passage for pick in control]
         surrogate, everything = self._learn(results, [*scored, *pruned[-_REMEMBERED:]])
         predicted, of_control = np.split(
             surrogate.predict(everything.rows(slice(len(scored)))), [len(pool)]

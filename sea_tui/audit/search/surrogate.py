@@ -16,12 +16,12 @@ from sea_tui.audit.search.features import Described
 Weights = tuple[float, ...]
 
 # The variance of the error rate that each likeness explains, in the order of `_likenesses`.
-PRIOR: Weights = (0.01, 0.002, 0.015, 0.0005, 0.003, 0.005, 0.0006, 0.003, 0.006, 0.01)
+PRIOR: Weights = (0.025, 0.003, 0.01, 0.0005, 0.003, 0.007, 0.0007, 0.003, 0.007, 0.01)
 
 _LEVEL = 0.05  # the variance of the overall rate, about one half
 _LEAN = 0.02
 _FIT_ROUNDS = 3
-_PRIOR_STRENGTH = 2.0  # in degrees of freedom
+_PRIOR_STRENGTH = 1.0  # in degrees of freedom
 _BLOCK = 128  # rows at once; keeps the temporaries in the processor's cache
 
 
@@ -31,10 +31,10 @@ def hunch(passages: Described) -> Vectors:
 
 
 def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
-    yield np.exp((one.meaning @ other.meaning.T - 1) * 4)  # the same subject
-    themes = one.themes @ other.themes.T
-    yield themes
-    yield np.exp((themes - 1) * 3)
+    subject = one.meaning @ other.meaning.T
+    yield np.exp((subject - 1) * 3)
+    yield subject
+    yield np.exp((one.themes @ other.themes.T - 1) * 3)
     trend = one.form @ other.form.T
     yield trend
     sizes = np.square(one.form).sum(1)[:, None] + np.square(other.form).sum(1)
@@ -60,7 +60,7 @@ def _kernel(weights: Weights, one: Described, other: Described) -> Vectors:
 def _observed(tested: Described, outcomes: Sequence[Outcome]) -> tuple[Vectors, Vectors]:
     """Each rate less the hunch, and its noise: a rate from few questions says less."""
     errors, trials = np.array([each[:2] for each in outcomes], np.float32).T
-    return errors / trials - hunch(tested), np.diag(0.02 + 0.15 / trials)
+    return errors / trials - hunch(tested), np.diag(0.02 + 0.17 / trials)
 
 
 def fit_weights(tested: Described, outcomes: Sequence[Outcome]) -> Weights:
