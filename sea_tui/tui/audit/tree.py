@@ -31,9 +31,10 @@ class DagTree(Rows):
     ]  # fmt: skip
     HELP_TITLE = "Error DAG"
     HELP = """\
-Each passage is listed under the source that led to it, and ends in its error rate.
-π.66  the mean error rate of its descendants       +2↖  it has 2 more parents
-✂     pruned, by a person or because π is low      ★    pinned against that
+Each passage stands under the source that led to it, with its error rate.
+π.66  the mean error rate of its descendants
++2↖   it has 2 more parents
+✂ ★   pruned, by a person or because π is low; pinned against that
 Deep in a branch, each row begins with its depth."""
 
     class Opened(Message):

@@ -27,8 +27,10 @@ from sea_tui.tui.text import (
 from sea_tui.tui.widgets.reader import Page
 
 LEGEND = """\
-✗ 3/4  a finding: wrong in 3 of 4 scored askings     ✓  known
-○ 1/1  undecided, such as a miss still to confirm    ?  no reply could be scored
+✗ 3/4  a finding: wrong in 3 of 4 scored askings
+✓ 3/5  known: right in 3 of 5, or without figures every time
+○ 1/1  undecided, such as a miss still to confirm
+?      no reply could be scored
 ⊘      rejected, by the checks or by a person"""
 
 EVIDENCE = f"bold underline {WARNING}"
@@ -41,7 +43,8 @@ def badge(question: Question) -> Content:
     """The verdict so far, in five cells."""
     picks = question.picks()
     wrong = len(picks) - picks.count(question.draft.key)
-    score = f" {wrong}/{len(picks)}" if wrong else "    "
+    agreeing = len(picks) - wrong if question.status == "known" else wrong
+    score = f" {agreeing}/{len(picks)}" if wrong else "    "
     match question.status:
         case "finding":
             return Content.styled(f"✗{score}", f"bold {BAD}")
