@@ -12,6 +12,7 @@ from textual.theme import BUILTIN_THEMES
 from sea_tui.errors import BadInput
 from sea_tui.plain import plain
 from sea_tui.tui import terminal, themes
+from sea_tui.tui.driver import Driver
 from sea_tui.tui.help import HelpScreen
 from sea_tui.tui.keymap import Keymap, keys_file, read_keymap
 from sea_tui.tui.user_files import unknown
@@ -36,7 +37,7 @@ class Shell(App[int]):
         colourless = terminal.wants_no_colour()
         if not colourless:
             os.environ.pop("NO_COLOR", None)  # Textual heeds an empty one too
-        super().__init__(driver_class=terminal.Driver, ansi_color=colourless or None)
+        super().__init__(driver_class=Driver, ansi_color=colourless or None)
         available, self._problems = themes.load_themes()
         if theme is not None and theme not in available:
             raise BadInput("; ".join([unknown("theme", theme, available), *self._problems]))

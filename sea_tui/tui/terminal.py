@@ -1,15 +1,13 @@
 """Terminals that cannot show everything: no colour, sixteen colours, or no UTF-8."""
 
 import codecs
-import io
 import os
 import re
 import sys
 import unicodedata
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from rich.cells import split_graphemes
-from textual.drivers import linux_driver
 
 _LOOKALIKES = {
     "-": "─━╌╍┄┅┈┉╴╶╸╺╼╾‐‑‒–—―−▔⎯", "|": "│┃║╎╏┆┇┊┋╵╷╹╻▏▎▍▌▋▊▉▐▕", "=": "═≡▅▆⏸‖",
@@ -30,11 +28,8 @@ def wants_no_colour() -> bool:
 def has_few_colours() -> bool:
     if os.environ.get("COLORTERM") or not (sys.__stdout__ and sys.__stdout__.isatty()):
         return False
-    return bool(re.fullmatch(r"linux|ansi|vt\d+|screen|tmux|rxvt|xterm(-(16)?color)?", _term()))
-
-
-def _term() -> str:
-    return os.environ.get("TERM", "")
+    term = os.environ.get("TERM", "")
+    return bool(re.fullmatch(r"linux|ansi|vt\d+|screen|tmux|rxvt|xterm(-(16)?color)?", term))
 
 
 def terminal_encoding() -> str:
@@ -79,22 +74,3 @@ def _stand_in(character: str, cells: int, encoding: str) -> str:
     if "─" <= character <= "▟":  # corners, junctions and blocks
         return "+"
     return "*" if "⠀" <= character <= "⣿" else "?" * cells  # charts draw with Braille
-
-
-class Driver(linux_driver.LinuxDriver):
-    """Speaks the terminal's encoding in both directions, where Textual assumes UTF-8."""
-
-    _encoding = "utf-8"
-
-    def start_application_mode(self) -> None:
-        self._encoding = terminal_encoding()
-        if isinstance(sys.__stderr__, io.TextIOWrapper):
-            sys.__stderr__.reconfigure(encoding=self._encoding, errors="replace")
-        # Textual's input thread has no hook for this, and one stray byte would end the app.
-        typed = "utf-8" if self._encoding == "ascii" else self._encoding
-        decoder = partial(codecs.getincrementaldecoder(typed), errors="replace")
-        vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
-        super().start_application_mode()
-
-    def write(self, data: str) -> None:
-        super().write(data if self._encoding == "utf-8" else narrowed(data, self._encoding))

@@ -33,7 +33,7 @@ class EstimatePane(Canvas):
 
     def draw(self, width: int, height: int) -> list[Content]:
         if self._found is None:
-            return [Content.styled("It shows once the form makes sense.", MUTED)]
+            return [Content.styled("None yet.", MUTED)]
         lines = {"Reach": list(_reach(self._found))}
         lines |= {party.role.title(): list(_party(party)) for party in self._found.parties}
         return [

@@ -65,6 +65,14 @@ def test_a_latin_1_terminal_shows_and_types_its_own_letters():
     assert set(terminal.received) - set(range(128)) == {ord("é")}
 
 
+def test_keys_that_arrive_in_one_burst_each_go_where_the_last_one_led():
+    with Terminal(SEA) as terminal:
+        terminal.wait_for("first audit")
+        terminal.type("n\t\r\x1b[B\t150\x7f7\tl\x1b[Bll")
+        terminal.wait_for("● all")
+        assert re.search(r"(?s)Python's doc.* 157 +calls.*● paper", terminal.text)
+
+
 @given(strategies.text().map(one_line))
 def test_narrowing_keeps_every_column_in_place(text):
     assert narrowed(text, "ascii").isascii()
