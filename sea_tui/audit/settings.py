@@ -61,6 +61,7 @@ class SearchSettings(Section, frozen=True):
     source_threshold: Share = 0.5  # ξ
     prune_threshold: Share = 0.5  # γ
     control: Share = 0.1  # the random arm's share of each `adaptive` batch
+    screen: bool = True  # `adaptive` asks only the `cloze` drafts that it expects to be missed
 
 
 class ReviewSettings(Section, frozen=True):

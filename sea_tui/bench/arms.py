@@ -20,6 +20,7 @@ ARMS: dict[str, dict[str, Any]] = {
     "random-once": {"strategy": "adaptive", "control": 1.0},
     "adaptive": {"strategy": "adaptive"},
     "adaptive-no-prune": {"strategy": "adaptive", "prune": False},
+    "adaptive-no-screen": {"strategy": "adaptive", "screen": False},
     "autobencher": {"strategy": "autobencher"},
     "acd": {"strategy": "acd"},
 }

@@ -70,7 +70,7 @@ class Planner:
 
     def _sifts(self, node: Node) -> bool:
         search = self._state.settings.search
-        wanted = search.strategy == "adaptive" and node.pick.arm == "search"
+        wanted = search.strategy == "adaptive" and search.screen and node.pick.arm == "search"
         return wanted and node.id not in self._control_members
 
     @cached_property

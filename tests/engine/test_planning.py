@@ -34,8 +34,9 @@ YEAR = Draft("The hall opened in ____.", ("1901", "1911", "1923", "1937"), 0, ""
 CITY = Draft("The hall opened in ____.", ("Oslo", "Lyon", "Bern", "Riga"), 0, "", "name")
 
 
-async def test_only_the_searchs_own_drafts_are_sifted_and_only_by_settled_results(script, library):
-    run = script()
+@pytest.mark.parametrize("screen", [True, False])
+async def test_only_the_searchs_drafts_are_sifted_and_by_settled_results(script, library, screen):
+    run = script(search={"screen": screen})
     past = Passage("past", "Halls", "The hall opened.")
     written = tuple(Written(str(n), (YEAR, CITY)[n % 2]) for n in range(80))
     run.record(BatchPlanned(1, (Pick(past, "random"),)), QuestionsWritten("past", written))
@@ -49,7 +50,7 @@ async def test_only_the_searchs_own_drafts_are_sifted_and_only_by_settled_result
         async def asked(passage, arm, step):
             return await planner.screen(Node(Pick(passage, arm), step, 0), [CITY, YEAR])
 
-        assert await asked(outsider, "search", 3) == [YEAR]
+        assert await asked(outsider, "search", 3) == ([YEAR] if screen else [CITY, YEAR])
         assert await asked(outsider, "search", 2) == [CITY, YEAR]
         assert await asked(outsider, "control", 3) == [CITY, YEAR]
         assert await asked(member, "search", 3) == [CITY, YEAR]  # the control arm may adopt it

@@ -64,9 +64,10 @@ def run(args: argparse.Namespace) -> None:
 
     results: dict[str, dict[int, Result]] = {}
     for trial in trials:
-        if not (args.dry_run and trial in due):
-            with Run(trial.folder, read_only=True) as finished:
-                results.setdefault(trial.arm, {})[trial.settings.seed] = Result.of(finished.state)
+        if trial.begun:
+            with Run(trial.folder, read_only=True) as audit:
+                if audit.condition() == "finished":
+                    results.setdefault(trial.arm, {})[trial.settings.seed] = Result.of(audit.state)
     if args.json:
         print(json.dumps(Comparison(results).fields()))
     elif results:
