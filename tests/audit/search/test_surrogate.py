@@ -27,7 +27,8 @@ def test_the_weights_grow_with_a_signal_and_shrink_without_one():
     seen = [each.id for each in CORPUS.sample(120, "seen")]
     signal = fit_weights(described(*seen), [fails_on_hard(each) for each in seen])
     none = fit_weights(described(*seen), [Outcome(2, 5)] * len(seen))
-    assert sum(signal[:3]) > sum(PRIOR[:3]) > sum(none[:3])
+    themes = 2  # the likeness that tells the clusters apart
+    assert signal[themes] > 2 * PRIOR[themes] > 2 * none[themes]
 
 
 def blank(kind, key, year=1900):
