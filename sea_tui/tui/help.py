@@ -31,7 +31,7 @@ class HelpScreen(ModalScreen[None]):
 
     def on_mount(self) -> None:
         reader = self.query_one(Reader)
-        reader.label(subtitle=f"↑↓ scroll · {key_for(self, 'help.close')} close")
+        reader.label(subtitle=f"arrows scroll · {key_for(self, 'help.close')} close")
         reader.show(self._subject, lambda width: Page(list(self._lines(width))))
 
     def _lines(self, width: int) -> Iterator[Content]:

@@ -19,6 +19,12 @@ from sea_tui.tui.user_files import unknown
 
 
 class Shell(App[int]):
+    CSS = """
+    CommandList > .option-list--option-highlighted {
+        color: $block-cursor-foreground; background: $block-cursor-background;
+        text-style: $block-cursor-text-style;
+    }
+    """
     BINDINGS = [
         Binding("question_mark", "help", "help", priority=True, id="app.help",
                 tooltip="Show or hide the help"),
@@ -43,10 +49,11 @@ class Shell(App[int]):
             raise BadInput("; ".join([unknown("theme", theme, available), *self._problems]))
         for each in available.values():
             self.register_theme(each)
-        # Without colour, only this theme's reverse video shows where the cursor is.
+        # Without colour, only this theme's text styles show where the cursor is.
         self.theme = themes.SIXTEEN if colourless else theme or self._usual_theme(available)
         for name in BUILTIN_THEMES.keys() - available.keys():
             self.unregister_theme(name)
+        self._unicode = terminal.terminal_encoding() == "utf-8"
         self.remapped = self._users_keys()
 
     def _usual_theme(self, available: Collection[str]) -> str:
@@ -82,8 +89,9 @@ class Shell(App[int]):
         self.notify(plain(problem), title=title, severity="warning", timeout=20, markup=False)
 
     def get_key_display(self, binding: Binding) -> str:
-        # Many fonts lack the symbol, and ASCII has nothing like it.
-        return super().get_key_display(binding).replace("⏎", "enter")
+        # Many fonts lack Enter's symbol, and an ASCII "v" for ↓ would read as that letter's key.
+        by_name = ["enter"] if self._unicode else ["enter", "up", "down", "left", "right"]
+        return binding.key if binding.key in by_name else super().get_key_display(binding)
 
     def action_next_theme(self) -> None:
         if self.no_color:

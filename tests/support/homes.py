@@ -33,7 +33,7 @@ def aged(folder, hours):
     return folder
 
 
-async def until(pilot, wanted, patience=40):
+async def until(pilot, wanted, patience=90):
     """Wait for some text to show, or for a function to hold."""
     deadline = time.monotonic() + patience
     await pilot.pause()

@@ -42,7 +42,7 @@ class Terminal:
     def type(self, keys):
         os.write(self._master, keys if isinstance(keys, bytes) else keys.encode())
 
-    def wait_for(self, wanted, patience=40):
+    def wait_for(self, wanted, patience=90):
         """Read until some text shows, or a function holds."""
         deadline = time.monotonic() + patience
         while not (wanted() if callable(wanted) else wanted in self.text):

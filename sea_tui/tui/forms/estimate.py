@@ -23,12 +23,15 @@ class EstimatePane(Canvas):
 
     async def show(self, settings: Settings | None) -> None:
         try:
-            # The first look at the list of prices takes most of a second.
             self._found = await asyncio.to_thread(estimate, settings) if settings else None
         except SeaError:
             self._found = None
         paid = self._found and self._found.usd
         self.label(subtitle="reasoning and long replies cost more" if paid else "")
+        self.redraw()
+
+    def clear(self) -> None:
+        self._found = None
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Content]:

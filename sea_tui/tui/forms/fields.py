@@ -60,6 +60,7 @@ class Entry(Input):
         & > .input--placeholder, & > .input--suggestion { color: $text-muted; text-style: italic; }
         &:ansi {
             text-style: underline;
+            &:focus { background: ansi_default; }
             & > .input--cursor { background: ansi_default; color: ansi_default; }
         }
     }

@@ -66,7 +66,7 @@ class NewAuditScreen(Screen[Path | None]):
     ]  # fmt: skip
     HELP_TITLE = "New audit"
     HELP = (
-        "An empty field takes the value shown in italics. → accepts a suggested ending. "
+        "An empty field takes the value in italics. The right arrow accepts a suggested ending. "
         "Nothing is sent or spent until you start."
     )
 
@@ -81,7 +81,8 @@ class NewAuditScreen(Screen[Path | None]):
         self._budget = BudgetFields()
         self._strategy = Radio("strategy", _STRATEGIES)
         self._review = Radio("review", _REVIEWS)
-        self._verdict = Note(id="verdict")
+        self._hint, self._verdict = Note(id="hint"), Note(id="verdict")
+        self._estimate = EstimatePane()
 
     def compose(self) -> ComposeResult:
         yield Title("New audit")
@@ -90,8 +91,8 @@ class NewAuditScreen(Screen[Path | None]):
             yield from (self._testee, self._generator, self._budget)
             yield Row("Strategy", self._strategy)
             yield Row("Review", self._review)
-            yield Note(id="hint")
-        yield EstimatePane()
+            yield self._hint
+        yield self._estimate
         yield self._verdict
         yield Buttons({"Start": "start", "Save": "save", "Load": "load", "Back": "back"})
         yield KeyBar()
@@ -130,7 +131,7 @@ class NewAuditScreen(Screen[Path | None]):
         return keys | ({"app.help_typing": "help"} if isinstance(self.focused, Input) else {})
 
     def on_descendant_focus(self) -> None:
-        self.query_one("#hint", Note).say(getattr(self.focused, "hint", ""))
+        self._hint.say(getattr(self.focused, "hint", ""))
 
     @on(Input.Changed)
     @on(Radio.Changed)
@@ -149,6 +150,8 @@ class NewAuditScreen(Screen[Path | None]):
     @work(exclusive=True, group="review")
     async def _review_form(self) -> None:
         await asyncio.sleep(0.15)  # do not complain about a word that is still being typed
+        # The first look at the list of prices is slow, and the old estimate would mislead.
+        slow = self.set_timer(0.3, self._withdraw_verdict)
         settings = None
         try:
             settings = preflight.resolve(self._table())
@@ -156,7 +159,13 @@ class NewAuditScreen(Screen[Path | None]):
             self._verdict.say("✓ Ready to start.")
         except SeaError as problem:
             self._verdict.complain(problem)
-        await self.query_one(EstimatePane).show(settings)
+        finally:
+            slow.stop()
+        await self._estimate.show(settings)
+
+    def _withdraw_verdict(self) -> None:
+        self._verdict.say("Checking…")
+        self._estimate.clear()
 
     def _refuse(self, problem: Exception) -> None:
         self._verdict.complain(problem)

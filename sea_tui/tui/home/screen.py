@@ -82,13 +82,14 @@ class HomeScreen(Screen[None]):
         super().__init__()
         self._summaries = Summaries()
         self._list, self._detail = RunList(), Reader("Run")
+        self._pane = Vertical(Headings(), self._list, id="runs", classes="pane")
         self._filter = Entry("find", "", placeholder="part of a run's name")
         self._entries: list[Path] | None = None
         self._reading = False
 
     def compose(self) -> ComposeResult:
         yield Title("Runs")
-        yield Vertical(Headings(), self._list, id="runs", classes="pane")
+        yield self._pane
         yield Row("Find", self._filter)
         yield self._detail
         with Vertical(id="welcome"):
@@ -139,7 +140,7 @@ class HomeScreen(Screen[None]):
     def _show_entries(self, entries: list[Path]) -> None:
         if self.has_class("-empty") != (not entries):
             self.set_class(not entries, "-empty")
-            self.set_focus(self._list if entries else self.query_one("#new"))
+            self.set_focus(self._list if entries else next(iter(self.query("#new")), None))
         # Rows do not change places under the cursor merely because a run was used.
         if self._entries is None or set(entries) != set(self._entries):
             self._entries = entries
@@ -151,7 +152,7 @@ class HomeScreen(Screen[None]):
         self._list.set_rows(rows)
         self._list.move_to(self._list.cursor)
         count = f"{len(rows):,} of {len(entries):,}" if words else f"{len(entries):,}"
-        self.query_one("#runs").border_subtitle = count
+        self._pane.border_subtitle = count
 
     @on(RunList.Moved)
     def _show_detail(self) -> None:

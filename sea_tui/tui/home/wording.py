@@ -8,15 +8,15 @@ from textual.content import Content
 from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.plain import one_line
 from sea_tui.tui.summaries import Summary, Unreadable
-from sea_tui.tui.text import ACCENT, BAD, GOOD, MUTED, WARNING, counted, safe, safe_line, wrap
+from sea_tui.tui.text import BAD, GOOD, MUTED, WARNING, counted, safe, safe_line, wrap
 
 _STATES = {
     "running": ("●", GOOD),
     "paused": ("‖", WARNING),
-    "finished": ("✓", ACCENT),
+    "finished": ("■", GOOD),
     "stopped": ("■", MUTED),
     "failed": ("✗", BAD),
-    "interrupted": ("!", WARNING),
+    "interrupted": ("!", BAD),
     "unreadable": ("?", BAD),
 }
 # A column's width, and the least width of the list at which it shows. The name takes the rest.

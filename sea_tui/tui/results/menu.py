@@ -55,7 +55,18 @@ def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> No
     elif name == "retest":
         asker.run_worker(_retest(app, folder), group="retest", exclusive=True)
     else:
-        put(asker, ReportDialog(folder) if name == "report" else ExportDialog(folder), app.tell)
+        dialog = ReportDialog(folder) if name == "report" else ExportDialog(folder)
+        put(asker, dialog, partial(_written, app))
+
+
+def _written(app: "SeaApp", said: str) -> None:
+    """A task's message ends in the command that runs it, which must not fade away."""
+    _, has_command, command = said.rpartition("\n")
+    if has_command:
+        choices = [Choice(command.strip(), "Copy the command", "y")]
+        put(app, Choose("Exported", said, choices), app.copy)
+    else:
+        app.tell(said)
 
 
 async def _retest(app: "SeaApp", folder: Path) -> None:

@@ -106,6 +106,10 @@ async def test_an_export_takes_its_format_and_filters_and_shows_the_commands_ref
         await until(pilot, "first-inspect")
         await pilot.press("down", "down", "right", "enter")
         await until(pilot, lambda: pilot.app.screen.query(".-problem"))
+        await pilot.press("left", "enter")
+        await until(pilot, "Copy the command")
+        await pilot.press("y")
+        await until(pilot, lambda: pilot.app.clipboard.startswith("inspect eval"))
     rows = map(json.loads, (tmp_path / "first.jsonl").read_text().splitlines())
     assert [row["status"] for row in rows] == ["finding", "finding"]
-    assert not (tmp_path / "first-inspect").exists()
+    assert list((tmp_path / "first-inspect").glob("*.py"))

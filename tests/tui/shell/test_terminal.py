@@ -19,7 +19,7 @@ COLOURS = re.compile(rb"\x1b\[([\d;]*)m")
 
 def tour(terminal):
     """Home, the form and a run. Gives the codes of every style that was sent."""
-    steps = [("", "finished"), ("n", "Ready"), ("\x1b", "Findings"), ("\r", "Error DAG")]
+    steps = [("", "new audit"), ("n", "Ready"), ("\x1b", "Findings"), ("\r", "Error DAG")]
     for keys, wanted in steps:
         terminal.type(keys)
         terminal.wait_for(wanted)
@@ -44,11 +44,16 @@ def test_a_plain_old_terminal_gets_only_ascii_and_its_own_sixteen_colours():
     assert not codes & {38, 48}
 
 
-def test_no_color_leaves_no_colour_and_shows_the_cursor_in_reverse():
+def test_no_color_leaves_no_colour_and_still_shows_the_cursor():
     ended_run("first")
     with Terminal(SEA, NO_COLOR="1") as terminal:
         terminal.wait_for("›first")
         assert terminal.screen.buffer[3][3].reverse
+        terminal.type("o")
+        terminal.wait_for("Weak areas")
+        row = next(y for y, line in enumerate(terminal.screen.display) if "Weak areas" in line)
+        assert [terminal.screen.buffer[y][10].underscore for y in (row, row + 1)] == [True, False]
+        terminal.type("\x1b")
         codes = tour(terminal)
     assert {code for code in codes if code >= 30} <= {39, 49}
 
