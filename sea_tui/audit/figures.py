@@ -86,6 +86,13 @@ def rate_fields(rate: Rate | None) -> dict[str, Any] | None:
     return {"rate": rate.value, "interval": [rate.low, rate.high], "count": int(rate.count)}
 
 
+def _generator_calls(state: RunState) -> int:
+    """Every call to the generator's model, which by default does the checking too."""
+    generator, checker, roles = state.settings.generator, state.settings.checker, state.ledger.roles
+    same = checker and (checker.model, checker.base_url) == (generator.model, generator.base_url)
+    return roles["generator"].calls + (roles["checker"].calls if same else 0)
+
+
 def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
     """The fields of `sea status --json`."""
     ledger, tally, settings = state.ledger, state.tally, state.settings
@@ -106,7 +113,7 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "lost_usd": round(ledger.lost_usd + orphaned_usd, 12),
         "unpriced": list(state.ready.unpriced) if state.ready else [],
         "testee_calls": ledger.testee_calls,
-        "generator_calls": ledger.roles["generator"].calls,
+        "generator_calls": _generator_calls(state),
         "checker_calls": ledger.roles["checker"].calls,
         "step": state.step,
         "passages_tested": tally.tested,

@@ -56,7 +56,8 @@ def test_an_audit_runs_resumes_and_is_listed(sea, audit, server, tmp_path):
     assert (told["state"], told["testee_calls"]) == ("finished", 30)
     assert told["budget"] == {"usd": 2.0, "calls": 30}
     assert told["spent_usd"] == pytest.approx(server.spent)
-    assert told["generator_calls"] + told["checker_calls"] == len(server.requests) - 30
+    assert told["generator_calls"] == len(server.requests) - 30
+    assert told["checker_calls"] == len(server.sent("check"))
     assert sea("runs").out.splitlines()[1].split()[:2] == ["run", "finished"]
     assert not any(b"sk-not-for" in file.read_bytes() for file in (tmp_path / "run").iterdir())
 

@@ -22,7 +22,7 @@ def test_a_run_and_a_config_of_version_1_open_whole(tmp_path):
         "budget": {"usd": 50.0, "calls": 16},
         "spent_usd": 0.01082,
         "testee_calls": 16,
-        "generator_calls": 6,
+        "generator_calls": 8,
         "passages_tested": 3,
         "questions": 3,
         "findings": 1,
