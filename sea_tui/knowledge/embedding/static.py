@@ -35,7 +35,7 @@ class StaticEmbedder:
             raise BadInput(
                 f"the embedding table {table} is damaged ({error}). Delete it and index again."
             ) from error
-        self._words = _Words(tokenizer, self._rows.any(axis=1).tolist())
+        self._words = _Words(tokenizer, np.asarray(self._rows.any(axis=1)).tolist())
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         sums = np.empty((len(texts), self._rows.shape[1]), np.int16)
