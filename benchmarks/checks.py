@@ -17,6 +17,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from sea_tui import read_choice
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.models.choose import open_model
@@ -75,6 +76,16 @@ def measure_repeats(questions):
     print(f"repeats: {(time.process_time() - start) / 40:.2f} ms of CPU a question, over 40,000")
 
 
+def measure_reading():
+    for size in (100_000, 1_000_000):
+        reply = "Paris is on the Seine, so it is not A. " * (size // 39) + "Answer: B"
+        start = time.process_time()
+        letter = read_choice(reply, ("Paris", "Lyon", "Nice", "Lille"))
+        print(
+            f"read {letter} from {size:,} characters in {time.process_time() - start:.2f} s of CPU"
+        )
+
+
 async def measure_checker(questions, name):
     """The checker never sees a key, so one reply settles the true key and all three wrong ones."""
     model = open_model(ModelSettings(model=name), "checker")
@@ -107,6 +118,7 @@ def main():
     rng = random.Random(0)
     measure_vet(questions, rng)
     measure_repeats(questions)
+    measure_reading()
     if args.checker:
         asyncio.run(measure_checker(rng.sample(questions, args.checked), args.checker))
 
