@@ -69,7 +69,8 @@ class Inventor:
                 hardness = rng.betavariate(2, 2)
                 asks += [(id, each.id, hardness) for each in questions]
                 self.sources += [id] * (hardness > 0.65)
-            rng.shuffle(asks)
+            # Neighbours in the stream differ in passage, so each move retitles the detail pane.
+            asks.sort(key=lambda ask: ask[1][-1])
             group = [events.BatchPlanned(step, tuple(picks)), *written]
             for passage, question, hardness in asks:
                 stems = tuple(f"{self.text(16)}?" for _ in range(ASKINGS - 1))
@@ -150,9 +151,10 @@ class Viewer:
         os.close(self.terminal)
 
     def wait_for(self, text):
-        seen = b""
+        seen, deadline = b"", time.monotonic() + 30
         while text.encode() not in seen:
-            if not select.select([self.terminal], [], [], 120)[0]:
+            left = deadline - time.monotonic()
+            if left < 0 or not select.select([self.terminal], [], [], left)[0]:
                 raise SystemExit(f"the viewer never showed {text!r}")
             seen += os.read(self.terminal, 1 << 16)
 

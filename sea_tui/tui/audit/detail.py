@@ -45,7 +45,7 @@ class Detail(Reader):
         lines = questions.summary(state, question, width)
         passage = questions.passage_page(state.passage_of(question), evidence, width)
         out_of_sight = len(lines) + 2 + passage.key_lines.stop > self.size.height
-        if passage.key_lines and out_of_sight and not question.draft.kind:  # a cloze quotes it
+        if passage.key_lines and out_of_sight:
             lines += wrap(safe(f"»{' '.join(evidence.split())}«", questions.EVIDENCE), width)
         lines += [BLANK, Content.styled("Passage", HEADING), *passage.lines]
         return Page(lines + questions.record(state, question, width))

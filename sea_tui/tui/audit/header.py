@@ -8,7 +8,7 @@ from sea_tui.tui.text import BAD, GOOD, HEADING, MUTED, WARNING, safe_line, spre
 from sea_tui.tui.watch import Watch
 from sea_tui.tui.widgets.canvas import Canvas
 
-_CONDITIONS = {
+MARKS = {
     "running": ("●", GOOD),
     "paused": ("‖", WARNING),
     "finished": ("■", GOOD),
@@ -35,7 +35,7 @@ class Header(Canvas):
             source = Path(settings.kb).name if settings.kb else "Python docs"
             method = settings.search.strategy
         left = Content.styled("sea", HEADING) + " " + safe_line(f"· {source} → {testee} · {method}")
-        mark, style = _CONDITIONS[watch.condition]
+        mark, style = MARKS[watch.condition]
         right = Content.styled(f"{mark} {watch.condition}", f"bold {style}".strip())
         if watch.run.read_only:
             right = Content.styled("read-only  ", WARNING) + right

@@ -27,7 +27,7 @@ class Reader(Scroller):
         self._subject: object = None
         self._layout: Layout = lambda _: Page([])
         self._page = Page([])
-        self._width = 0  # that `_page` was laid out for
+        self._laid_out_for = (0, 0)
         self._unmoved = True
         self._drawn_top = 0
 
@@ -37,15 +37,15 @@ class Reader(Scroller):
             self._subject, self._unmoved = subject, True
             if self.text_selection:
                 self.screen.clear_selection()
-        self._layout, self._width = layout, 0
+        self._layout, self._laid_out_for = layout, (0, 0)
         self.redraw()
 
     def line_count(self) -> int:
         return len(self._page.lines)
 
     def settle(self, width: int, height: int) -> None:
-        if width != self._width:
-            self._page, self._width = self._layout(width), width
+        if (width, height) != self._laid_out_for:
+            self._page, self._laid_out_for = self._layout(width), (width, height)
         if self._unmoved:
             key = self._page.key_lines
             margin = max(0, (height - len(key)) // 2)

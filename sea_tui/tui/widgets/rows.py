@@ -92,6 +92,9 @@ class Rows(Scroller):
             else:
                 self.clicked(at.x - 1)
 
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
+
     def watch_has_focus(self, _has_focus: bool) -> None:
         super().watch_has_focus(_has_focus)
         self.redraw()
