@@ -1,9 +1,11 @@
 import getpass
+import grp
 import os
 import shlex
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -13,6 +15,15 @@ from tests.support.terminals import Terminal
 
 # A login starts with a fresh environment, so these are passed in the command.
 PASSED = ("SEA_HOME", "SEA_CACHE", "HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_OFFLINE")
+ON_A_PTY = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"
+
+
+def sshd_can_give_a_pty():
+    """It hands each pty to the group tty. Only root may do that, where the system has not."""
+    master, slave = os.openpty()
+    with open(master), open(slave):
+        groups = {each.gr_name: each.gr_gid for each in grp.getgrall()}
+        return os.geteuid() == 0 or os.fstat(slave).st_gid == groups.get("tty", os.getgid())
 
 
 @pytest.fixture
@@ -55,10 +66,16 @@ def ssh(tmp_path):
 
     def connect(command):
         passed = [f"{name}={os.environ[name]}" for name in PASSED if name in os.environ]
-        line = shlex.join(["env", "LANG=C.UTF-8", *passed, *map(str, command)])
-        # The shell's own id becomes the command's, for the test to see it end.
-        remote = f"echo $$ > {shlex.quote(str(tmp_path / 'remote.pid'))}; exec {line}"
-        return Terminal(["ssh", "-tt", "-F", tmp_path / "ssh_config", "127.0.0.1", remote])
+        # The shell's id becomes the command's, for the test to see it end.
+        noted = ["sh", "-c", 'echo $$ > "$0"; exec "$@"', tmp_path / "remote.pid"]
+        remote = [*noted, "env", "LANG=C.UTF-8", "TERM=xterm-256color", *passed, *command]
+        client = ["ssh", "-F", tmp_path / "ssh_config"]
+        if sshd_can_give_a_pty():
+            client += ["-tt"]
+        else:  # as in some containers; the session then makes its own
+            client = ["sh", "-c", 'stty raw -echo; exec "$@"', "sh", *client, "-T"]
+            remote = [sys.executable, "-c", ON_A_PTY, *remote]
+        return Terminal([*client, "127.0.0.1", shlex.join(map(str, remote))])
 
     log = tmp_path / "sshd.log"
     log.touch()

@@ -51,6 +51,7 @@ class Terminal:
                 try:
                     data = os.read(self._master, 65536)
                 except OSError:  # the program has closed its end
+                    assert callable(wanted), f"it ended before {wanted!r}, with\n{self.text}"
                     time.sleep(0.05)
                     continue
                 self.received += data

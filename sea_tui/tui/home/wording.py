@@ -7,18 +7,11 @@ from textual.content import Content
 
 from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.plain import one_line
+from sea_tui.tui.audit.header import MARKS
 from sea_tui.tui.summaries import Summary, Unreadable
-from sea_tui.tui.text import BAD, GOOD, MUTED, WARNING, counted, safe, safe_line, wrap
+from sea_tui.tui.text import BAD, MUTED, counted, safe, safe_line, wrap
 
-_STATES = {
-    "running": ("●", GOOD),
-    "paused": ("‖", WARNING),
-    "finished": ("■", GOOD),
-    "stopped": ("■", MUTED),
-    "failed": ("✗", BAD),
-    "interrupted": ("!", BAD),
-    "unreadable": ("?", BAD),
-}
+_STATES = {**MARKS, "unreadable": ("?", BAD)}
 # A column's width, and the least width of the list at which it shows. The name takes the rest.
 _COLUMNS = {
     "State": (13, 0), "Testee": (26, 128), "Documents": (16, 148), "Strategy": (13, 104),

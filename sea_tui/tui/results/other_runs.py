@@ -35,8 +35,11 @@ class OtherRuns(Rows):
         runs = [self._folder, *(Path(id) for id, ticked in self._ticks.items() if ticked)]
         return sorted(runs, key=lambda entry: _retested_by(entry) is not None)
 
+    def on_mount(self) -> None:
+        self._list()
+
     @work
-    async def on_mount(self) -> None:
+    async def _list(self) -> None:
         with suppress(OSError):
             self._ticks = await asyncio.to_thread(_others, self._folder)
         self.rows = list(self._ticks)

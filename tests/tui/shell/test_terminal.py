@@ -54,6 +54,7 @@ def test_no_color_leaves_no_colour_and_still_shows_the_cursor():
         row = next(y for y, line in enumerate(terminal.screen.display) if "Weak areas" in line)
         assert [terminal.screen.buffer[y][10].underscore for y in (row, row + 1)] == [True, False]
         terminal.type("\x1b")
+        terminal.wait_for(lambda: "Weak areas" not in terminal.text)
         codes = tour(terminal)
     assert {code for code in codes if code >= 30} <= {39, 49}
 
