@@ -62,7 +62,7 @@ class SeaApp(Shell):
 
     def _show(self, run: Run) -> None:
         if not self.is_headless:
-            gc.freeze()  # sweeping a long run's records would stall a frame now and then
+            gc.freeze()  # or building the first frame would sweep all of a long run's records
         watch = Watch(run)
         self.watches = [each for each in self.watches if not each.closed] + [watch]
         self.push_screen(AuditScreen(watch))

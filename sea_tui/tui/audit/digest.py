@@ -8,6 +8,8 @@ from sea_tui.audit.state import RunState
 
 _SMALL = 500  # passages; up to here the figures are always current
 _PASSAGES_A_SECOND = 16_000
+_LULL = 1.0  # seconds without a key
+_PATIENCE = 5.0  # seconds for which keys may put off a step
 
 
 class Digest:
@@ -16,7 +18,7 @@ class Digest:
     def __init__(self, state: RunState) -> None:
         self._state = state
         self._seq = -1  # as of which all are worked out
-        self._at = 0.0
+        self._at = self._busy_until = 0.0
         self._steps = self._work_out()
         self._catch_up()
 
@@ -28,8 +30,16 @@ class Digest:
         size = len(self._state.nodes)
         if size <= _SMALL:
             self._catch_up()
-        elif self.stale and time.monotonic() - self._at > size / _PASSAGES_A_SECOND:
+        elif self.stale and self._due(size):
             self._at = next(self._steps)
+
+    def give_way(self) -> None:
+        """The person is pressing keys."""
+        self._busy_until = time.monotonic() + _LULL
+
+    def _due(self, size: int) -> bool:
+        now = time.monotonic()
+        return now - self._at > (_PATIENCE if now < self._busy_until else size / _PASSAGES_A_SECOND)
 
     def _catch_up(self) -> None:
         while self.stale:

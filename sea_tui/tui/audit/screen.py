@@ -1,6 +1,7 @@
 """The audit screen: the budget, the error DAG, the stream of questions, and the detail."""
 
 import asyncio
+import gc
 import time
 
 from textual import events, work
@@ -89,6 +90,7 @@ class AuditScreen(Steering):
         self.dag_tree, self.stream = DagTree(watched), Stream(watched)
         self.detail, self.chart = Detail(watched), Chart(self.digest)
         self.finder = Field(placeholder="words to find; enter keeps them, esc clears", id="find")
+        self.stream.moved = self.dag_tree.moved = self._paint_detail
         self._on_tree = False  # whether the detail is of the tree's selection
 
     def compose(self) -> ComposeResult:
@@ -111,6 +113,8 @@ class AuditScreen(Steering):
     @work
     async def _load_dag(self) -> None:
         await self.watched.load_dag()
+        if not self.app.is_headless:
+            gc.freeze()  # sweeping a long run's records would stall a frame now and then
         self.show()
 
     def outdated(self) -> bool:
@@ -170,8 +174,8 @@ class AuditScreen(Steering):
         self.finder.display = event.widget is self.finder
         self.show()
 
-    def on_rows_moved(self) -> None:
-        self._paint_detail()
+    def on_key(self, event: events.Key) -> None:
+        self.digest.give_way()
 
     def take_question(self) -> Question | None:
         if self._on_tree or not self.stream.selected:

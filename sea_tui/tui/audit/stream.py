@@ -141,7 +141,7 @@ class Stream(Rows):
         if not self._watched.alive:
             self.cursor = max(0, len(self.rows) - 1)
         self.redraw()
-        self.post_message(self.Moved())
+        self.moved()
 
     def action_open(self) -> None:
         self.post_message(self.Opened())

@@ -1,5 +1,7 @@
 """A list with a cursor, of any length."""
 
+from collections.abc import Callable
+
 from textual import events
 from textual.content import Content
 from textual.message import Message
@@ -22,6 +24,8 @@ class Rows(Scroller):
         self.rows: list[str] = []
         self.cursor = 0
         self._height = 0
+        # A message arrives a frame late, so a screen that can draw at once replaces this.
+        self.moved: Callable[[], object] = lambda: self.post_message(self.Moved())
 
     @property
     def selected(self) -> str | None:
@@ -78,7 +82,7 @@ class Rows(Scroller):
         self.cursor = max(0, min(index, len(self.rows) - 1))
         self._reveal()
         self.redraw()
-        self.post_message(self.Moved())
+        self.moved()
 
     def action_step(self, lines: int) -> None:
         self.move_to(self.cursor + lines)
