@@ -26,9 +26,9 @@ _REMEMBERED = 800  # outcomes that the surrogate learns from; bounds its time an
 _FITTED = 500  # and those that its weights are fitted to
 _REFITS = (0, 75, 150, 300, 600, 1200)  # results at which that is done, since it is slow
 _SHORTLIST = 25  # times the batch
-_CURIOSITY = 1.5  # standard deviations added to a prediction, at first
-_HALF_LIFE = 250  # results in which that halves
-_LEAST_CURIOSITY = 0.25
+_CURIOSITY = 1.0  # standard deviations added to a prediction, at first
+_HALF_LIFE = 200  # results in which that halves
+_LEAST_CURIOSITY = 0.2
 _REVISIT = 0.04  # taken from it for each doubling of the visits to its document
 _CROWDING = 0.05  # and for each near twin in the batch
 
@@ -155,7 +155,7 @@ def _near(candidates: Described, pruned: Described) -> NDArray[np.bool_]:
 
 def _diverse(shortlist: Described, merit: Vectors, count: int) -> list[int]:
     """The best in turn, each marking down those that are like it."""
-    twins = np.exp((shortlist.meaning @ shortlist.meaning.T - 1) / 0.15)
+    twins = np.exp((shortlist.meaning @ shortlist.meaning.T - 1) / 0.03)
     twins = np.maximum(twins, shortlist.document[:, None] == shortlist.document)
     order: list[int] = []
     for _ in range(min(count, len(merit))):

@@ -1,18 +1,25 @@
 """What the surrogate sees of a passage: its meaning, its form, and where it is filed."""
 
+import math
+import re
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from sea_tui.audit.search.corpus import Corpus, Vectors
 from sea_tui.audit.values import Passage
 
 _REFERENCE = 1000  # passages that show what is usual in the corpus
 _THEMES = 64
+_KEYWORDS = 24  # of a passage
+_VOCABULARY = 2**16  # slots that words are hashed into
+_WORD = re.compile(r"\w\w+")
 
 
 class Described(NamedTuple):
@@ -22,6 +29,7 @@ class Described(NamedTuple):
     themes: Vectors  # the meaning, along the directions in which the corpus varies most
     script: Vectors  # the mix of characters, which tells formulas and tables from prose
     form: Vectors  # standard scores of length, digits, capitals, symbols and word length
+    keywords: csr_array  # TF-IDF, since an embedding blurs the rare names that gaps gather on
     category: Vectors  # a hash
     document: Vectors
 
@@ -35,6 +43,7 @@ class _Usual(NamedTuple):
     script: Vectors
     form: Vectors
     form_spread: Vectors
+    rarity: dict[str, float]  # a word's inverse document frequency; under "", an unseen one's
 
 
 class Describer:
@@ -50,8 +59,16 @@ class Describer:
                 self._kept[passage.id] = row.copy()
         rows = np.array([self._kept[each.id] for each in passages])
         ends = np.cumsum([*self._usual.themes.shape, len(self._usual.script)])
-        meaning, themes, script, form = np.split(rows[:, :-2], ends, axis=1)
-        return Described(meaning, themes, script, form, rows[:, -2].copy(), rows[:, -1].copy())
+        dense, slots, weights, filed = np.split(rows, [-2 * _KEYWORDS - 2, -_KEYWORDS - 2, -2], 1)
+        meaning, themes, script, form = np.split(dense, ends, axis=1)
+        entries = (
+            weights.flatten(),
+            slots.astype(np.int32).ravel(),
+            range(0, slots.size + 1, _KEYWORDS),
+        )
+        keywords = csr_array(entries, shape=(len(rows), _VOCABULARY))
+        keywords.eliminate_zeros()
+        return Described(meaning, themes, script, form, keywords, *filed.T.copy())
 
     def keep_only(self, passages: Sequence[Passage]) -> None:
         self._kept = {each.id: self._kept[each.id] for each in passages if each.id in self._kept}
@@ -62,7 +79,10 @@ class Describer:
         script = _unit(_script(counts) - usual.script)
         form = np.clip((_form(counts) - usual.form) / usual.form_spread, -3, 3)
         filed = np.array([(_hash(p.category), _hash(p.document)) for p in passages], np.float32)
-        return np.hstack([meaning, _unit(meaning @ usual.themes), script, form, filed])
+        keywords = np.array([_keywords(each.text, usual.rarity) for each in passages], np.float32)
+        slots, weights = keywords[:, :, 0], _unit(keywords[:, :, 1])
+        themes = _unit(meaning @ usual.themes)
+        return np.hstack([meaning, themes, script, form, slots, weights, filed])
 
     @cached_property
     def _usual(self) -> _Usual:
@@ -70,9 +90,19 @@ class Describer:
         vectors, counts = self._corpus.vectors(sample), _byte_counts(sample)
         _, strengths, directions = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
         themes, form = (directions.T * strengths)[:, :_THEMES], _form(counts)
-        return _Usual(
-            vectors.mean(0), themes, _script(counts).mean(0), form.mean(0), form.std(0) + 0.01
-        )
+        holding = Counter(word for each in sample for word in set(_WORD.findall(each.text.lower())))
+        holding[""] = 0
+        rarity = {word: 1 + math.log((1 + len(sample)) / (1 + n)) for word, n in holding.items()}
+        script = _script(counts).mean(0)
+        return _Usual(vectors.mean(0), themes, script, form.mean(0), form.std(0) + 0.01, rarity)
+
+
+def _keywords(text: str, rarity: dict[str, float]) -> list[tuple[int, float]]:
+    """The slot and weight of each of the most telling words, padded to a fixed count."""
+    counts, unseen = Counter(_WORD.findall(text.lower())), rarity[""]
+    weighed = [(rarity.get(w, unseen) * (1 + math.log(n)), w) for w, n in counts.items()]
+    best = [(_hash(w) % _VOCABULARY, weight) for weight, w in sorted(weighed)[-_KEYWORDS:]]
+    return best + [(0, 0.0)] * (_KEYWORDS - len(best))
 
 
 def _hash(name: str) -> int:

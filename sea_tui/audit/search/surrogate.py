@@ -16,7 +16,7 @@ from sea_tui.audit.search.features import Described
 Weights = tuple[float, ...]
 
 # The variance of the error rate that each likeness explains, in the order of `_likenesses`.
-PRIOR: Weights = (0.025, 0.003, 0.01, 0.0005, 0.003, 0.007, 0.0007, 0.003, 0.007, 0.01)
+PRIOR: Weights = (0.005, 0.06, 0.005, 0.0003, 0.0015, 0.004, 0.0004, 0.0015, 0.004, 0.01)
 
 _LEVEL = 0.05  # the variance of the overall rate, about one half
 _LEAN = 0.02
@@ -31,9 +31,8 @@ def hunch(passages: Described) -> Vectors:
 
 
 def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
-    subject = one.meaning @ other.meaning.T
-    yield np.exp((subject - 1) * 3)
-    yield subject
+    yield np.exp((one.meaning @ other.meaning.T - 1) * 3)
+    yield (one.keywords @ other.keywords.T).toarray()
     yield np.exp((one.themes @ other.themes.T - 1) * 3)
     trend = one.form @ other.form.T
     yield trend
