@@ -1,6 +1,6 @@
 """Measures `sea attach` on a long run, in a real pseudo-terminal of 80×24.
 
-    python benchmarks/viewer.py [--passages 8000] [--seconds 15] [--keep FOLDER]
+    python benchmarks/viewer.py [--passages 8000] [--seconds 10] [--keys-only]
 
 The run is invented: five questions a passage, each asked five times, in steps of 40 passages.
 This process plays its engine, and the viewer is the real command.
@@ -13,7 +13,6 @@ import os
 import pty
 import random
 import select
-import shutil
 import statistics
 import struct
 import subprocess
@@ -201,52 +200,61 @@ def attach_times(name, folder, repeats):
     show(name, f"{wall:.2f} s ({cpu:.2f} s of CPU), peak {memory}")
 
 
-def measure(folder, small, seconds):
+def attaching(folder, small):
     attach_times("first frame, 40 passages", small, 5)
     attach_times("attach, with the engine's stalest snapshot", folder, 5)
     saved = folder / "snapshot.msgpack"
     saved.rename(folder / "aside")
     attach_times("attach, with no snapshot", folder, 3)
     (folder / "aside").rename(saved)
-    descriptor = lock.acquire(folder)
-    with Viewer(folder) as viewer:
+
+
+def bandwidth(folder, seconds):
+    for flags in ([], ["--low-bandwidth"]):
+        with Viewer(folder, *flags) as viewer:
+            viewer.read_for(4)
+            if not flags:
+                show("idle", f"{viewer.read_for(seconds)} bytes in {seconds} s")
+            with streaming(folder):
+                viewer.read_for(2)
+                rate = viewer.read_for(seconds) / seconds / 1000
+            show(" ".join(["20 verdicts a second", *flags]), f"{rate:.1f} kB/s")
+
+
+def keys(folder):
+    with Viewer(folder) as viewer, streaming(folder):
         viewer.read_for(4)
-        show("idle", f"{viewer.read_for(seconds)} bytes in {seconds} s")
-        with streaming(folder):
-            viewer.read_for(2)
-            show("20 verdicts a second", f"{viewer.read_for(seconds) / seconds / 1000:.1f} kB/s")
-            viewer.press("k")
-            show(
-                "key to frame while streaming: stream, page up", viewer.latencies("\x15", "Detail")
-            )
-            viewer.press("\x1b[Z")
-            show("  tree, down", viewer.latencies("j", "Detail"))
-            viewer.press("v")
-            show("  review, reject and move on", viewer.latencies("r", "Question "))
-            show("peak memory", viewer.peak_memory())
-    with Viewer(folder, "--low-bandwidth") as viewer, streaming(folder):
-        viewer.read_for(4)
-        rate = viewer.read_for(seconds) / seconds / 1000
-        show("20 verdicts a second, --low-bandwidth", f"{rate:.1f} kB/s")
-    os.close(descriptor)
+        for name, enter, key, expected in [
+            ("stream, page up", "k", "\x15", "Detail"),
+            ("tree, down", "\x1b[Z", "j", "Detail"),
+            ("review, reject and move on", "v", "r", "Question "),
+        ]:
+            viewer.press(enter)
+            psutil.cpu_percent()
+            times = viewer.latencies(key, expected)
+            show(f"key to frame: {name}", f"{times} (machine {psutil.cpu_percent():.0f}% busy)")
+        show("peak memory", viewer.peak_memory())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--passages", type=int, default=8000)
-    parser.add_argument("--seconds", type=int, default=15, help="of each bandwidth measurement")
-    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave a copy of the run here")
+    parser.add_argument("--seconds", type=int, default=10, help="of each bandwidth measurement")
+    parser.add_argument("--keys-only", action="store_true", help="measure only key to frame")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SEA_HOME"] = scratch
         folder, small = Path(scratch, "long"), Path(scratch, "short")
         build(small, BATCH)
         build(folder, args.passages)
-        if args.keep:
-            shutil.copytree(folder, args.keep)
         askings = args.passages * QUESTIONS * ASKINGS
         show("run", f"{args.passages:,} passages, {askings:,} askings")
-        measure(folder, small, args.seconds)
+        descriptor = lock.acquire(folder)
+        if not args.keys_only:
+            attaching(folder, small)
+            bandwidth(folder, args.seconds)
+        keys(folder)
+        os.close(descriptor)
         show("load average", f"{os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
