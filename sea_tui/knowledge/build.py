@@ -16,7 +16,7 @@ from sea_tui.knowledge.catalog import select, vector_blocks
 from sea_tui.knowledge.documents import Columns, Skipped
 from sea_tui.knowledge.embedding import Embedder
 from sea_tui.knowledge.folder import claim, sweep
-from sea_tui.knowledge.inputs import PYTHON_DOCS, Input, file_input, printable, python_input
+from sea_tui.knowledge.inputs import PYTHON_DOCS, Input, file_input, python_input
 from sea_tui.knowledge.manifest import (
     FORMAT,
     Choices,
@@ -34,6 +34,7 @@ from sea_tui.knowledge.pack import FileEntry, Pack
 from sea_tui.knowledge.pipeline import FAILED, Pipeline
 from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.readers import find_files
+from sea_tui.knowledge.readers.source import printable
 from sea_tui.knowledge.vector_index import INDEX_FILE, build_index, empty_index, factory_for
 from sea_tui.knowledge.workers import Workers, local_workers
 

@@ -12,6 +12,7 @@ from sea_tui.knowledge.documents import Columns, Document, Skipped, Unreadable
 from sea_tui.knowledge.parts import Chunk, cut_chunks
 from sea_tui.knowledge.python_docs import python_documents
 from sea_tui.knowledge.readers import read_documents
+from sea_tui.knowledge.readers.source import printable
 
 PYTHON_DOCS = "Python documentation"  # stands where a path would; paths here are absolute
 
@@ -90,8 +91,3 @@ def read_if_same(source: Input, typical: int) -> list[Piece] | None:
     except OSError:
         return None
     return list(read_pieces(source, typical)) if here == source else None
-
-
-def printable(path: str) -> str:
-    """`path` without the lone surrogates that stand for undecodable bytes in a file's name."""
-    return path.encode(errors="backslashreplace").decode()

@@ -88,4 +88,4 @@ def too_large(what: str, limit: int) -> Unreadable:
 
 def printable(name: str) -> str:
     """A file's name without the surrogates that stand for its undecodable bytes."""
-    return name.encode(errors="replace").decode()
+    return name.encode(errors="backslashreplace").decode()
