@@ -44,7 +44,9 @@ def describe(run: Run, engine_alive: bool) -> str:
     if told["unpriced"]:
         spent += f" (no price known for the {' or '.join(told['unpriced'])})"
     if told["lost_calls"]:
-        spent += f"; {told['lost_calls']} cut-off calls charged {dollars(told['lost_usd'])}"
+        spent += f"; {told['lost_calls']} calls were cut off"
+    if told["lost_usd"]:
+        spent += f" and charged {dollars(told['lost_usd'])}"
     rejections = ", ".join(f"{count} {reason}" for reason, count in told["rejections"].items())
     unrephrased = "" if told["rephrased"] else " (cloze: askings differ in option order only)"
     rows = [

@@ -15,7 +15,14 @@ DEFAULT_TESTEE = "hf:google/flan-t5-small"
 DEFAULT_CALLS = 1000
 
 _OF_THE_ENDPOINT = ("api_key_env", "headers", "headers_env")
-_OF_THE_MODEL = ("price_in", "price_out", "price_cached", "extra_body", "max_tokens_field")
+_OF_THE_MODEL = (
+    "price_in",
+    "price_out",
+    "price_cached",
+    "extra_body",
+    "max_tokens_field",
+    "precision",
+)
 
 
 def resolve(table: Table) -> Settings:

@@ -51,7 +51,7 @@ class Model(Protocol):
         """The most that one attempt can cost, given what the endpoint has shown so far."""
 
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
-        """Learn from a settled call, of this session or an earlier one."""
+        """Learn from a settled call, made by this engine or an earlier one."""
 
     async def start(self) -> None:
         """Load the weights, or check free of charge that the endpoint can be reached."""
