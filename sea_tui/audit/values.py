@@ -37,6 +37,7 @@ class Prompt(Struct, frozen=True):
     system: str = ""
     choices: int = 0  # the reply should be one of this many letters; 0 for free text
     json: bool = False
+    schema: str = ""  # a JSON Schema for the reply, for endpoints that can enforce one
 
 
 class Usage(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -67,7 +67,7 @@ class Model(Protocol):
 
 def size(prompt: Prompt) -> int:
     """The prompt's UTF-8 bytes. No tokenizer makes more tokens than that."""
-    return len((prompt.system + prompt.user).encode(errors="replace"))
+    return len((prompt.system + prompt.user + prompt.schema).encode(errors="replace"))
 
 
 def system_text(configured: str | None, prompt: Prompt) -> str:

@@ -91,7 +91,7 @@ class Dialect:
         optional = {
             "temperature": self._decoding.temperature,
             "top_p": self._decoding.top_p,
-            "response_format": {"type": "json_object"} if prompt.json else None,
+            "response_format": self._response_format(prompt),
         }
         return {
             "model": self._name,
@@ -100,6 +100,12 @@ class Dialect:
             **{k: v for k, v in optional.items() if v is not None and k not in self._dropped},
             **self._settings.extra_body,
         }
+
+    def _response_format(self, prompt: Prompt) -> Body | None:
+        if prompt.schema and "json_schema" not in self._dropped:
+            schema = {"name": "reply", "strict": True, "schema": json.loads(prompt.schema)}
+            return {"type": "json_schema", "json_schema": schema}
+        return {"type": "json_object"} if prompt.json else None
 
     def adjust(self, sent: Body, complaint: str) -> str | None:
         """Change later requests to meet `complaint`, and say how. None if nothing would help.
@@ -110,6 +116,11 @@ class Dialect:
         if change := self._adjust_cap(sent, complaint):
             return change
         ours = [key for key in _OPTIONAL if key in sent and key not in self._settings.extra_body]
+        # Servers refuse a schema in too many wordings to list, and doing without one is safe.
+        schema = "response_format" in ours and "json_schema" in sent["response_format"]
+        if schema and not any(re.search(_OPTIONAL[k], complaint) for k in ("top_p", "temperature")):
+            self._dropped.add("json_schema")
+            return "refuses a JSON schema, which is now left out"
         for key in ours:
             if re.search(_OPTIONAL[key], complaint):
                 self._dropped.add(key)

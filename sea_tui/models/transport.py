@@ -30,6 +30,12 @@ class NoResponse(Exception):
         self.sent = sent  # whether the request may have arrived
 
 
+def replace_headers(request: httpx2.Request, ours: Mapping[str, str]) -> None:
+    """The SDK adds keys and headers from OPENAI_* variables, whatever the endpoint."""
+    kept = {name: value for name, value in request.headers.items() if name in _PLUMBING}
+    request.headers = httpx2.Headers({**kept, **ours})
+
+
 class Transport:
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
         self._headers = {"user-agent": f"sea/{__version__}", **headers}
@@ -50,9 +56,7 @@ class Transport:
         )
 
     async def _set_headers(self, request: httpx2.Request) -> None:
-        """The SDK adds keys and headers from OPENAI_* variables, whatever the endpoint."""
-        kept = {name: value for name, value in request.headers.items() if name in _PLUMBING}
-        request.headers = httpx2.Headers(kept | self._headers)
+        replace_headers(request, self._headers)
 
     async def send(self, path: str, body: dict[str, Any] | None, seconds: float) -> Response:
         """POST `body`, or GET without one."""

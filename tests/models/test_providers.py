@@ -121,9 +121,10 @@ async def test_a_model_without_a_system_role_still_gets_the_system_prompt(server
 
 
 async def test_a_refused_response_format_is_left_out(server, connect):
-    server.faults = [error(400, "'response_format.type' must be 'json_schema' or 'text'")]
+    server.faults = [error(400, "'response_format' is not supported")] * 2
     await settle(await connect(server, "generator"), write_prompt(PASSAGE, 3))
-    assert ["response_format" in request.body for request in server.requests] == [True, False]
+    formats = [r.body.get("response_format", {}).get("type") for r in server.requests]
+    assert formats == ["json_schema", "json_object", None]
 
 
 async def test_no_call_is_made_without_an_output_cap(server, connect):

@@ -1,7 +1,7 @@
 """Embeddings from an OpenAI-compatible endpoint."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import httpx2
 import numpy as np
@@ -13,6 +13,7 @@ from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
 from sea_tui.knowledge.manifest import EmbedderSpec
 from sea_tui.models.address import base_url, is_loopback, query
 from sea_tui.models.credentials import Credentials, read_credentials
+from sea_tui.models.transport import replace_headers
 
 _BATCH = 64
 _LONGEST = 4000  # characters of a text that are sent
@@ -34,14 +35,7 @@ class EndpointEmbedder:
 
     @cached_property
     def _client(self) -> openai.OpenAI:
-        ours = self._credentials.headers
-
-        def set_headers(request: httpx2.Request) -> None:
-            # The SDK adds keys and headers from OPENAI_* variables, whatever the endpoint.
-            needed = ("host", "content-type", "content-length", "accept", "accept-encoding")
-            kept = {name: request.headers[name] for name in needed if name in request.headers}
-            request.headers = httpx2.Headers(kept | ours)
-
+        set_headers = partial(replace_headers, ours=self._credentials.headers)
         return openai.OpenAI(
             base_url=self._url.partition("?")[0],
             default_query=query(self._url),

@@ -197,7 +197,7 @@ def test_a_missing_source_is_bad_input(tmp_path):
 
 def test_a_name_that_is_not_utf8_can_still_be_stored(tmp_path):
     passage = read(tmp_path / os.fsdecode(b"caf\xe9.txt"), PROSE).passages[0]
-    assert passage.origin.encode().endswith(b"caf?.txt")
+    assert passage.origin.encode().endswith(rb"caf\udce9.txt")
 
 
 def test_reading_json_lines_imports_no_other_format(tmp_path):
