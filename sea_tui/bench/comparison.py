@@ -10,7 +10,8 @@ from sea_tui.audit.figures import Point, findings_curve
 from sea_tui.audit.rates import Rate, mean_of
 from sea_tui.audit.state import RunState
 from sea_tui.bench.replay import skill_of
-from sea_tui.bench.text import plot, table
+from sea_tui.bench.text import plot
+from sea_tui.wording import table
 
 BASELINE = "paper"
 

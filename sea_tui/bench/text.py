@@ -1,20 +1,11 @@
-"""Tables and plots as plain text, fit for a terminal or a log."""
+"""Plots as plain text, fit for a terminal or a log."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sea_tui.plain import plain
-
 _WIDTH, _HEIGHT = 64, 16
 _MARKS = "*o+x#@%&=~"
-
-
-def table(rows: Sequence[Sequence[str]]) -> str:
-    """Aligned columns; the first row is the header."""
-    cells = [[" ".join(plain(cell).split()) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def plot(curves: Mapping[str, Sequence[tuple[float, float]]], across: str, up: str) -> str:

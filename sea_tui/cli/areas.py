@@ -12,8 +12,9 @@ from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 from sea_tui.reports import output
 from sea_tui.reports.records import Record, to_json
-from sea_tui.reports.wording import counted, percent
+from sea_tui.reports.wording import percent
 from sea_tui.store.run import Run
+from sea_tui.wording import counted
 
 _SHOWN = 10
 

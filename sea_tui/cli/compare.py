@@ -9,6 +9,7 @@ from sea_tui.reports import output
 from sea_tui.reports.records import Record, to_json
 from sea_tui.reports.wording import STYLES, correlation, percent
 from sea_tui.store.run import Run
+from sea_tui.wording import table
 
 _KINDS = ("fixed", "new", "shared")
 
@@ -108,10 +109,7 @@ def _of(rate: Record | None) -> str:
 def _table(
     title: str, header: list[str], rows: list[list[str]], footnotes: Sequence[str] = ()
 ) -> Iterator[str]:
-    cells = [[one_line(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     yield title
-    for row in cells:
-        yield ("  " + "  ".join(map(str.ljust, row, widths))).rstrip()
+    yield from textwrap.indent(table([header, *rows]), "  ").split("\n")
     yield from (textwrap.indent(textwrap.fill(note, 78), "  ") for note in footnotes)
     yield ""

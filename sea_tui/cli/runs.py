@@ -12,6 +12,7 @@ from sea_tui.errors import SeaError
 from sea_tui.plain import one_line
 from sea_tui.store import catalogue
 from sea_tui.store.run import Run
+from sea_tui.wording import table
 
 _HEADINGS = ("NAME", "STATE", "TESTEE", "STRATEGY", "CALLS", "SPENT", "FINDINGS")
 
@@ -27,10 +28,7 @@ def run(args: argparse.Namespace) -> None:
     elif not runs:
         print("No runs yet. Start one with `sea audit`.", file=sys.stderr)
     else:
-        rows = [_HEADINGS, *map(_row, runs)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print(table([_HEADINGS, *map(_row, runs)]))
 
 
 def _fields(entry: Path) -> dict[str, Any]:

@@ -11,10 +11,6 @@ STYLES = {
 }
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def interval(rate: Record) -> str:
     low, high = rate["interval"]
     return f"{100 * low:.0f}-{high:.0%}"

@@ -53,7 +53,3 @@ def wrap(content: Content, width: int, lead: Content | str = "") -> list[Content
     lead = Content(lead) if isinstance(lead, str) else lead
     first, *others = content.wrap(max(2, width - lead.cell_length)) or [BLANK]
     return [lead + first, *(line.pad_left(lead.cell_length) for line in others)]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

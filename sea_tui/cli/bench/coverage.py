@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from sea_tui.bench.coverage import SCENARIOS, coverage
-    from sea_tui.bench.text import table
+    from sea_tui.wording import table
 
     results = [coverage(scenario, args.runs) for scenario in SCENARIOS]
     if args.json:

@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from sea_tui.audit.settings import SearchSettings, Settings
     from sea_tui.bench.planning import timed_steps
-    from sea_tui.bench.text import table
     from sea_tui.knowledge.base import KnowledgeBase
+    from sea_tui.wording import table
 
     steps = []
     with KnowledgeBase.open(args.kb) as kb:

@@ -115,7 +115,7 @@ def _sum(runs: "list[Replayed]") -> dict[str, Any]:
 
 
 def _table(results: list[dict[str, Any]]) -> str:
-    from sea_tui.bench.text import table
+    from sea_tui.wording import table
 
     paper = {each["model"]: each["error_rate"] for each in results if each["strategy"] == "paper"}
     rows = [["model", "strategy", "base", "errors", "95% interval", "× paper", "AUC", "accuracy"]]

@@ -4,7 +4,7 @@ from sea_tui.audit import health
 from sea_tui.audit.settings import CLOZE
 from sea_tui.audit.state import RunState
 from sea_tui.reports.records import Record
-from sea_tui.reports.wording import counted
+from sea_tui.wording import counted
 
 _LIVE = "This run is still going, so its figures will change."
 _UNFINISHED = {

@@ -17,6 +17,7 @@ from sea_tui.reports.compare import compare
 from sea_tui.reports.html.subject import subject
 from sea_tui.reports.records import timestamp, to_json
 from sea_tui.store.run import Run
+from sea_tui.wording import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -55,7 +56,7 @@ def _environment() -> Environment:
     environment.filters.update(
         caps=describe_caps,
         correlation=wording.correlation,
-        counted=wording.counted,
+        counted=counted,
         dollars=dollars,
         interval=wording.interval,
         model=lambda name: name.partition(":")[2] or name,

@@ -9,9 +9,10 @@ from sea_tui.tui.audit.chart import sparkline
 from sea_tui.tui.audit.digest import Digest
 from sea_tui.tui.describe import status
 from sea_tui.tui.keymap import key_for
-from sea_tui.tui.text import MUTED, WARNING, counted, fit, safe_line, spread, wrap
+from sea_tui.tui.text import MUTED, WARNING, fit, safe_line, spread, wrap
 from sea_tui.tui.watch import Watch
 from sea_tui.tui.widgets.canvas import Canvas
+from sea_tui.wording import counted
 
 _ROOMY = 36  # rows of terminal from which warnings are given in full
 _BRIEF_WARNINGS = 2

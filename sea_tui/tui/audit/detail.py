@@ -10,9 +10,10 @@ from sea_tui.plain import one_line
 from sea_tui.tui.describe import node as nodes
 from sea_tui.tui.describe import question as questions
 from sea_tui.tui.describe import status
-from sea_tui.tui.text import BLANK, GOOD, HEADING, MUTED, counted, safe, wrap
+from sea_tui.tui.text import BLANK, GOOD, HEADING, MUTED, safe, wrap
 from sea_tui.tui.watch import Watch
 from sea_tui.tui.widgets.reader import Page, Reader
+from sea_tui.wording import counted
 
 
 class Detail(Reader):

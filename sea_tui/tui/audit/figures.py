@@ -15,9 +15,10 @@ from sea_tui.tui.describe import status
 from sea_tui.tui.describe.decisions import deed, signed
 from sea_tui.tui.footer import KeyBar
 from sea_tui.tui.run_screen import RunScreen
-from sea_tui.tui.text import BLANK, HEADING, WARNING, counted, safe_line, wrap
+from sea_tui.tui.text import BLANK, HEADING, WARNING, safe_line, wrap
 from sea_tui.tui.watch import Watch
 from sea_tui.tui.widgets.reader import Page, Reader
+from sea_tui.wording import counted
 
 _DECISIONS = 100  # the latest
 

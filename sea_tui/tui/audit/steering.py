@@ -16,7 +16,7 @@ from sea_tui.errors import BadInput, SeaError
 from sea_tui.store.run import Run
 from sea_tui.tui.dialogs import Ask, Choice, Choose, put
 from sea_tui.tui.reviewing import Reviewing
-from sea_tui.tui.text import counted
+from sea_tui.wording import counted
 
 
 class Steering(Reviewing):

@@ -8,7 +8,8 @@ from sea_tui.audit.budget import describe_caps
 from sea_tui.audit.events import Decided
 from sea_tui.audit.state import Decision, RunState
 from sea_tui.plain import one_line
-from sea_tui.tui.text import MUTED, counted, safe_line
+from sea_tui.tui.text import MUTED, safe_line
+from sea_tui.wording import counted
 
 _DONE = {
     "approve": "approved", "reject": "rejected", "edit": "edited", "prune": "pruned",

@@ -6,8 +6,9 @@ from sea_tui.audit.budget import dollars
 from sea_tui.audit.node import Node
 from sea_tui.tui.describe import question as questions
 from sea_tui.tui.describe.decisions import signed
-from sea_tui.tui.text import BLANK, HEADING, MUTED, counted, safe, safe_line, wrap
+from sea_tui.tui.text import BLANK, HEADING, MUTED, safe, safe_line, wrap
 from sea_tui.tui.watch import Watch
+from sea_tui.wording import counted
 
 _ARMS = {
     "random": "drawn at random",

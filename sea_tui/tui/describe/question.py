@@ -18,13 +18,13 @@ from sea_tui.tui.text import (
     LONGEST,
     MUTED,
     WARNING,
-    counted,
     safe,
     safe_line,
     spread,
     wrap,
 )
 from sea_tui.tui.widgets.reader import Page
+from sea_tui.wording import counted
 
 LEGEND = """\
 ✗ 3/4  a finding: wrong in 3 of 4 scored askings

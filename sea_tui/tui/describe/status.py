@@ -7,8 +7,9 @@ from textual.content import Content
 
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.rates import Rate
-from sea_tui.tui.text import BAD, WARNING, counted, safe
+from sea_tui.tui.text import BAD, WARNING, safe
 from sea_tui.tui.watch import Watch
+from sea_tui.wording import counted
 
 
 def interval(rate: Rate) -> str:

@@ -10,8 +10,9 @@ from sea_tui.audit.budget import dollars
 from sea_tui.audit.settings import Settings
 from sea_tui.errors import SeaError
 from sea_tui.models.estimate import Estimate, Party, estimate
-from sea_tui.tui.text import MUTED, counted, fit, safe_line
+from sea_tui.tui.text import MUTED, fit, safe_line
 from sea_tui.tui.widgets.canvas import Canvas
+from sea_tui.wording import counted
 
 
 class EstimatePane(Canvas):

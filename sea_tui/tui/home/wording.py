@@ -9,7 +9,8 @@ from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.plain import one_line
 from sea_tui.tui.audit.header import MARKS
 from sea_tui.tui.summaries import Summary, Unreadable
-from sea_tui.tui.text import BAD, MUTED, counted, safe, safe_line, wrap
+from sea_tui.tui.text import BAD, MUTED, safe, safe_line, wrap
+from sea_tui.wording import counted
 
 _STATES = {**MARKS, "unreadable": ("?", BAD)}
 # A column's width, and the least width of the list at which it shows. The name takes the rest.

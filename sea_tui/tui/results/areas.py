@@ -11,7 +11,8 @@ from sea_tui.tui.dialogs import put
 from sea_tui.tui.results.browser import Browser, Json, Part, section, share
 from sea_tui.tui.results.command import sea_json
 from sea_tui.tui.results.summarise import SummariseDialog
-from sea_tui.tui.text import BAD, BLANK, GOOD, MUTED, counted, safe, safe_line, wrap
+from sea_tui.tui.text import BAD, BLANK, GOOD, MUTED, safe, safe_line, wrap
+from sea_tui.wording import counted
 
 _ORDERS: dict[str, Callable[[Json], float]] = {
     "overall": lambda area: area["rank"],

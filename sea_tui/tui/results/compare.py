@@ -13,7 +13,8 @@ from sea_tui.tui.forms.dialog import Dialog
 from sea_tui.tui.results.browser import Browser, Json, Part, section, share
 from sea_tui.tui.results.command import sea_json
 from sea_tui.tui.results.other_runs import OtherRuns
-from sea_tui.tui.text import BLANK, GOOD, MUTED, counted, safe_line, wrap
+from sea_tui.tui.text import BLANK, GOOD, MUTED, safe_line, wrap
+from sea_tui.wording import counted
 
 _LISTED = 100  # of each kind of question
 _CELL = 17

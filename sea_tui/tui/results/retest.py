@@ -16,7 +16,7 @@ from sea_tui.tui.forms.dialog import Dialog
 from sea_tui.tui.forms.fields import Radio, Row
 from sea_tui.tui.forms.models import BudgetFields, ModelFields, check
 from sea_tui.tui.summaries import Summary
-from sea_tui.tui.text import counted
+from sea_tui.wording import counted
 
 _MODES = {
     "closed": "As in the audit: shows which findings hold, or carry over to another model.",

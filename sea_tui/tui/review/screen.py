@@ -17,10 +17,11 @@ from sea_tui.tui.keymap import key_for
 from sea_tui.tui.review.queue import Queue
 from sea_tui.tui.reviewing import Reviewing
 from sea_tui.tui.run_screen import WIDE
-from sea_tui.tui.text import BLANK, MUTED, counted, fit, wrap
+from sea_tui.tui.text import BLANK, MUTED, fit, wrap
 from sea_tui.tui.watch import Watch
 from sea_tui.tui.widgets.canvas import Canvas
 from sea_tui.tui.widgets.reader import Page, Reader
+from sea_tui.wording import counted
 
 
 class Score(Canvas):
