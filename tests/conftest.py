@@ -1,8 +1,11 @@
+import json
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from sea_tui.cli.main import main
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -42,3 +45,22 @@ def script(tmp_path):
     yield make
     for each in made:
         each.run.close()
+
+
+@pytest.fixture
+def sea(capsys):
+    """Runs a command, checks its exit status, and gives what it printed."""
+
+    def sea(*arguments, status=0):
+        capsys.readouterr()
+        found = main([str(getattr(each, "folder", each)) for each in arguments])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed
+
+    return sea
+
+
+@pytest.fixture
+def sea_json(sea):
+    return lambda *arguments: json.loads(sea(*arguments, "--json").out)

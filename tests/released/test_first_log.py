@@ -1,4 +1,4 @@
-"""What a release stored must open in every later one. The files in released/ never change."""
+"""A log with faults and unscored replies, kept as SQL so that it can be read."""
 
 import sqlite3
 from contextlib import closing
@@ -8,7 +8,7 @@ from sea_tui.audit import figures
 from sea_tui.store import catalogue, config
 from sea_tui.store.run import Run
 
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).with_name("0.1.0")
 
 
 def test_a_run_and_a_config_of_version_1_open_whole(tmp_path):
