@@ -6,8 +6,8 @@ from pathlib import Path
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
-from sea_tui.models import address
 from sea_tui.models.credentials import read_credentials
+from sea_tui.models.endpoint import address
 from sea_tui.models.prices import price_of
 from sea_tui.store.config import Table, to_settings
 

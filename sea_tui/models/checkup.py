@@ -9,9 +9,9 @@ from sea_tui.audit.budget import dollars
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.models.address import base_url
 from sea_tui.models.base import CallFault, Completion, size
 from sea_tui.models.choose import open_model
+from sea_tui.models.endpoint.address import base_url
 from sea_tui.models.prices import price_of
 
 # The full answer is far longer than the cap, so the same call shows whether the cap holds.

@@ -2,10 +2,10 @@
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Role
-from sea_tui.models.address import split_name
 from sea_tui.models.base import Model
-from sea_tui.models.endpoint import Endpoint
-from sea_tui.models.local import LocalModel
+from sea_tui.models.endpoint.address import split_name
+from sea_tui.models.endpoint.chat import Endpoint
+from sea_tui.models.local.model import LocalModel
 
 
 def open_model(settings: ModelSettings, role: Role) -> Model:

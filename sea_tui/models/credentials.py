@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
-from sea_tui.models.address import OPENAI_URL, SECRET_NAME, default_url, same_origin
+from sea_tui.models.endpoint.address import OPENAI_URL, SECRET_NAME, default_url, same_origin
 
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role, Usage
-from sea_tui.models.address import base_url, is_endpoint
+from sea_tui.models.endpoint.address import base_url, is_endpoint
 from sea_tui.models.prices import Price, price_of
 
 # Typical tokens of our prompts and their replies, on a passage of 150 words.

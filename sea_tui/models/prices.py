@@ -8,7 +8,7 @@ from typing import Any
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Usage
-from sea_tui.models.address import base_url, is_endpoint, split_name
+from sea_tui.models.endpoint.address import base_url, is_endpoint, split_name
 
 _DATE_SUFFIX = re.compile(r"-(\d{4}-?\d\d-?\d\d|latest)$")
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sea_tui.audit.settings import Caps, ModelSettings, SearchSettings, Settings
 from sea_tui.audit.values import Usage
-from sea_tui.models.ceiling import Ceiling
+from sea_tui.models.endpoint.ceiling import Ceiling
 from sea_tui.models.estimate import describe, estimate
 from sea_tui.models.prices import Price, price_of
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from sea_tui.audit.values import Prompt, Usage
-from sea_tui.models.endpoint import PROMPT_CUT
+from sea_tui.models.endpoint.chat import PROMPT_CUT
 from sea_tui.questions.writing import read_drafts, write_prompt
 from tests.support import providers
 from tests.support.calls import PASSAGE, QUESTION, fault_of, settle

@@ -31,7 +31,7 @@ _PATIENCE = 300  # seconds; only a hang takes this long
 # Each engine is a process of its own, but is spared the seconds that its imports take.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    ["sea_tui.engine.process", "sea_tui.models.transport", "sea_tui.audit.dag", __name__]
+    ["sea_tui.engine.process", "sea_tui.models.endpoint.transport", "sea_tui.audit.dag", __name__]
 )
 
 

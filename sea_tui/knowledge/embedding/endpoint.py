@@ -11,9 +11,9 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
 from sea_tui.knowledge.manifest import EmbedderSpec
-from sea_tui.models.address import base_url, is_loopback, query
 from sea_tui.models.credentials import Credentials, read_credentials
-from sea_tui.models.transport import replace_headers
+from sea_tui.models.endpoint.address import base_url, is_loopback, query
+from sea_tui.models.endpoint.transport import replace_headers
 
 _BATCH = 64
 _LONGEST = 4000  # characters of a text that are sent

@@ -11,8 +11,8 @@ from textual.widgets import Input, Label
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
 from sea_tui.engine import preflight
 from sea_tui.errors import BadInput
-from sea_tui.models import address
 from sea_tui.models.credentials import read_credentials
+from sea_tui.models.endpoint import address
 from sea_tui.models.prices import price_of
 from sea_tui.store.config import Table
 from sea_tui.tui.forms.fields import Entry, Mistake, Row

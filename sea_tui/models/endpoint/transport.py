@@ -9,8 +9,8 @@ import httpx2
 import openai
 
 from sea_tui import __version__
-from sea_tui.models.address import is_loopback, query
-from sea_tui.models.responses import parse
+from sea_tui.models.endpoint.address import is_loopback, query
+from sea_tui.models.endpoint.responses import parse
 
 _CONNECT_SECONDS = 10.0
 _PLUMBING = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type"}

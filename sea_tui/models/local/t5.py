@@ -12,7 +12,7 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
-from sea_tui.models.int8 import project
+from sea_tui.models.local.int8 import project
 
 _GELU = 2 * math.sqrt(2 / math.pi)
 _TOKENS_AT_ONCE = 512  # keeps the activations in the processor's cache

@@ -8,9 +8,9 @@ from typing import Any
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
 from sea_tui.errors import BadInput
-from sea_tui.models.address import SECRET_NAME, host, split_name
 from sea_tui.models.base import system_text
 from sea_tui.models.defaults import decoding
+from sea_tui.models.endpoint.address import SECRET_NAME, host, split_name
 
 Body = dict[str, Any]
 

@@ -10,7 +10,7 @@ from sea_tui.audit.values import Prompt, Role, Usage
 from sea_tui.models.base import CallFault, Completion
 
 if TYPE_CHECKING:
-    from sea_tui.models.network import Network
+    from sea_tui.models.local.inference import Network
 
 _LETTERS_A_BATCH = 16  # enough for a CPU; a pause or stop waits for two batches
 _TEXTS_A_BATCH = 8
@@ -55,7 +55,7 @@ class LocalModel:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _loaded(self) -> "Network":
-        from sea_tui.models.network import Network  # importing torch takes seconds
+        from sea_tui.models.local.inference import Network  # importing torch takes seconds
 
         if self._network is None:
             self._network = Network(self._settings, self._role)

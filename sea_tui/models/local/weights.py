@@ -12,7 +12,7 @@ import transformers
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
-from sea_tui.models.address import split_name
+from sea_tui.models.endpoint.address import split_name
 from sea_tui.plain import one_line
 
 

@@ -7,18 +7,25 @@ from typing import TYPE_CHECKING, Any
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Reply, Role, Usage
 from sea_tui.errors import BadInput
-from sea_tui.models.address import base_url, split_name
 from sea_tui.models.base import CallFault, Completion, size
-from sea_tui.models.ceiling import Ceiling
 from sea_tui.models.credentials import read_credentials
-from sea_tui.models.dialect import Body, Dialect
-from sea_tui.models.failures import Failure, read_failure
+from sea_tui.models.endpoint.address import base_url, split_name
+from sea_tui.models.endpoint.ceiling import Ceiling
+from sea_tui.models.endpoint.dialect import Body, Dialect
+from sea_tui.models.endpoint.failures import Failure, read_failure
+from sea_tui.models.endpoint.responses import (
+    CUT_OFF,
+    CUT_OFF_THINKING,
+    Bill,
+    dig,
+    read_bill,
+    read_reply,
+)
 from sea_tui.models.prices import price_of
-from sea_tui.models.responses import CUT_OFF, CUT_OFF_THINKING, Bill, dig, read_bill, read_reply
 from sea_tui.plain import one_line
 
 if TYPE_CHECKING:
-    from sea_tui.models.transport import Transport
+    from sea_tui.models.endpoint.transport import Transport
 
 PROMPT_CUT = "prompt cut by the server's context limit"
 
@@ -52,7 +59,7 @@ class Endpoint:
             self._dialect.make_room_to_think(usage.output)
 
     async def start(self) -> None:
-        from sea_tui.models.transport import NoResponse
+        from sea_tui.models.endpoint.transport import NoResponse
 
         # Any answer will do: many servers lack /models, and some keys may not read it.
         try:
@@ -68,7 +75,7 @@ class Endpoint:
             self._served = [str(dig(entry, "id")) for entry in listed]
 
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
-        from sea_tui.models.transport import NoResponse
+        from sea_tui.models.endpoint.transport import NoResponse
 
         # The cap may have grown since the money was set aside.
         caps = list(self._dialect.caps())
@@ -96,7 +103,7 @@ class Endpoint:
             self._transport = None
 
     def _connect(self) -> "Transport":
-        from sea_tui.models.transport import Transport  # importing the SDK takes a second
+        from sea_tui.models.endpoint.transport import Transport  # importing the SDK takes a second
 
         if self._transport is None:
             self._transport = Transport(self._url, self._credentials.headers)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
-from sea_tui.models.responses import dig
+from sea_tui.models.endpoint.responses import dig
 
 Cause = Literal["key", "quota", "model", "address", "rate", "server", "prompt", "request"]
 

@@ -12,10 +12,10 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import LETTERS, Prompt, Reply, Role, Usage
 from sea_tui.models.base import Completion, system_text
 from sea_tui.models.defaults import decoding
-from sea_tui.models.int8 import quantize
-from sea_tui.models.responses import CUT_OFF
-from sea_tui.models.t5 import FirstToken
-from sea_tui.models.weights import load
+from sea_tui.models.endpoint.responses import CUT_OFF
+from sea_tui.models.local.int8 import quantize
+from sea_tui.models.local.t5 import FirstToken
+from sea_tui.models.local.weights import load
 
 _TOKENS_A_PASS = 4096
 _LONGEST_PROMPT = 4096  # for models without a limit of their own
