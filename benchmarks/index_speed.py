@@ -15,7 +15,7 @@ from pathlib import Path
 
 from sea_tui.knowledge.documents import Columns
 from sea_tui.knowledge.embedding.spec import ENGLISH
-from sea_tui.knowledge.passages import split
+from sea_tui.knowledge.indexing.passages import split
 from sea_tui.knowledge.readers import read_documents
 
 

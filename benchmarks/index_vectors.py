@@ -20,7 +20,7 @@ import numpy as np
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.embedding import Vectors
 from sea_tui.knowledge.embedding.spec import unit_rows
-from sea_tui.knowledge.vector_index import build_index, factory_for, open_index
+from sea_tui.knowledge.storage.vector_index import build_index, factory_for, open_index
 
 QUERIES, DEPTH, BLOCK = 400, 50, 32_768
 

@@ -4,7 +4,7 @@ import sys
 import time
 
 from sea_tui.knowledge.documents import Columns, Unreadable
-from sea_tui.knowledge.passages import split
+from sea_tui.knowledge.indexing.passages import split
 from sea_tui.knowledge.readers import find_files, read_documents
 
 

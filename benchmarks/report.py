@@ -23,7 +23,7 @@ from sea_tui.audit import events
 from sea_tui.audit.values import Draft
 from sea_tui.engine.preflight import resolve
 from sea_tui.knowledge.documents import Columns
-from sea_tui.knowledge.passages import split
+from sea_tui.knowledge.indexing.passages import split
 from sea_tui.knowledge.readers import read_documents
 from sea_tui.store.run import Run
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sea_tui.knowledge.progress import Progress, duration
+from sea_tui.knowledge.indexing.progress import Progress, duration
 from sea_tui.plain import one_line
 
 _LISTED = 20
@@ -49,9 +49,9 @@ def _count(text: str) -> int:
 
 def run(args: argparse.Namespace) -> int | None:
     from sea_tui.cli.kb.info import describe
-    from sea_tui.knowledge.build import build
     from sea_tui.knowledge.documents import Columns
-    from sea_tui.knowledge.options import Options
+    from sea_tui.knowledge.indexing.build import build
+    from sea_tui.knowledge.indexing.options import Options
 
     options = Options(
         columns=Columns(args.title_column, args.text_column, args.category_column),

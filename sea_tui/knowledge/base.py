@@ -12,13 +12,19 @@ import msgspec
 import numpy as np
 
 from sea_tui.audit.values import Passage
-from sea_tui.knowledge.catalog import Array, Catalog
 from sea_tui.knowledge.embedding import Embedder, Vectors, load_embedder, open_embedder
 from sea_tui.knowledge.embedding.spec import MULTILINGUAL
-from sea_tui.knowledge.manifest import Manifest, catalog_dir, damaged, read_manifest, table_dir
-from sea_tui.knowledge.parts import STORED, embedded_text, hash64
 from sea_tui.knowledge.shuffle import permutation
-from sea_tui.knowledge.vector_index import INDEX_FILE, open_index
+from sea_tui.knowledge.storage.layout import Array, Catalog
+from sea_tui.knowledge.storage.manifest import (
+    Manifest,
+    catalog_dir,
+    damaged,
+    read_manifest,
+    table_dir,
+)
+from sea_tui.knowledge.storage.parts import STORED, embedded_text, hash64
+from sea_tui.knowledge.storage.vector_index import INDEX_FILE, open_index
 
 Scored = list[tuple[Passage, float]]
 

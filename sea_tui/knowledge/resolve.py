@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sea_tui.errors import BadInput
-from sea_tui.knowledge.manifest import MANIFEST, UNFINISHED, is_base, read_manifest
+from sea_tui.knowledge.storage.manifest import MANIFEST, UNFINISHED, is_base, read_manifest
 from sea_tui.store.locations import data_dir
 
 
@@ -25,10 +25,10 @@ def ensure_base(kb: str | None, progress: Callable[[str], None]) -> Path:
             read_manifest(path)
             return path
 
-    from sea_tui.knowledge.build import build
-    from sea_tui.knowledge.inputs import PYTHON_DOCS
-    from sea_tui.knowledge.options import Options
-    from sea_tui.knowledge.progress import Progress
+    from sea_tui.knowledge.indexing.build import build
+    from sea_tui.knowledge.indexing.inputs import PYTHON_DOCS
+    from sea_tui.knowledge.indexing.options import Options
+    from sea_tui.knowledge.indexing.progress import Progress
 
     if kb is None:
         source, name = PYTHON_DOCS, f"python-{platform.python_version()}"

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from sea_tui.knowledge.pack import Pack
+from sea_tui.knowledge.storage.pack import Pack
 from tests.support.bases import invented_documents, write_documents
 
 distributed = pytest.importorskip("distributed")
@@ -73,7 +73,7 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_base(sea, cluster, tmp_pa
 
 
 def test_a_scheduler_that_does_not_answer_is_named(sea, tmp_path, monkeypatch):
-    monkeypatch.setattr("sea_tui.knowledge.cluster._CONNECT_TIMEOUT", 0.5)
+    monkeypatch.setattr("sea_tui.knowledge.indexing.cluster._CONNECT_TIMEOUT", 0.5)
     source = write_documents(tmp_path / "a.jsonl", invented_documents(2))
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))

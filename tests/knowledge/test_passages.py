@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.passages import LONGEST, SHORTEST, split
+from sea_tui.knowledge.indexing.passages import LONGEST, SHORTEST, split
 
 
 def sentences(first, count):

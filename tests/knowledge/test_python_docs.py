@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from sea_tui.knowledge.passages import split
+from sea_tui.knowledge.indexing.passages import split
 from sea_tui.knowledge.python_docs import python_documents
 
 

@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from sea_tui.knowledge import build
 from sea_tui.knowledge.base import KnowledgeBase
+from sea_tui.knowledge.indexing import build
 from tests.support.bases import invented_documents, write_documents
 from tests.support.endpoint import Endpoint
 from tests.support.world import World

@@ -3,9 +3,9 @@
 import json
 import random
 
-from sea_tui.knowledge.build import build
-from sea_tui.knowledge.options import Options
-from sea_tui.knowledge.progress import Progress
+from sea_tui.knowledge.indexing.build import build
+from sea_tui.knowledge.indexing.options import Options
+from sea_tui.knowledge.indexing.progress import Progress
 
 TOPICS = {
     "music": ("opera", "composer", "orchestra", "symphony", "violin", "choir"),

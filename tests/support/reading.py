@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass, field
 
 from sea_tui.knowledge.documents import Columns, Unreadable
-from sea_tui.knowledge.passages import split
+from sea_tui.knowledge.indexing.passages import split
 from sea_tui.knowledge.readers import read_documents
 
 RECORDS = [

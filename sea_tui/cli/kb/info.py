@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from sea_tui.knowledge.manifest import Manifest, read_manifest
+from sea_tui.knowledge.storage.manifest import Manifest, read_manifest
 from sea_tui.plain import one_line
 
 

@@ -8,8 +8,8 @@ from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.neural import NeuralEmbedder
 from sea_tui.knowledge.embedding.spec import ENGLISH, Embedder, Vectors, parse_name
 from sea_tui.knowledge.embedding.static import StaticEmbedder
-from sea_tui.knowledge.manifest import EmbedderSpec
-from sea_tui.knowledge.progress import Progress
+from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.storage.manifest import EmbedderSpec
 
 __all__ = ["Embedder", "Vectors", "default_embedder", "load_embedder", "open_embedder"]
 

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
-from sea_tui.knowledge.manifest import EmbedderSpec
+from sea_tui.knowledge.storage.manifest import EmbedderSpec
 
 ROWS, TOKENIZER = "rows.npy", "tokenizer.json"
 TABLE_FILES = (ROWS, TOKENIZER)

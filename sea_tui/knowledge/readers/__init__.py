@@ -7,9 +7,9 @@ from pathlib import Path
 
 from sea_tui.knowledge.documents import Columns, Document, Skipped, Unreadable
 from sea_tui.knowledge.readers import limits
+from sea_tui.knowledge.readers.compression import Meter, OverLimit, decompressed, open_file
 from sea_tui.knowledge.readers.folders import find_files
 from sea_tui.knowledge.readers.formats import format_of
-from sea_tui.knowledge.readers.packing import Meter, OverLimit, decompressed, open_file
 from sea_tui.knowledge.readers.source import Source, printable
 from sea_tui.plain import one_line
 

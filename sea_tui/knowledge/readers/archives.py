@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from sea_tui.knowledge.documents import Skipped
+from sea_tui.knowledge.readers.compression import Meter, check_expansion, unpacking
 from sea_tui.knowledge.readers.formats import is_clutter, left_out_because
-from sea_tui.knowledge.readers.packing import Meter, check_expansion, unpacking
 from sea_tui.knowledge.readers.source import Source, printable
 
 

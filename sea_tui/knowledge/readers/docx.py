@@ -9,7 +9,7 @@ from docx.oxml.ns import qn
 
 from sea_tui.knowledge.documents import Document, Unreadable
 from sea_tui.knowledge.readers import limits
-from sea_tui.knowledge.readers.packing import check_expansion
+from sea_tui.knowledge.readers.compression import check_expansion
 from sea_tui.knowledge.readers.source import Source, too_large
 from sea_tui.knowledge.readers.tables import table_paragraphs
 from sea_tui.knowledge.readers.titles import opening_title, stated_title

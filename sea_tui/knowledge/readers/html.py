@@ -9,7 +9,7 @@ import lxml.html
 from lxml.html import HtmlElement
 
 from sea_tui.knowledge.documents import Document, Unreadable
-from sea_tui.knowledge.paragraphs import wrap_gap
+from sea_tui.knowledge.indexing.paragraphs import wrap_gap
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.source import Source
 from sea_tui.knowledge.readers.tables import table_paragraphs

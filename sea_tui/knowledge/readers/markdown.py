@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.paragraphs import wrap_gap
+from sea_tui.knowledge.indexing.paragraphs import wrap_gap
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.source import Source
 from sea_tui.knowledge.readers.tables import table_paragraphs

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from sea_tui.knowledge.documents import Columns, Document, Unreadable
-from sea_tui.knowledge.paragraphs import UNSPACED
+from sea_tui.knowledge.indexing.paragraphs import UNSPACED
 from sea_tui.knowledge.readers.source import Source
 from sea_tui.plain import one_line
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sea_tui.knowledge.paragraphs import ends_sentence
+from sea_tui.knowledge.indexing.paragraphs import ends_sentence
 
 
 def table_paragraphs(rows: Sequence[Sequence[str]]) -> list[str]:

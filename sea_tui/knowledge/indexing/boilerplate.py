@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from sea_tui.knowledge.paragraphs import UNSPACED, ends_sentence, is_heading
+from sea_tui.knowledge.indexing.paragraphs import UNSPACED, ends_sentence, is_heading
 
 _REFERENCE_HEADING = re.compile(
     r"[\W\d]*(?:(?:notes|sources) and )?(?:references?(?: and \w+| cited| list)?|bibliography"

@@ -16,10 +16,10 @@ from sea_tui.knowledge.embedding.choose import SMALL, choose_kind, choose_model
 from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.spec import parse_name
 from sea_tui.knowledge.embedding.static import TABLE_FILES
-from sea_tui.knowledge.folder import NothingToIndex
-from sea_tui.knowledge.inputs import Input, documents_of
-from sea_tui.knowledge.manifest import EmbedderSpec, Manifest, table_dir
-from sea_tui.knowledge.progress import Progress
+from sea_tui.knowledge.indexing.inputs import Input, documents_of
+from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.storage.folder import NothingToIndex
+from sea_tui.knowledge.storage.manifest import EmbedderSpec, Manifest, table_dir
 from sea_tui.models.endpoint.address import base_url
 
 _SMALL_BASE = 1000  # passages; a full model for more than these was not chosen for their number

@@ -15,7 +15,7 @@ from msgspec import Struct
 from sea_tui.audit.values import Passage
 from sea_tui.knowledge.documents import Document
 from sea_tui.knowledge.embedding import Embedder
-from sea_tui.knowledge.passages import split
+from sea_tui.knowledge.indexing.passages import split
 
 STORED = np.dtype("<f2")  # vectors on disk
 HASH = np.dtype("<u8")

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from sea_tui import __version__
 from sea_tui.knowledge.documents import Columns, Document, Skipped, Unreadable
-from sea_tui.knowledge.parts import Chunk, cut_chunks
 from sea_tui.knowledge.python_docs import python_documents
 from sea_tui.knowledge.readers import read_documents
 from sea_tui.knowledge.readers.source import printable
+from sea_tui.knowledge.storage.parts import Chunk, cut_chunks
 
 PYTHON_DOCS = "Python documentation"  # stands where a path would; paths here are absolute
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.knowledge.manifest import (
+from sea_tui.knowledge.storage.manifest import (
     LOCK,
     UNFINISHED,
     Manifest,

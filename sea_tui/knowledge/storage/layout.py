@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sea_tui.knowledge.embedding import Vectors
-from sea_tui.knowledge.pack import Pack, Place
-from sea_tui.knowledge.parts import COUNT, HASH
+from sea_tui.knowledge.storage.pack import Pack, Place
+from sea_tui.knowledge.storage.parts import COUNT, HASH
 
 Array = NDArray[Any]
 

@@ -12,12 +12,23 @@ import msgspec
 from msgspec.structs import replace
 
 from sea_tui.errors import BadInput
-from sea_tui.knowledge.catalog import select, vector_blocks
 from sea_tui.knowledge.documents import Columns, Skipped
 from sea_tui.knowledge.embedding import Embedder
-from sea_tui.knowledge.folder import claim, sweep
-from sea_tui.knowledge.inputs import PYTHON_DOCS, Input, file_input, python_input
-from sea_tui.knowledge.manifest import (
+from sea_tui.knowledge.indexing.inputs import PYTHON_DOCS, Input, file_input, python_input
+from sea_tui.knowledge.indexing.options import (
+    Options,
+    nothing_to_index,
+    prepare_embedder,
+    wanted_embedder,
+)
+from sea_tui.knowledge.indexing.pipeline import FAILED, Pipeline
+from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.indexing.workers import Workers, local_workers
+from sea_tui.knowledge.readers import find_files
+from sea_tui.knowledge.readers.source import printable
+from sea_tui.knowledge.storage.folder import claim, sweep
+from sea_tui.knowledge.storage.layout import select, vector_blocks
+from sea_tui.knowledge.storage.manifest import (
     FORMAT,
     Choices,
     EmbedderSpec,
@@ -29,14 +40,8 @@ from sea_tui.knowledge.manifest import (
     table_dir,
     write_manifest,
 )
-from sea_tui.knowledge.options import Options, nothing_to_index, prepare_embedder, wanted_embedder
-from sea_tui.knowledge.pack import FileEntry, Pack
-from sea_tui.knowledge.pipeline import FAILED, Pipeline
-from sea_tui.knowledge.progress import Progress
-from sea_tui.knowledge.readers import find_files
-from sea_tui.knowledge.readers.source import printable
-from sea_tui.knowledge.vector_index import INDEX_FILE, build_index, empty_index, factory_for
-from sea_tui.knowledge.workers import Workers, local_workers
+from sea_tui.knowledge.storage.pack import FileEntry, Pack
+from sea_tui.knowledge.storage.vector_index import INDEX_FILE, build_index, empty_index, factory_for
 
 _FILES = "files.json"
 
@@ -237,7 +242,7 @@ class _Build:
 
 def _cluster() -> Any:
     try:
-        from sea_tui.knowledge import cluster
+        from sea_tui.knowledge.indexing import cluster
     except ModuleNotFoundError as error:
         raise BadInput(
             "--scheduler needs Dask. Install it with `pip install 'dask[distributed]'`."

@@ -13,8 +13,8 @@ from typing import Any
 
 from sea_tui.errors import SeaError
 from sea_tui.knowledge.embedding import Embedder, load_embedder
-from sea_tui.knowledge.manifest import EmbedderSpec
-from sea_tui.knowledge.parts import Chunk, Part, make_part
+from sea_tui.knowledge.storage.manifest import EmbedderSpec
+from sea_tui.knowledge.storage.parts import Chunk, Part, make_part
 
 _WORTH_PROCESSES = 4_000_000  # bytes of input; below this, starting them costs more than it saves
 _MOST_PROCESSES = 8  # the process that reads and writes cannot feed more

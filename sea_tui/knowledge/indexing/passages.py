@@ -10,9 +10,15 @@ from hashlib import sha256
 from msgspec import Struct
 
 from sea_tui.audit.values import Passage
-from sea_tui.knowledge.boilerplate import worth_asking
 from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.paragraphs import CLOSERS, UNSPACED, clean_line, is_heading, paragraphs
+from sea_tui.knowledge.indexing.boilerplate import worth_asking
+from sea_tui.knowledge.indexing.paragraphs import (
+    CLOSERS,
+    UNSPACED,
+    clean_line,
+    is_heading,
+    paragraphs,
+)
 
 SHORTEST = 600
 LONGEST = 1500

@@ -10,7 +10,7 @@ import numpy as np
 
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.embedding import Vectors
-from sea_tui.knowledge.manifest import IndexSpec
+from sea_tui.knowledge.storage.manifest import IndexSpec
 
 INDEX_FILE = "index.faiss"
 

@@ -1,0 +1,1 @@
+"""Builds a base: documents in, passages and vectors out."""
