@@ -23,8 +23,8 @@ from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.models.choose import open_model
 from sea_tui.questions.checking import check_prompt, read_check
 from sea_tui.questions.cloze import SIMILAR, write_cloze
+from sea_tui.questions.llm.writing import read_drafts
 from sea_tui.questions.validity import Seen, vet
-from sea_tui.questions.writing import read_drafts
 
 
 def variants(draft, elsewhere, rng):

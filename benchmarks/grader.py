@@ -8,7 +8,7 @@ import gzip
 import json
 from collections import Counter
 
-from sea_tui.questions.grading import grade
+from sea_tui.questions.open.grading import grade
 
 
 def graded(row):

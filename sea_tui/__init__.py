@@ -6,12 +6,12 @@ __all__ = ["read_choice"]
 # Every command imports this package first, so it loads nothing until asked, not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sea_tui.questions.replies import read_choice
+    from sea_tui.questions.choice.replies import read_choice
 else:
 
     def __getattr__(name):
         if name == "read_choice":
-            from sea_tui.questions.replies import read_choice
+            from sea_tui.questions.choice.replies import read_choice
 
             return read_choice
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -10,10 +10,10 @@ import numpy as np
 
 from sea_tui.audit.events import Pick
 from sea_tui.audit.rates import Rate, clustered, wilson
-from sea_tui.audit.search.history import History, Visit
-from sea_tui.audit.search.uniform import draw_control
 from sea_tui.audit.settings import Settings
 from sea_tui.bench.rows import Row, RowCorpus
+from sea_tui.search.history import History, Visit
+from sea_tui.search.uniform import draw_control
 
 _STEPS = 2
 _SEARCHED = 9  # passages for each of the control arm's

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sea_tui.audit.node import Outcome
-from sea_tui.audit.search import STRATEGIES
-from sea_tui.audit.search.corpus import Corpus
-from sea_tui.audit.search.history import History, Visit
 from sea_tui.audit.settings import Settings
+from sea_tui.search import STRATEGIES
+from sea_tui.search.corpus import Corpus
+from sea_tui.search.history import History, Visit
 
 _QUESTIONS = 5
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from sea_tui.audit.search.corpus import Vectors
 from sea_tui.audit.values import Passage
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.embedding import open_embedder
+from sea_tui.search.corpus import Vectors
 from sea_tui.store.locations import cache_dir
 
 _CACHE_VERSION = 1

@@ -11,9 +11,9 @@ from sea_tui.engine.caller import Call, Caller
 from sea_tui.engine.writer import second_try
 from sea_tui.questions import asking as prompts
 from sea_tui.questions.checking import check_prompt, read_check
-from sea_tui.questions.grading import grade
-from sea_tui.questions.replies import read_choice
-from sea_tui.questions.writing import read_rephrasings, rephrase_prompt
+from sea_tui.questions.choice.replies import read_choice
+from sea_tui.questions.llm.writing import read_rephrasings, rephrase_prompt
+from sea_tui.questions.open.grading import grade
 
 _UNCLEAR = "no clear answer"
 

@@ -8,14 +8,14 @@ from itertools import islice
 
 from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Node
-from sea_tui.audit.search import STRATEGIES, Strategy
-from sea_tui.audit.search.history import History
-from sea_tui.audit.search.screening import REMEMBERED, Offer, Screener, Sieve
-from sea_tui.audit.search.uniform import control_seed
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Draft
 from sea_tui.engine.rivals import RIVALS, Consult, Rival, untested_about
 from sea_tui.knowledge.base import KnowledgeBase
+from sea_tui.search import STRATEGIES, Strategy
+from sea_tui.search.history import History
+from sea_tui.search.screening import REMEMBERED, Offer, Screener, Sieve
+from sea_tui.search.uniform import control_seed
 
 _STEERED = 10  # passages for one topic
 _OFFERED = 3  # times as many drafts as may be asked

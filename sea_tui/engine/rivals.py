@@ -10,14 +10,14 @@ from typing import TypeVar
 import numpy as np
 
 from sea_tui.audit.events import BatchPlanned, Pick
-from sea_tui.audit.search.corpus import Vectors
-from sea_tui.audit.search.history import History, Visit
-from sea_tui.audit.search.paper import BATCH
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Passage, Prompt
 from sea_tui.errors import SeaError
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions import rivals
+from sea_tui.search.corpus import Vectors
+from sea_tui.search.history import History, Visit
+from sea_tui.search.paper import BATCH
 
 # A budgeted call to the generator, made once for each key. It gives "" if the call failed.
 Consult = Callable[[str, Prompt], Awaitable[str]]

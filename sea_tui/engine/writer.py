@@ -14,8 +14,8 @@ from sea_tui.engine.journal import Journal
 from sea_tui.engine.planning import Planner
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions import cloze
+from sea_tui.questions.llm.writing import read_drafts, write_prompt
 from sea_tui.questions.validity import Seen, vet
-from sea_tui.questions.writing import read_drafts, write_prompt
 
 MOST_TRIES = 2
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sea_tui.audit.values import LETTERS, Passage, Prompt
-from sea_tui.questions.text import BLANK, locate
+from sea_tui.questions.words import BLANK, locate
 
 OPEN_BOOK_STYLES = ("before", "after", "highlighted", "evidence", "instructed")
 

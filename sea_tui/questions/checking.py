@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sea_tui.audit.values import LETTERS, Passage, Prompt
 from sea_tui.questions.asking import lettered
+from sea_tui.questions.choice.replies import read_choice
+from sea_tui.questions.llm.writing import quoted
 from sea_tui.questions.markup import undecorated, without_reasoning
-from sea_tui.questions.replies import read_choice
-from sea_tui.questions.writing import quoted
 
 _NO_SINGLE_ANSWER = "None of these, or more than one"
 _SAYS_SO = re.compile(

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from sea_tui.audit.values import Draft, Passage
-from sea_tui.questions.text import BLANK, contains, content_words, spaced, words
+from sea_tui.questions.words import BLANK, contains, content_words, spaced, words
 
 OPTIONS = 4
 

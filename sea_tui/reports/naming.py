@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sea_tui.audit.values import Passage
 from sea_tui.plain import one_line
-from sea_tui.questions.text import FUNCTION_WORDS, UNSPACED, singular
+from sea_tui.questions.words import FUNCTION_WORDS, UNSPACED, singular
 
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
 _TOKEN = re.compile(rf"({_LETTER}{{3,}})|([{UNSPACED}]{{2,}})")

@@ -10,7 +10,7 @@ from sea_tui.audit.events import Asking
 from sea_tui.audit.question import Question
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS
-from sea_tui.questions.text import locate
+from sea_tui.questions.words import locate
 
 Record = dict[str, Any]
 

@@ -5,11 +5,11 @@ import pytest
 
 from sea_tui.audit.events import BatchPlanned, Pick, QuestionsWritten, Written
 from sea_tui.audit.node import Node
-from sea_tui.audit.search.uniform import control_seed
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.engine.planning import Planner
 from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
+from sea_tui.search.uniform import control_seed
 from sea_tui.store.run import Run
 from tests.support.audits import audited
 from tests.support.bases import invented_documents, make_base

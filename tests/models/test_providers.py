@@ -4,7 +4,7 @@ import pytest
 
 from sea_tui.audit.values import Prompt, Usage
 from sea_tui.models.endpoint.chat import PROMPT_CUT
-from sea_tui.questions.writing import read_drafts, write_prompt
+from sea_tui.questions.llm.writing import read_drafts, write_prompt
 from tests.support import providers
 from tests.support.calls import PASSAGE, QUESTION, fault_of, settle
 from tests.support.faults import error

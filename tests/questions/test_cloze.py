@@ -11,8 +11,8 @@ from sea_tui.audit.values import Passage
 from sea_tui.knowledge.documents import Document
 from sea_tui.knowledge.indexing.passages import split
 from sea_tui.questions.cloze import write_cloze
-from sea_tui.questions.text import BLANK
 from sea_tui.questions.validity import vet
+from sea_tui.questions.words import BLANK
 
 SIMILAR = [
     Passage(

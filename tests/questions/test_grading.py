@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from sea_tui.questions.grading import grade
+from sea_tui.questions.open.grading import grade
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sea_tui.audit.values import Draft, Passage
+from sea_tui.questions.llm.writing import (
+    read_drafts,
+    read_rephrasings,
+    rephrase_prompt,
+    write_prompt,
+)
 from sea_tui.questions.validity import vet
-from sea_tui.questions.writing import read_drafts, read_rephrasings, rephrase_prompt, write_prompt
 
 QUOTE = "The Orlen bridge was designed by Marta Velk in 1914."
 PASSAGE = Passage(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sea_tui.audit.node import Outcome
-from sea_tui.audit.search.history import History, Visit
 from sea_tui.audit.settings import SearchSettings, Settings
 from sea_tui.bench.rows import Row, RowCorpus
+from sea_tui.search.history import History, Visit
 
 
 def on_a_circle(**degrees):

@@ -16,7 +16,7 @@ import tomli_w
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.questions.checking import check_prompt
-from sea_tui.questions.writing import rephrase_prompt, write_prompt
+from sea_tui.questions.llm.writing import rephrase_prompt, write_prompt
 from tests.support.faults import REJECTIONS, SPOILERS, error
 from tests.support.wire import Answer, Server
 from tests.support.world import World

@@ -10,7 +10,7 @@ import re
 import zlib
 
 from sea_tui.audit.values import LETTERS
-from sea_tui.questions.text import BLANK
+from sea_tui.questions.words import BLANK
 
 _OPENINGS = (
     "Which word comes after",

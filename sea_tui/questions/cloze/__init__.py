@@ -16,8 +16,8 @@ from sea_tui.questions.cloze.spans import Span, one_of_several
 from sea_tui.questions.cloze.standing import UNPLACED, stems
 from sea_tui.questions.cloze.terms import COMPOUND, ORDINARY, TECHNICAL
 from sea_tui.questions.cloze.topic import Topic
-from sea_tui.questions.text import BLANK, contains, content_words
 from sea_tui.questions.validity import vet
+from sea_tui.questions.words import BLANK, contains, content_words
 
 SIMILAR = 16
 

@@ -11,7 +11,7 @@ from sea_tui.questions.cloze.lexicon import family, institution, listed, members
 from sea_tui.questions.cloze.scale import Scale
 from sea_tui.questions.cloze.sentences import sentences, spans
 from sea_tui.questions.cloze.spans import Span, word_before
-from sea_tui.questions.text import content_words, spaced
+from sea_tui.questions.words import content_words, spaced
 
 WANTED = 3
 _NEAREST = 4  # passages searched for figures, which can also be made up

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sea_tui.questions.cloze.lexicon import family, institution, is_common, listed, tag
 from sea_tui.questions.cloze.spans import Span, word_after, word_before
-from sea_tui.questions.text import FUNCTION_WORDS
+from sea_tui.questions.words import FUNCTION_WORDS
 
 _CAPITAL = "[" + "".join(c for c in map(chr, range(0x1F00)) if c.isupper() and c.isalpha()) + "]"
 _PART = (

@@ -8,7 +8,7 @@ from sea_tui.questions.cloze.lexicon import family, is_common, listed, tag
 from sea_tui.questions.cloze.names import NAME
 from sea_tui.questions.cloze.sentences import LONGEST, Sentence, sentences
 from sea_tui.questions.cloze.topic import Topic
-from sea_tui.questions.text import UNSPACED, singular, words
+from sea_tui.questions.words import UNSPACED, singular, words
 
 UNPLACED = 0.1  # the standing of a sentence that only its own wording identifies
 _WITH_CONTEXT = 0.45  # the standing of a sentence that is shown after those it leans on

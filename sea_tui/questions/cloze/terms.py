@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sea_tui.questions.cloze.lexicon import family, listed, tag
 from sea_tui.questions.cloze.spans import Span, word_before
-from sea_tui.questions.text import FUNCTION_WORDS, UNSPACED
+from sea_tui.questions.words import FUNCTION_WORDS, UNSPACED
 
 # The merits of phrases that are known by their grammar alone.
 TECHNICAL = 0.3

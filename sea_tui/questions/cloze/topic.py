@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sea_tui.audit.values import Passage
 from sea_tui.questions.cloze.lexicon import is_common, is_english, listed
 from sea_tui.questions.cloze.names import person
-from sea_tui.questions.text import content_words
+from sea_tui.questions.words import content_words
 
 _DEFINES = re.compile(
     r"\b(?:is|was|are|were) (?:an?|the|one of) ([^.;]{3,90}?)"

@@ -4,11 +4,11 @@ import json
 import re
 
 from sea_tui.audit.values import Draft, Passage, Prompt
-from sea_tui.questions.drafts import from_fields, from_prose
+from sea_tui.questions.llm.drafts import from_fields, from_prose
+from sea_tui.questions.llm.salvage import objects, strings
 from sea_tui.questions.markup import without_reasoning
-from sea_tui.questions.salvage import objects, strings
-from sea_tui.questions.text import BLANK, contains, content_words, spaced, words
 from sea_tui.questions.validity import stem_fault
+from sea_tui.questions.words import BLANK, contains, content_words, spaced, words
 
 # The answer is asked for as text, apart from the wrong options: a letter is easily misplaced.
 _WRITE = """\

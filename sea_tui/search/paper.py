@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from sea_tui.audit.dag import ErrorDag
 from sea_tui.audit.events import BatchPlanned, Pick
-from sea_tui.audit.search.corpus import Corpus
-from sea_tui.audit.search.history import History, active_sources
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Passage
+from sea_tui.search.corpus import Corpus
+from sea_tui.search.history import History, active_sources
 
 BATCH = 40
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from sea_tui.audit.node import Outcome
-from sea_tui.audit.search import STRATEGIES
-from sea_tui.audit.search.adaptive import Adaptive
-from sea_tui.audit.search.history import History
-from sea_tui.audit.search.uniform import control_seed
 from sea_tui.audit.settings import ModelSettings, Settings
 from sea_tui.audit.values import Passage
+from sea_tui.search import STRATEGIES
+from sea_tui.search.adaptive import Adaptive
+from sea_tui.search.history import History
+from sea_tui.search.uniform import control_seed
 from tests.support.corpora import clusters, ids, played, searching
 
 CORPUS = clusters()

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from sea_tui.questions.markup import undecorated, without_reasoning
-from sea_tui.questions.text import FUNCTION_WORDS, singular, words
+from sea_tui.questions.words import FUNCTION_WORDS, singular, words
 
 _LONGEST = 4_000  # characters read; an answer comes early
 _SPELLED = (

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from sea_tui.questions.choices import UNCLEAR, Choices, ends_sentence
+from sea_tui.questions.choice.mentions import UNCLEAR, Choices, ends_sentence
 from sea_tui.questions.markup import undecorated, without_reasoning
 
 _ADVERBS = (

@@ -7,10 +7,10 @@ unbroken one would have.
 from typing import Protocol
 
 from sea_tui.audit.events import BatchPlanned
-from sea_tui.audit.search.adaptive import Adaptive
-from sea_tui.audit.search.history import History
-from sea_tui.audit.search.paper import Paper
-from sea_tui.audit.search.uniform import Uniform
+from sea_tui.search.adaptive import Adaptive
+from sea_tui.search.history import History
+from sea_tui.search.paper import Paper
+from sea_tui.search.uniform import Uniform
 
 
 class Strategy(Protocol):

@@ -6,8 +6,8 @@ import pytest
 from sea_tui.audit.dag import ErrorDag
 from sea_tui.audit.events import Pick
 from sea_tui.audit.node import Outcome
-from sea_tui.audit.search.history import History, Visit, active_sources
-from sea_tui.audit.search.paper import Paper
+from sea_tui.search.history import History, Visit, active_sources
+from sea_tui.search.paper import Paper
 from tests.support.corpora import after, clusters, ids, on_a_circle, played, searching
 
 # Nine passages on a circle, and how many of its 10 askings each gets wrong.

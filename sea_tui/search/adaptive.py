@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from sea_tui.audit.dag import ErrorDag
 from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Outcome
-from sea_tui.audit.search.candidates import Candidate, Candidates
-from sea_tui.audit.search.corpus import Corpus, Vectors
-from sea_tui.audit.search.features import Described, Describer
-from sea_tui.audit.search.history import History, active_sources
-from sea_tui.audit.search.surrogate import PRIOR, Surrogate, Weights, fit_weights, hunch
-from sea_tui.audit.search.uniform import draw_control
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Passage
+from sea_tui.search.candidates import Candidate, Candidates
+from sea_tui.search.corpus import Corpus, Vectors
+from sea_tui.search.features import Described, Describer
+from sea_tui.search.history import History, active_sources
+from sea_tui.search.surrogate import PRIOR, Surrogate, Weights, fit_weights, hunch
+from sea_tui.search.uniform import draw_control
 
 BATCH = 20
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sea_tui.questions.markup import undecorated
-from sea_tui.questions.text import without_accents
+from sea_tui.questions.words import without_accents
 
 UNCLEAR = -1  # it names several options, none of them, or one that does not exist
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 
 from sea_tui.audit.values import LETTERS, Draft, Passage
-from sea_tui.questions.text import contains, locate
+from sea_tui.questions.words import contains, locate
 
 _STEM = ("question", "q", "stem", "questiontext", "prompt", "query", "text")
 _OPTIONS = ("options", "choices", "answers", "alternatives", "answeroptions", "answerchoices")

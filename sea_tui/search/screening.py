@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sea_tui.audit.search.corpus import Vectors
 from sea_tui.audit.values import Draft
+from sea_tui.search.corpus import Vectors
 
 FEWEST = 60  # decided questions; with fewer, nothing is sifted out
 REMEMBERED = 2000

@@ -1,10 +1,10 @@
 """The uniform sample: all of strategy `random`, and the control arm of `adaptive`."""
 
 from sea_tui.audit.events import BatchPlanned, Pick
-from sea_tui.audit.search.corpus import Corpus
-from sea_tui.audit.search.history import History
-from sea_tui.audit.search.paper import BATCH
 from sea_tui.audit.settings import Settings
+from sea_tui.search.corpus import Corpus
+from sea_tui.search.history import History
+from sea_tui.search.paper import BATCH
 
 
 def control_seed(settings: Settings) -> str:

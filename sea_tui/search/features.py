@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sea_tui.audit.search.corpus import Corpus, Vectors
 from sea_tui.audit.values import Passage
+from sea_tui.search.corpus import Corpus, Vectors
 
 _REFERENCE = 1000  # passages that show what is usual in the corpus
 _THEMES = 64

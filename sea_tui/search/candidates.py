@@ -6,10 +6,10 @@ from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from sea_tui.audit.node import Mark
-from sea_tui.audit.search.corpus import Corpus
-from sea_tui.audit.search.history import Visit
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Passage
+from sea_tui.search.corpus import Corpus
+from sea_tui.search.history import Visit
 
 # Reading and embedding a candidate costs more than scoring it, so each stays for several steps.
 _DRAWS_KEPT = 3

@@ -1,0 +1,1 @@
+"""Questions that the testee answers in its own words."""
