@@ -86,7 +86,7 @@ class ErrorDag:
         return outcome is not None and outcome.rate > self.search.source_threshold
 
     def is_weak(self, passage: str) -> bool:
-        """Whether π calls for pruning. `adaptive` waits until it is confident of that."""
+        """Whether π calls for pruning. Some strategies wait until they are sure of that."""
         rates, reach, waiting = self._below(passage)
         if not reach or not self.search.prune:
             return False
@@ -94,7 +94,7 @@ class ErrorDag:
         # the best sources. They get the benefit of the doubt.
         reach += waiting
         pi = round((rates / _UNIT + waiting) / reach, 8)
-        if self.search.strategy == "adaptive":
+        if self.search.method.prunes_on_evidence:
             pi = wilson(pi * reach, reach, z=1.645).high
         return pi < self.search.prune_threshold
 

@@ -37,7 +37,7 @@ class Rules(NamedTuple):
             open_book = settings.retest.mode == "open-book"
             return cls("all" if open_book else "majority", False, False, "off")
         return cls(
-            "once" if settings.search.strategy == "adaptive" else "all",
+            settings.search.method.asking,
             settings.generator.model != CLOZE,
             settings.checker is not None,
             settings.review.mode,

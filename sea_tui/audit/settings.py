@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES, Method
 from sea_tui.audit.values import Role
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=10**12)]
 Dollars = Annotated[float, Meta(ge=0, le=1e9)]
 
-StrategyName = Literal["adaptive", "paper", "random", "autobencher", "acd"]
 ReviewMode = Literal["off", "findings", "all"]
 RetestMode = Literal["closed", "open-book", "free-response"]
 
@@ -53,7 +53,7 @@ class Caps(Section, frozen=True):
 
 
 class SearchSettings(Section, frozen=True):
-    strategy: StrategyName = "adaptive"
+    strategy: str = DEFAULT_STRATEGY
     prune: bool = True
     batch: Annotated[int, Meta(ge=1, le=10_000)] | None = None  # passages a step
     questions: Annotated[int, Meta(ge=1, le=20)] = 5  # a passage
@@ -62,6 +62,14 @@ class SearchSettings(Section, frozen=True):
     prune_threshold: Share = 0.5  # γ
     control: Share = 0.1  # the random arm's share of each `adaptive` batch
     screen: bool = True  # `adaptive` asks only the `cloze` drafts that it expects to be missed
+
+    def __post_init__(self) -> None:
+        if self.strategy not in STRATEGIES:
+            raise ValueError(f"strategy must be one of {', '.join(STRATEGIES)}")
+
+    @property
+    def method(self) -> Method:
+        return STRATEGIES[self.strategy]
 
 
 class ReviewSettings(Section, frozen=True):

@@ -18,6 +18,7 @@ class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
     document: str = ""
     category: str = ""
     origin: str = ""  # a file and page, or a URL
+    headings: tuple[str, ...] = ()  # those above it in its document, outermost first
 
 
 class Draft(Struct, frozen=True, omit_defaults=True, gc=False):

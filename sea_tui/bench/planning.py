@@ -10,7 +10,7 @@ import numpy as np
 
 from sea_tui.audit.node import Outcome
 from sea_tui.audit.settings import Settings
-from sea_tui.search import STRATEGIES
+from sea_tui.search import strategy_for
 from sea_tui.search.corpus import Corpus
 from sea_tui.search.history import History, Visit
 
@@ -32,11 +32,10 @@ def timed_steps(corpus: Corpus, settings: Settings, passages: int) -> Iterator[S
     weakness = rng.normal(size=reference.shape[1])
     centre, spread = (reference @ weakness).mean(), (reference @ weakness).std() + 1e-9
 
-    new_strategy = STRATEGIES[settings.search.strategy]
-    strategy, history = new_strategy(corpus, settings), History(1, [])
+    strategy, history = strategy_for(corpus, settings), History(1, [])
     while True:
         if resumed := len(history.visits) >= passages:
-            strategy = new_strategy(corpus, settings)
+            strategy = strategy_for(corpus, settings)
         start, cpu_start = time.perf_counter(), time.process_time()
         batch = strategy.plan(history)
         wall, cpu = time.perf_counter() - start, time.process_time() - cpu_start

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from sea_tui.audit.node import Outcome
 from sea_tui.audit.settings import Settings
-from sea_tui.search import STRATEGIES
-from sea_tui.search.adaptive import Adaptive
+from sea_tui.search import strategy_for
+from sea_tui.search.adaptive.strategy import Adaptive
 from sea_tui.search.corpus import Corpus
 from sea_tui.search.history import History, Visit
 
@@ -30,7 +31,7 @@ class Replayed(NamedTuple):
 
 
 def replay(corpus: Corpus, missed: Mapping[str, bool], settings: Settings, budget: int) -> Replayed:
-    strategy = STRATEGIES[settings.search.strategy](corpus, settings)
+    strategy = strategy_for(corpus, settings)
     history = History(1, [])
     while len(history.visits) < budget and (batch := strategy.plan(history)).picks:
         picks = batch.picks[: budget - len(history.visits)]
@@ -53,12 +54,8 @@ def skill_of(predicted: Sequence[float], missed: Sequence[bool]) -> Skill | None
     scores, truth = np.array(predicted), np.array(missed, bool)
     if truth.all() or not truth.any():
         return None
-    others = np.sort(scores[~truth])
-    beaten = others.searchsorted(scores[truth], "left") + others.searchsorted(
-        scores[truth], "right"
-    )
     return Skill(
-        float(beaten.mean() / 2 / len(others)),
+        float(roc_auc_score(truth, scores)),
         float(((scores > 0.5) == truth).mean()),
         float(max(truth.mean(), 1 - truth.mean())),
     )

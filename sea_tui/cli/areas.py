@@ -7,11 +7,11 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+from sea_tui.analysis.records import Record, to_json
 from sea_tui.cli import options
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 from sea_tui.reports import output
-from sea_tui.reports.records import Record, to_json
 from sea_tui.reports.wording import percent
 from sea_tui.store.run import Run
 from sea_tui.wording import counted
@@ -56,8 +56,8 @@ def run(args: argparse.Namespace) -> None:
     with Run.open(args.run, read_only=True) as source:
         state = source.state
 
-    from sea_tui.reports import atlas, summaries
-    from sea_tui.reports.areas import area_record, find_areas
+    from sea_tui.analysis import atlas, summaries
+    from sea_tui.analysis.areas import area_record, find_areas
 
     if args.summarise:
         from sea_tui.reports.summariser import summarise, summary_settings

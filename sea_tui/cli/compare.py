@@ -4,9 +4,9 @@ import argparse
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from sea_tui.analysis.records import Record, to_json
 from sea_tui.plain import one_line
 from sea_tui.reports import output
-from sea_tui.reports.records import Record, to_json
 from sea_tui.reports.wording import STYLES, correlation, percent
 from sea_tui.store.run import Run
 from sea_tui.wording import table
@@ -34,7 +34,7 @@ def open_runs(names: Sequence[str]) -> list[Run]:
 def run(args: argparse.Namespace) -> None:
     runs = open_runs(args.runs)
 
-    from sea_tui.reports.compare import compare
+    from sea_tui.analysis.compare import compare
 
     result = compare(runs)
     if args.json:

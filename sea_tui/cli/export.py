@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 from typing import get_args
 
+from sea_tui.analysis.records import question_record
 from sea_tui.audit.events import Arm
 from sea_tui.audit.question import Status
 from sea_tui.cli.options import add_run
@@ -13,7 +14,6 @@ from sea_tui.reports import output
 from sea_tui.reports.exports import inspect_ai, lm_eval, promptfoo, tables
 from sea_tui.reports.exports.selection import Selection
 from sea_tui.reports.exports.tasks import Task, samples
-from sea_tui.reports.records import question_record
 from sea_tui.store.run import Run
 
 FILES = ("jsonl", "csv", "graphml")

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from sea_tui.audit.budget import parse_caps, with_caps
-from sea_tui.audit.settings import Caps, ReviewMode, Settings, StrategyName
+from sea_tui.audit.settings import Caps, ReviewMode, Settings
+from sea_tui.audit.strategies import STRATEGIES
 from sea_tui.engine import preflight
 from sea_tui.store import config
 
@@ -41,7 +42,7 @@ def add_audit(parser: argparse.ArgumentParser) -> None:
     )
     add_models(parser)
     add_budget(parser)
-    parser.add_argument("--strategy", choices=get_args(StrategyName))
+    parser.add_argument("--strategy", choices=STRATEGIES)
     parser.add_argument("--review", choices=get_args(ReviewMode))
     parser.add_argument("--seed", type=int, metavar="N")
 

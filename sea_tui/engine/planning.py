@@ -10,11 +10,12 @@ from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Node
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Draft
-from sea_tui.engine.rivals import RIVALS, Consult, Rival, untested_about
 from sea_tui.knowledge.base import KnowledgeBase
-from sea_tui.search import STRATEGIES, Strategy
+from sea_tui.search import Strategy, load, strategy_for
+from sea_tui.search.adaptive.screening import REMEMBERED, Offer, Screener, Sieve
 from sea_tui.search.history import History
-from sea_tui.search.screening import REMEMBERED, Offer, Screener, Sieve
+from sea_tui.search.rivals.rival import Consult, Rival
+from sea_tui.search.topics import untested_about
 from sea_tui.search.uniform import control_seed
 
 _STEERED = 10  # passages for one topic
@@ -27,11 +28,11 @@ class Planner:
 
     def __init__(self, state: RunState, kb: KnowledgeBase, consult: Consult) -> None:
         self._state, self._kb = state, kb
-        name = state.settings.search.strategy
+        settings = state.settings
         self._strategy: Strategy | Rival = (
-            RIVALS[name](state, kb, consult)
-            if name in RIVALS
-            else STRATEGIES[name](kb, state.settings)
+            load(settings)(state, kb, consult)
+            if settings.search.method.consults
+            else strategy_for(kb, settings)
         )
         self._screener = Screener(kb.embed_cheaply)
         self._sieve: tuple[int, Sieve | None] = (0, None)  # and the step that it serves
@@ -70,7 +71,7 @@ class Planner:
 
     def _sifts(self, node: Node) -> bool:
         search = self._state.settings.search
-        wanted = search.strategy == "adaptive" and search.screen and node.pick.arm == "search"
+        wanted = search.method.sifts and search.screen and node.pick.arm == "search"
         return wanted and node.id not in self._control_members
 
     @cached_property

@@ -64,7 +64,7 @@ def check(settings: Settings, caps: Caps | None = None, *, keys: bool = True) ->
     if settings.retest:
         return
     strategy = settings.search.strategy
-    if strategy in ("autobencher", "acd") and settings.generator.model == CLOZE:
+    if settings.search.method.consults and settings.generator.model == CLOZE:
         raise BadInput(f"the {strategy} strategy needs an LLM generator; set --generator")
     if settings.kb is not None and not Path(settings.kb).exists():
         raise BadInput(

@@ -48,7 +48,7 @@ class Estimate:
 def estimate(settings: Settings) -> Estimate:
     questions = settings.search.questions
     misses = questions * _MISS_RATE
-    lazy = settings.search.strategy == "adaptive"
+    lazy = settings.search.method.asking == "once"
     askings = questions + misses * (_ASKINGS_A_MISS - 1) if lazy else questions * _ASKINGS_IN_FULL
     write = Usage(_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION * questions)
     work: dict[Role, list[tuple[float, Usage]]] = {

@@ -5,6 +5,8 @@ import os
 import uuid
 from collections.abc import Callable, Sequence
 
+from sea_tui.analysis import summaries
+from sea_tui.analysis.areas import Area
 from sea_tui.audit.budget import dollars, with_caps
 from sea_tui.audit.events import (
     Consulted,
@@ -23,8 +25,6 @@ from sea_tui.errors import BadInput, SeaError
 from sea_tui.models.base import Model
 from sea_tui.models.choose import open_model
 from sea_tui.models.prices import price_of
-from sea_tui.reports import summaries
-from sea_tui.reports.areas import Area
 from sea_tui.store import lock
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.config import Table, to_table

@@ -1,6 +1,6 @@
 """Figures in words, alike in the terminal and the report."""
 
-from sea_tui.reports.records import Record
+from sea_tui.analysis.records import Record
 
 STYLES = {
     "before": "passage, then question",

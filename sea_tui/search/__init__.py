@@ -1,16 +1,16 @@
-"""The strategies that choose what to test next.
+"""The strategies that choose what to test next. `audit.strategies` lists them.
 
 Each plan is a function of the seed and the history alone, so that a resumed run picks what an
 unbroken one would have.
 """
 
-from typing import Protocol
+import pkgutil
+from typing import Any, Protocol
 
 from sea_tui.audit.events import BatchPlanned
-from sea_tui.search.adaptive import Adaptive
+from sea_tui.audit.settings import Settings
+from sea_tui.search.corpus import Corpus
 from sea_tui.search.history import History
-from sea_tui.search.paper import Paper
-from sea_tui.search.uniform import Uniform
 
 
 class Strategy(Protocol):
@@ -20,8 +20,11 @@ class Strategy(Protocol):
         """The next batch. It has no picks only when the corpus has run out."""
 
 
-STRATEGIES: dict[str, type[Adaptive | Paper | Uniform]] = {
-    "adaptive": Adaptive,
-    "paper": Paper,
-    "random": Uniform,
-}
+def load(settings: Settings) -> Any:
+    """The class of the run's strategy: a `Strategy` or, if it consults the generator, a `Rival`."""
+    return pkgutil.resolve_name(f"{__name__}.{settings.search.method.planner}")
+
+
+def strategy_for(corpus: Corpus, settings: Settings) -> Strategy:
+    strategy: Strategy = load(settings)(corpus, settings)
+    return strategy

@@ -105,6 +105,5 @@ def _unknown_key(table: str, key: str, section: type[schema.Section]) -> str:
 
 
 _CHOICES = {
-    "search.strategy": ", ".join(get_args(schema.StrategyName)),
     "review.mode": ", ".join(get_args(schema.ReviewMode)),
 }

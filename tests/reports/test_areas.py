@@ -1,8 +1,8 @@
 import pytest
 
+from sea_tui.analysis import atlas
 from sea_tui.audit import decisions
 from sea_tui.errors import BadInput
-from sea_tui.reports import atlas
 from tests.support.reported import add_question, awkward_run
 from tests.support.runs import FINDING, KNOWN, OPTIONS, Script
 

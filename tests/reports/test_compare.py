@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from sea_tui.analysis import compare
 from sea_tui.audit import decisions, events
-from sea_tui.reports import compare
 from tests.support.reported import retest
 from tests.support.runs import FINDING, KNOWN, Script
 

@@ -6,9 +6,10 @@ import pytest
 
 from sea_tui.audit.node import Outcome
 from sea_tui.audit.settings import ModelSettings, Settings
+from sea_tui.audit.strategies import SELF_SUFFICIENT
 from sea_tui.audit.values import Passage
-from sea_tui.search import STRATEGIES
-from sea_tui.search.adaptive import Adaptive
+from sea_tui.search import strategy_for
+from sea_tui.search.adaptive.strategy import Adaptive
 from sea_tui.search.history import History
 from sea_tui.search.uniform import control_seed
 from tests.support.corpora import clusters, ids, played, searching
@@ -46,12 +47,12 @@ def test_a_plan_ignores_the_outcomes_of_the_step_in_flight():
     assert adaptive().plan(replace(history, visits=unfinished)) == adaptive().plan(history)
 
 
-@pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.parametrize("name", SELF_SUFFICIENT)
 def test_a_resumed_strategy_picks_what_an_unbroken_one_would(name):
     settings = searching(name, batch=30)
-    unbroken = STRATEGIES[name](CORPUS, settings)
+    unbroken = strategy_for(CORPUS, settings)
     history, _ = played(unbroken, 7)
-    assert STRATEGIES[name](CORPUS, settings).plan(history) == unbroken.plan(history)
+    assert strategy_for(CORPUS, settings).plan(history) == unbroken.plan(history)
 
 
 def test_seeds_differ():
@@ -65,11 +66,11 @@ def test_the_lag_grows_only_above_sixteen_connections():
     assert lag(1) == lag(16) < lag(32) < lag(128)
 
 
-@pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.parametrize("name", SELF_SUFFICIENT)
 @pytest.mark.parametrize("size", [1, 17])
 def test_every_passage_is_picked_once_and_then_the_corpus_has_run_out(name, size):
     corpus = clusters(size)
-    history, batches = played(STRATEGIES[name](corpus, searching(name)), 8)
+    history, batches = played(strategy_for(corpus, searching(name)), 8)
     assert len(history.visits) == len(history.picked) == len(corpus)
     assert batches[-1].picks == ()
 

@@ -2,9 +2,9 @@ import numpy as np
 
 from sea_tui.audit.node import Outcome
 from sea_tui.audit.values import Draft
-from sea_tui.search.features import Describer
-from sea_tui.search.screening import FEWEST, Offer, Screener
-from sea_tui.search.surrogate import PRIOR, Surrogate, fit_weights
+from sea_tui.search.adaptive.features import Describer
+from sea_tui.search.adaptive.screening import FEWEST, Offer, Screener
+from sea_tui.search.adaptive.surrogate import PRIOR, Surrogate, fit_weights
 from tests.support.corpora import clusters, fails_on_hard
 
 CORPUS = clusters()

@@ -25,7 +25,7 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, encoding, newlin
         ("[budget]\nusd = -1", "budget.usd"),
         ("[budget]\nusd = nan", "budget.usd"),
         ("[budget]\ncalls = '20'", "budget.calls: Expected `int`"),
-        ("[search]\nstrategy = 'best'", "one of adaptive, paper"),
+        ("[search]\nstrategy = 'best'", "adaptive, paper, random"),
         ("testee = 3", "testee"),
         ("[testee", "not valid TOML"),
         ("version = 2", "newer sea"),

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sea_tui.audit.strategies import SELF_SUFFICIENT
 from sea_tui.cli.bench import positive
 from sea_tui.errors import BadInput
 from sea_tui.plain import plain
@@ -13,8 +14,6 @@ from sea_tui.plain import plain
 if TYPE_CHECKING:
     from sea_tui.bench.replay import Replayed
     from sea_tui.bench.rows import Row
-
-_SEARCHES = ("adaptive", "paper", "random")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -51,9 +50,9 @@ def run(args: argparse.Namespace) -> None:
 
     strategies: list[Any] = list(dict.fromkeys(args.strategy or ["paper", "adaptive"]))
     for name in strategies:
-        if name not in _SEARCHES:
+        if name not in SELF_SUFFICIENT:
             raise BadInput(
-                f"cannot replay the strategy {name!r}; choose from {', '.join(_SEARCHES)} "
+                f"cannot replay the strategy {name!r}; choose from {', '.join(SELF_SUFFICIENT)} "
                 "(autobencher and acd need a generator: see `sea bench strategies`)"
             )
     rows = read_rows(args.file)

@@ -1,9 +1,9 @@
 """A task for Inspect AI, with its own multiple-choice solver and scorer."""
 
+from sea_tui.analysis.records import Record
 from sea_tui.questions.asking import lettered
 from sea_tui.reports.exports.tables import json_lines
 from sea_tui.reports.exports.tasks import QUESTIONS, Task
-from sea_tui.reports.records import Record
 
 _MAIN = "sea_task.py"
 _BESIDE = f'json_dataset(str(Path(__file__).with_name("{QUESTIONS}")))'

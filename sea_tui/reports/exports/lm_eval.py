@@ -1,8 +1,8 @@
 """Two tasks for lm-evaluation-harness: `sea` for any model, `sea_mc` by log-likelihood."""
 
+from sea_tui.analysis.records import Record, to_json
 from sea_tui.reports.exports.tables import json_lines
 from sea_tui.reports.exports.tasks import LETTER_PATTERN, QUESTIONS, Task
-from sea_tui.reports.records import Record, to_json
 
 # A `data_files` path would be read from the working directory, so the folder could not be moved.
 _LOADER = f'''\

@@ -2,8 +2,8 @@
 
 import re
 
+from sea_tui.analysis.records import Record, to_json
 from sea_tui.reports.exports.tasks import LETTER_PATTERN, Task
-from sea_tui.reports.records import Record, to_json
 
 _MAIN = "promptfooconfig.json"
 

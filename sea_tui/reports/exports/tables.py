@@ -6,9 +6,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from sea_tui.analysis.records import Record, to_json
 from sea_tui.audit.values import LETTERS
 from sea_tui.plain import plain
-from sea_tui.reports.records import Record, to_json
 
 _COLUMNS = (
     "id", "title", "input", "A", "B", "C", "D", "target", "answer", "status",

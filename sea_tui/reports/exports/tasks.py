@@ -4,12 +4,12 @@ import random
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sea_tui.analysis.records import Record
 from sea_tui.audit.question import Question
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS
 from sea_tui.errors import BadInput
 from sea_tui.questions.asking import ask_prompt
-from sea_tui.reports.records import Record
 
 QUESTIONS = "questions.jsonl"
 

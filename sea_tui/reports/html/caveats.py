@@ -1,9 +1,9 @@
 """What a reader must know before quoting a run's figures."""
 
+from sea_tui.analysis.records import Record
 from sea_tui.audit import health
 from sea_tui.audit.settings import CLOZE
 from sea_tui.audit.state import RunState
-from sea_tui.reports.records import Record
 from sea_tui.wording import counted
 
 _LIVE = "This run is still going, so its figures will change."

@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
+from sea_tui.analysis.records import Record
 from sea_tui.audit.figures import findings_curve
 from sea_tui.audit.state import RunState
-from sea_tui.reports.records import Record
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 500, 12, 212
 _MOST_POINTS = 300

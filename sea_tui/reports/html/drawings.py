@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sea_tui.analysis.atlas import Atlas, flatten
+from sea_tui.analysis.records import Record
 from sea_tui.audit.state import RunState
-from sea_tui.reports.atlas import Atlas, flatten
-from sea_tui.reports.records import Record
 
 _WIDTH, _MAP_HEIGHT, _MARGIN = 720, 500, 22
 _AROUND = [(far * x, far * y) for far in (18, 30) for x, y in ((0, -1), (1, 0), (-1, 0), (0, 1))]

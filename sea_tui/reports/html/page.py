@@ -10,12 +10,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from sea_tui import __version__
+from sea_tui.analysis.compare import compare
+from sea_tui.analysis.records import timestamp, to_json
 from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.plain import plain
 from sea_tui.reports import wording
-from sea_tui.reports.compare import compare
 from sea_tui.reports.html.subject import subject
-from sea_tui.reports.records import timestamp, to_json
 from sea_tui.store.run import Run
 from sea_tui.wording import counted
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from sea_tui.analysis.areas import Area
+from sea_tui.analysis.compare import identity
+from sea_tui.analysis.records import Record, evidence_span
 from sea_tui.audit.node import Node
 from sea_tui.audit.question import Question
 from sea_tui.audit.state import RunState
 from sea_tui.plain import plain
-from sea_tui.reports.areas import Area
-from sea_tui.reports.compare import identity
-from sea_tui.reports.records import Record, evidence_span
 from sea_tui.store.run import Run
 
 _LONGEST_REPLY = 300

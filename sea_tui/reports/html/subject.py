@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from sea_tui.analysis import atlas, summaries
+from sea_tui.analysis.areas import Area, area_record, find_areas
+from sea_tui.analysis.compare import mode_of
+from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit import figures
 from sea_tui.audit.settings import models_of
 from sea_tui.audit.state import RunState
-from sea_tui.reports import atlas, summaries
-from sea_tui.reports.areas import Area, area_record, find_areas
-from sea_tui.reports.compare import mode_of
 from sea_tui.reports.html import charts, drawings
 from sea_tui.reports.html.caveats import caveats
 from sea_tui.reports.html.payload import payload
-from sea_tui.reports.records import Record, brief_record
 from sea_tui.store.run import Run
 
 _AREAS_IN_FULL = 8

@@ -94,13 +94,13 @@ replies never count as errors. The pass rate is the share of questions that the 
         if settings.retest:
             rate = digest.still_failing
             return _figure("still wrong", status.interval(rate) if rate else "not known yet")
-        if settings.search.strategy == "random":
+        if settings.search.method.control == "whole":
             unbiased, inflated = digest.search, None
         else:
             unbiased, inflated = digest.control, digest.search
         if unbiased:
             first = _figure("error rate: random passages", status.interval(unbiased))
-        elif settings.search.strategy == "adaptive" and settings.search.control:
+        elif settings.search.method.control == "share" and settings.search.control:
             first = _figure("error rate: random passages", "not known yet")
         else:
             first = Content.styled("error rate: no control arm", MUTED)

@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from sea_tui.audit.settings import CLOZE, Caps, Settings
+from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES
 from sea_tui.engine import launch, preflight
 from sea_tui.errors import SeaError
 from sea_tui.store.config import Table, to_table
@@ -25,13 +26,7 @@ from sea_tui.tui.forms.models import BudgetFields, MissingKey, ModelFields, chec
 from sea_tui.tui.home.config_dialogs import LoadDialog, SaveDialog
 from sea_tui.tui.keymap import declared
 
-_STRATEGIES = {
-    "adaptive": "Learns where the model fails, and confirms only misses: the most findings.",
-    "paper": "The published method, which asks every question five times.",
-    "random": "Draws passages uniformly. A baseline.",
-    "autobencher": "An LLM proposes hard topics. A baseline; needs an LLM generator.",
-    "acd": "An LLM invents questions from memory. A baseline; needs an LLM generator.",
-}
+_STRATEGIES = {name: method.summary for name, method in STRATEGIES.items()}
 _REVIEWS = {
     "off": "Machine verdicts stand, and you can overrule them at any time.",
     "findings": "A finding steers the search only once you have approved it.",
@@ -106,7 +101,7 @@ class NewAuditScreen(Screen[Path | None]):
         self._testee.show(table.get("testee", {}))
         self._generator.show(table.get("generator", {}))
         self._budget.show(Caps(**table.get("budget") or {"calls": preflight.DEFAULT_CALLS}))
-        self._strategy.value = table.get("search", {}).get("strategy", "adaptive")
+        self._strategy.value = table.get("search", {}).get("strategy", DEFAULT_STRATEGY)
         self._review.value = table.get("review", {}).get("mode", "off")
         self._review_form()
 

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from sea_tui.audit.node import Outcome
+from sea_tui.search.adaptive.features import Described
 from sea_tui.search.corpus import Vectors
-from sea_tui.search.features import Described
 
 Weights = tuple[float, ...]
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from sea_tui.analysis.naming import phrases
 from sea_tui.audit.node import Node
 from sea_tui.audit.state import RunState
 from sea_tui.errors import SeaError
 from sea_tui.knowledge.embedding import Embedder, Vectors, open_embedder
 from sea_tui.knowledge.embedding.choose import choose_model
 from sea_tui.knowledge.embedding.spec import ENGLISH, unit_rows
-from sea_tui.reports.naming import phrases
 
 _FEW = 20  # passages; the mean of so few is their topic, not what all text has in common
 _DIMENSIONS = 128

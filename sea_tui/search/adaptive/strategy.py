@@ -13,11 +13,11 @@ from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Outcome
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Passage
-from sea_tui.search.candidates import Candidate, Candidates
+from sea_tui.search.adaptive.candidates import Candidate, Candidates
+from sea_tui.search.adaptive.features import Described, Describer
+from sea_tui.search.adaptive.surrogate import PRIOR, Surrogate, Weights, fit_weights, hunch
 from sea_tui.search.corpus import Corpus, Vectors
-from sea_tui.search.features import Described, Describer
 from sea_tui.search.history import History, active_sources
-from sea_tui.search.surrogate import PRIOR, Surrogate, Weights, fit_weights, hunch
 from sea_tui.search.uniform import draw_control
 
 BATCH = 20

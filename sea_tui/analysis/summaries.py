@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from sea_tui.analysis.areas import Area
+from sea_tui.analysis.records import brief_record, to_json
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Prompt
-from sea_tui.reports.areas import Area
-from sea_tui.reports.records import brief_record, to_json
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.run import Run
 

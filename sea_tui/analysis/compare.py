@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit.figures import control_rate, rate_fields
 from sea_tui.audit.question import Question
 from sea_tui.audit.rates import Rate, clustered
 from sea_tui.audit.state import RunState
 from sea_tui.questions.asking import OPEN_BOOK_STYLES
-from sea_tui.reports.records import Record, brief_record
 from sea_tui.store.run import Run
 
 _DRAWS = 2000

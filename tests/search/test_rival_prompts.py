@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sea_tui.questions.rivals import read_novelty, read_task, read_topics
+from sea_tui.search.rivals.prompts import read_novelty, read_task, read_topics
 
 
 @pytest.mark.parametrize(

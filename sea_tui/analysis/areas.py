@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from sea_tui.analysis.atlas import Atlas
+from sea_tui.analysis.naming import Namer
+from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit.figures import rate_fields
 from sea_tui.audit.node import Node
 from sea_tui.audit.question import Question
 from sea_tui.audit.rates import Rate, clustered
 from sea_tui.audit.state import RunState
 from sea_tui.knowledge.embedding import Vectors
-from sea_tui.reports.atlas import Atlas
-from sea_tui.reports.naming import Namer
-from sea_tui.reports.records import Record, brief_record
 
 _ALIKE = 0.22  # the mean cosine similarity at which passages are about one thing
 _PAIR_ALIKE = 0.33  # among many passages, some two reach the lower bar by chance

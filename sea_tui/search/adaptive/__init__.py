@@ -1,0 +1,1 @@
+"""The search for as many findings as possible."""
