@@ -13,7 +13,7 @@ from sea_tui.questions.open.grading import grade
 
 def graded(row):
     """A row lists every accepted answer, separated by slashes. Unscored counts as not correct."""
-    return any(grade(row["reply"], each, row["question"], ()) for each in row["answer"].split("/"))
+    return grade(row["question"], row["answer"].split("/"), row["reply"]) == "right"
 
 
 def main():

@@ -1,12 +1,13 @@
 """sea finds what a language model does not know."""
 
 __version__ = "0.1.0"
-__all__ = ["read_choice"]
+__all__ = ["grade", "read_choice"]
 
 # Every command imports this package first, so it loads nothing until asked, not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sea_tui.questions.choice.replies import read_choice
+    from sea_tui.questions.open.grading import grade
 else:
 
     def __getattr__(name):
@@ -14,4 +15,8 @@ else:
             from sea_tui.questions.choice.replies import read_choice
 
             return read_choice
+        if name == "grade":
+            from sea_tui.questions.open.grading import grade
+
+            return grade
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -67,8 +67,8 @@ class Examiner:
                 letter = read_choice(text, shown)
                 return None if letter is None else order[LETTERS.index(letter)]
             others = [option for index, option in enumerate(draft.options) if index != draft.key]
-            right = grade(text, draft.options[draft.key], stem, others)
-            return None if right is None else draft.key if right else -1
+            verdict = grade(stem, draft.options[draft.key], text, wrong=others)
+            return draft.key if verdict == "right" else -1 if verdict == "wrong" else None
 
         def read(reply: Reply) -> Event:
             pick = None if reply.flaw else picked(reply.text)

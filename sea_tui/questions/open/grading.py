@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
+from typing import Literal
 
+from sea_tui.questions.declining import declines
 from sea_tui.questions.markup import undecorated, without_reasoning
 from sea_tui.questions.words import FUNCTION_WORDS, singular, words
 
@@ -25,18 +27,32 @@ _MONTH = re.compile(
 )
 # One of these decides the answer, however many other words agree.
 _DECISIVE = re.compile(r"[\d#].*|(?:north|south|east|west)\w*|[ivx]{2,4}|left|right|upper|lower")
-_DECLINES = re.compile(
-    r"\bi(?: do not| don't| cannot| can't| could not| couldn't|(?:'m| am) (?:not sure|not able"
-    r"|unable|sorry))|\b(?:not enough|insufficient|no) information\b|^unknown\W*$|\bas an ai\b",
-    re.I,
-)
 _DENIED = re.compile(
     r"(?:\b(?:is|was|are|were)(?: not|n't)|, not|^not|rather than) [^.,;:\n]{1,40}", re.I
 )
 _SUBSTITUTE = re.compile(r"\b(?:but|it is|it was|it's)\b.*", re.I)
 
 
-def grade(reply: str, answer: str, stem: str, distractors: Sequence[str]) -> bool | None:
+Grade = Literal["right", "wrong", "declined"]
+
+
+def grade(
+    question: str, answers: Sequence[str] | str, reply: str, *, wrong: Sequence[str] = ()
+) -> Grade | None:
+    """Whether `reply` gives one of `answers`, another answer or none; None if that is unclear.
+
+    `wrong` are answers known to be wrong. With no `answers`, the question has none to give.
+    """
+    keys = [answers] if isinstance(answers, str) else answers
+    verdicts = [_gives(reply, key, question, wrong) for key in keys]
+    if any(verdicts):
+        return "right"
+    if declines(reply):
+        return "declined"
+    return None if None in verdicts or not words(reply) else "wrong"
+
+
+def _gives(reply: str, answer: str, stem: str, distractors: Sequence[str]) -> bool | None:
     """Whether `reply` gives `answer`. None if it is empty, declines, or hedges between options."""
     text = undecorated(without_reasoning(reply)[:_LONGEST])
     if not words(text):
@@ -47,7 +63,7 @@ def grade(reply: str, answer: str, stem: str, distractors: Sequence[str]) -> boo
     right = _match(text, answer, asked)
     rival = max((_match(text, each, asked) for each in distractors), default=0.0)
     if not right:
-        return None if _DECLINES.search(text) and not rival else False
+        return None if declines(text) and not rival else False
     if rival >= right:
         # "York" is found in "New York", so the longer of two nested options is the one meant.
         named = [each for each in distractors if _match(text, each, asked) >= right]
