@@ -43,6 +43,14 @@ class ModelSettings(Section, frozen=True):
     extra_body: dict[str, Any] = {}
     device: str | None = None
     precision: Literal["full", "int8"] = "full"
+    price_per_call: Dollars | None = None
+    url: str | None = None  # of a `rest:` service
+    method: Literal["POST", "PUT", "GET"] = "POST"
+    body: dict[str, Any] | list[Any] | None = None
+    reply: str | None = None  # a JMESPath into the JSON that comes back
+    command: tuple[str, ...] = ()
+    folder: str | None = None  # where a `command:` runs and a `python:` module is looked for
+    options: dict[str, Any] = {}  # for a provider from another package
 
 
 class Caps(Section, frozen=True):
