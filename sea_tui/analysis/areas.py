@@ -15,8 +15,8 @@ from sea_tui.analysis.naming import Namer
 from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit.figures import rate_fields
 from sea_tui.audit.node import Node
-from sea_tui.audit.question import Question
 from sea_tui.audit.rates import Rate, clustered
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.knowledge.embedding import Vectors
 
@@ -32,7 +32,7 @@ class Area:
     name: str
     keywords: list[str]
     nodes: list[Node]  # with and without findings, the most typical first
-    findings: list[Question]  # one of each passage first, so that any prefix is varied
+    findings: list[Result]  # one of each passage first, so that any prefix is varied
     error: Rate  # findings among its decided questions
     reach: int  # tested passages that descend from its passages
 
@@ -121,7 +121,7 @@ def _reaches(state: RunState, groups: Sequence[Sequence[Node]]) -> list[int]:
 
 def _area(state: RunState, atlas: Atlas, namer: Namer, rows: NDArray[np.intp], reach: int) -> Area:
     nodes = [atlas.nodes[row] for row in rows]
-    found = ([q for q in state.questions_of(node) if q.status == "finding"] for node in nodes)
+    found = ([q for q in state.results_of(node) if q.status == "finding"] for node in nodes)
     findings = [each for each in chain.from_iterable(zip_longest(*found)) if each]
     error = clustered((n.tally.findings, n.tally.findings + n.tally.known) for n in nodes)
     assert error is not None

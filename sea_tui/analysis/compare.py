@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit.figures import control_rate, rate_fields
-from sea_tui.audit.question import Question
 from sea_tui.audit.rates import Rate, clustered
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.questions.asking import OPEN_BOOK_STYLES
 from sea_tui.store.run import Run
@@ -46,7 +46,7 @@ class Identity(NamedTuple):
     options: frozenset[str]
 
 
-Decided = dict[Identity, Question]
+Decided = dict[Identity, Result]
 
 
 def mode_of(state: RunState) -> str:
@@ -59,8 +59,9 @@ def compare(runs: Sequence[Run]) -> Record:
     rejected = {
         identity(each)
         for state in states
-        for each in state.questions.values()
-        if each.status == "rejected" and (each.review or not each.flaw)  # a flaw may be the run's
+        for each in state.results.values()
+        if each.status == "rejected"
+        and (each.review or not each.question.flaw)  # a flaw may be the run's
     }
     decided = [_decided(state, rejected) for state in states]
     pairs = [
@@ -84,25 +85,25 @@ def compare(runs: Sequence[Run]) -> Record:
     }
 
 
-def _style_accuracy(questions: Iterable[Question]) -> dict[str, Rate]:
+def _style_accuracy(questions: Iterable[Result]) -> dict[str, Rate]:
     """For an open-book retest: right askings among scored ones, by how the passage was shown."""
     scores: dict[str, list[tuple[str, bool]]] = defaultdict(list)
-    for question in questions:
-        for asking in question.askings:
+    for result in questions:
+        for asking in result.askings:
             if asking.style and asking.pick is not None:
-                scores[asking.style].append((question.passage, asking.pick == question.draft.key))
+                scores[asking.style].append((result.passage, asking.pick == result.draft.key))
     rates = {style: _by_passage(scores[style]) for style in (*OPEN_BOOK_STYLES, *scores)}
     return {style: rate for style, rate in rates.items() if rate}
 
 
-def identity(question: Question) -> Identity:
-    draft = question.draft
+def identity(result: Result) -> Identity:
+    draft = result.draft
     answer = draft.options[draft.key : draft.key + 1]
-    return Identity(question.passage, draft.stem, answer, frozenset(draft.options))
+    return Identity(result.passage, draft.stem, answer, frozenset(draft.options))
 
 
 def _decided(state: RunState, rejected: set[Identity]) -> Decided:
-    settled = (each for each in state.questions.values() if each.status in ("finding", "known"))
+    settled = (each for each in state.results.values() if each.status in ("finding", "known"))
     return {key: each for each in settled if (key := identity(each)) not in rejected}
 
 
@@ -114,7 +115,7 @@ def _source(state: RunState, runs: Sequence[Run]) -> int | None:
     fits = (
         run.name == name
         and run.state.settings.retest is None
-        and state.questions.keys() <= run.state.questions.keys()
+        and state.results.keys() <= run.state.results.keys()
         for run in runs
     )
     return next((number for number, fit in enumerate(fits) if fit), None)
@@ -144,19 +145,19 @@ def _by_passage(scores: Iterable[tuple[str, bool]]) -> Rate | None:
 def _accuracy(finder: Decided, answerer: Decided) -> Rate | None:
     return _by_passage(
         (key.passage, answerer[key].status == "known")
-        for key, question in finder.items()
-        if question.status == "finding" and key in answerer
+        for key, result in finder.items()
+        if result.status == "finding" and key in answerer
     )
 
 
 def _pair(state: RunState, first: Decided, second: Decided) -> Record:
     # The cells of a 2×2 table: known to both, new, fixed, shared.
-    cells: list[list[Question]] = [[], [], [], []]
+    cells: list[list[Result]] = [[], [], [], []]
     tables: dict[str, list[int]] = defaultdict(lambda: [0] * 4)
-    for key, question in first.items():
+    for key, result in first.items():
         if key in second:
-            cell = 2 * (question.status == "finding") + (second[key].status == "finding")
-            cells[cell].append(question)
+            cell = 2 * (result.status == "finding") + (second[key].status == "finding")
+            cells[cell].append(result)
             tables[key.passage][cell] += 1
     known, new, fixed, shared = cells
     correlation = error_correlation(np.array(list(tables.values())).reshape(-1, 4))

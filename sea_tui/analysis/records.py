@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sea_tui.audit.events import Asking
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS
 from sea_tui.questions.words import locate
@@ -28,80 +28,82 @@ def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def evidence_span(state: RunState, question: Question) -> tuple[int, int]:
+def evidence_span(state: RunState, result: Result) -> tuple[int, int]:
     """Where the evidence lies in the passage; an empty span if it is not there."""
-    return locate(question.draft.evidence, state.passage_of(question).text) or (0, 0)
+    return locate(result.draft.evidence, state.passage_of(result).text) or (0, 0)
 
 
-def question_record(state: RunState, question: Question) -> Record:
-    node, draft = state.nodes[question.passage], question.draft
+def question_record(state: RunState, result: Result) -> Record:
+    node, draft = state.nodes[result.passage], result.draft
     passage = node.pick.passage
-    start, end = evidence_span(state, question)
-    review = state.decisions[question.reviewed] if question.reviewed is not None else None
+    start, end = evidence_span(state, result)
+    review = (
+        state.decisions[result.question.reviewed] if result.question.reviewed is not None else None
+    )
     return {
-        "id": question.id,
+        "id": result.id,
         "input": draft.stem,
         "choices": list(draft.options),
         "target": LETTERS[draft.key : draft.key + 1],
         "passage_id": passage.id,
         "title": passage.title,
         "evidence": passage.text[start:end],
-        "status": question.status,
-        "review": question.review,
-        "usual_mistake": usual_mistake(question),
-        "reason": question.reason or (review.event.text if review else ""),
+        "status": result.status,
+        "review": result.review,
+        "usual_mistake": usual_mistake(result),
+        "reason": result.reason or (review.event.text if review else ""),
         "reviewed_by": review.event.who if review else None,
         "reviewed_at": timestamp(review.at) if review else None,
-        "edited": question.edited is not None,
-        "grounded": question.grounded,
-        "rephrased": any(asking.phrasing for asking in question.askings),
+        "edited": result.question.edited is not None,
+        "grounded": result.question.grounded,
+        "rephrased": any(asking.phrasing for asking in result.askings),
         "kind": draft.kind,
         "origin": passage.origin,
         "category": passage.category,
         "arm": node.pick.arm,
         "step": node.step,
         "testee": state.settings.testee.model,
-        "askings": [_asking_record(question, asking) for asking in question.askings],
+        "askings": [_asking_record(result, asking) for asking in result.askings],
     }
 
 
-def brief_record(state: RunState, question: Question) -> Record:
+def brief_record(state: RunState, result: Result) -> Record:
     """A question as an example shows it."""
-    passage, draft = state.passage_of(question), question.draft
-    start, end = evidence_span(state, question)
+    passage, draft = state.passage_of(result), result.draft
+    start, end = evidence_span(state, result)
     return {
-        "id": question.id,
+        "id": result.id,
         "title": passage.title,
         "input": draft.stem,
         "answer": draft.options[draft.key],
-        "mistake": usual_mistake(question),
+        "mistake": usual_mistake(result),
         "evidence": passage.text[start:end],
         "passage_id": passage.id,
     }
 
 
-def usual_mistake(question: Question) -> str:
+def usual_mistake(result: Result) -> str:
     """The wrong option picked most often or, for a free response, the wrong reply."""
     mistakes = Counter(
-        _picked(question, asking) or asking.reply
-        for asking in question.askings
-        if question.verdict(asking) == "wrong"
+        _picked(result, asking) or asking.reply
+        for asking in result.askings
+        if result.verdict(asking) == "wrong"
     )
     return max(mistakes, key=mistakes.__getitem__, default="")
 
 
-def _picked(question: Question, asking: Asking) -> str | None:
+def _picked(result: Result, asking: Asking) -> str | None:
     chose = asking.pick is not None and asking.pick in asking.order
-    return question.draft.options[asking.pick or 0] if chose else None
+    return result.draft.options[asking.pick or 0] if chose else None
 
 
-def _asking_record(question: Question, asking: Asking) -> Record:
+def _asking_record(result: Result, asking: Asking) -> Record:
     return {
-        "input": question.stem(asking.phrasing),
-        "choices": question.shown(asking),
+        "input": result.question.stem(asking.phrasing),
+        "choices": result.shown(asking),
         "reply": asking.reply,
-        "verdict": question.verdict(asking),
-        "picked": _picked(question, asking),
+        "verdict": result.verdict(asking),
+        "picked": _picked(result, asking),
         "note": asking.note,
         "style": asking.style,
     }

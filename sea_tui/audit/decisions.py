@@ -43,10 +43,10 @@ def review(
     *,
     spot_check: bool = False,
 ) -> Decided:
-    targets = tuple(dict.fromkeys(_resolve(state.questions, each, "question") for each in ids))
+    targets = tuple(dict.fromkeys(_resolve(state.results, each, "question") for each in ids))
     if action == "approve":
         for target in targets:
-            _require_askable(state.questions[target].draft)
+            _require_askable(state.results[target].draft)
     return Decided(action, who, targets, reason, spot_check=spot_check)
 
 
@@ -55,7 +55,7 @@ def review_passage(
 ) -> Decided:
     """One decision on all of a passage's questions. What is rejected already stays so."""
     node = state.nodes[_resolve(state.nodes, passage, "passage")]
-    ids = [each.id for each in state.questions_of(node) if each.status != "rejected"]
+    ids = [each.id for each in state.results_of(node) if each.status != "rejected"]
     if not ids:
         raise BadInput(f"the passage has no question left to {action}")
     return review(state, who, action, ids, reason)
@@ -71,8 +71,8 @@ def edit(
     key: int | None = None,
 ) -> Decided:
     """A new key rescores the askings so far. New wording sets them aside, and is asked afresh."""
-    target = _resolve(state.questions, question, "question")
-    before = state.questions[target].draft
+    target = _resolve(state.results, question, "question")
+    before = state.results[target].draft
     draft = replace(
         before,
         stem=before.stem if stem is None else stem.strip(),

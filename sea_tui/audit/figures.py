@@ -42,18 +42,18 @@ def human_pass_rate(state: RunState, *, spot_checks: bool = False) -> Rate | Non
     approved, refused = state.tally.approved, state.tally.refused
     if spot_checks:
         reviews = Counter(
-            state.questions[target].review
+            state.results[target].review
             for decision in state.decisions.values()
             if decision.event.spot_check and decision.undone_by is None
             for target in decision.event.targets
-            if state.questions[target].reviewed == decision.id
+            if state.results[target].question.reviewed == decision.id
         )
         approved, refused = reviews["approved"], reviews["rejected"]
     return wilson(approved, approved + refused) if approved + refused else None
 
 
 def rejections(state: RunState) -> Counter[str]:
-    return Counter(each.reason for each in state.questions.values() if each.reason)
+    return Counter(each.reason for each in state.results.values() if each.reason)
 
 
 def findings_curve(state: RunState) -> list[Point]:

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from sea_tui.audit import events
 from sea_tui.audit.budget import with_caps
 from sea_tui.audit.node import Node, add_up
-from sea_tui.audit.question import Question, Trial, judge
+from sea_tui.audit.question import Question, Wording
+from sea_tui.audit.result import Result
+from sea_tui.audit.rules import settle
 from sea_tui.audit.state import Decision, Glimpse, RunState, Stint
 
 RECENT = 200  # askings kept in view of the health checks
@@ -62,16 +64,16 @@ class _Folder:
     def derive(self) -> None:
         state = self.state
         for each in self._questions:
-            question = state.questions[each]
-            judge(question, state.rules)
-            _keep(state.todo, each, question.need not in ("", "approval"))
-            _keep(state.pending, each, question.review == "pending")
-            self._passages[question.passage] = None
+            result = state.results[each]
+            settle(result, state.rules)
+            _keep(state.todo, each, result.need not in ("", "approval"))
+            _keep(state.pending, each, result.review == "pending")
+            self._passages[result.passage] = None
         threshold = state.settings.search.source_threshold
         for each in self._passages:
             if node := state.nodes.get(each):
                 before = node.tally
-                add_up(node, state.questions_of(node), state.rules, threshold)
+                add_up(node, state.results_of(node), state.rules, threshold)
                 state.tally = state.tally.replaced(before, node.tally)
                 _keep(state.busy, each, node.busy)
         state.unseen_by_dag.update(self._passages)
@@ -92,14 +94,15 @@ class _Folder:
             node.usd += usd
             node.calls += call.role == "testee"
 
-    def _trial(self, event: events.Asked | events.Checked | events.Rephrased) -> Trial:
-        question, ledger = self.state.questions[event.question], self.state.ledger
-        question.usd_at, question.calls_at = ledger.usd, ledger.testee_calls
-        self._questions[event.question] = None
-        trial = question.trials.get(event.revision)
-        if trial is None:
-            trial = question.trials[event.revision] = Trial()
-        return trial
+    def _worked_on(self, question: str) -> Result:
+        result, ledger = self.state.results[question], self.state.ledger
+        result.usd_at, result.calls_at = ledger.usd, ledger.testee_calls
+        self._questions[question] = None
+        return result
+
+    def _wording(self, event: events.Checked | events.Rephrased) -> Wording:
+        wordings = self._worked_on(event.question).question.wordings
+        return wordings.setdefault(event.revision, Wording())
 
     def reconfigured(self, event: events.Reconfigured) -> None:
         self.state.settings = event.settings
@@ -169,7 +172,7 @@ class _Folder:
         self._passages[event.passage] = None
         for each in event.questions:
             question = Question(each.id, event.passage, each.draft, each.flaw, each.grounded)
-            state.questions[each.id] = question
+            state.results[each.id] = Result(question)
             node.questions.append(each.id)
             self._questions[each.id] = None
         if all(each.flaw for each in event.questions):
@@ -178,19 +181,20 @@ class _Folder:
             state.stint.barren.clear()
 
     def rephrased(self, event: events.Rephrased) -> None:
-        trial = self._trial(event)
-        trial.stems += event.stems
-        trial.rephrase_tries += 1
+        wording = self._wording(event)
+        wording.stems += event.stems
+        wording.rephrase_tries += 1
 
     def asked(self, event: events.Asked) -> None:
         asking, recent = event.asking, self.state.stint.recent
-        bisect.insort(self._trial(event).askings, asking, key=lambda each: each.number)
+        askings = self._worked_on(event.question).trials.setdefault(event.revision, [])
+        bisect.insort(askings, asking, key=lambda each: each.number)
         position = asking.order.index(asking.pick) if asking.pick in asking.order else asking.pick
         recent.append(Glimpse(position, asking.note))
         del recent[:-RECENT]
 
     def checked(self, event: events.Checked) -> None:
-        self._trial(event).checks += (event.pick,)
+        self._wording(event).checks += (event.pick,)
         stint = self.state.stint
         stint.unreadable_checks = stint.unreadable_checks + 1 if event.pick is None else 0
 
@@ -226,7 +230,7 @@ class _Folder:
                     state.caps = with_caps(state.caps, decision.event.caps)
         for target in changed.targets:
             if changed.action in ("approve", "reject", "edit"):
-                self._review(state.questions[target])
+                self._review(state.results[target].question)
             else:
                 self._mark(target)
 

@@ -92,7 +92,7 @@ def _near_chance(state: RunState) -> str | None:
 
 
 def _falling_pass_rate(state: RunState) -> str | None:
-    recent = list(islice(reversed(state.questions.values()), 100))
+    recent = list(islice(reversed(state.results.values()), 100))
     if len(recent) < _WINDOW:
         return None
     passed = wilson(sum(not each.reason for each in recent), len(recent))

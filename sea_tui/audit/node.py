@@ -8,7 +8,8 @@ from msgspec import Struct, field
 from msgspec.structs import astuple
 
 from sea_tui.audit.events import Pick
-from sea_tui.audit.question import Question, Rules
+from sea_tui.audit.result import Result
+from sea_tui.audit.rules import Rules
 
 Mark = Literal["pruned", "pinned"]
 
@@ -88,27 +89,27 @@ class Node(Struct, omit_defaults=True, gc=False):
         return self.tally.sources > 0
 
 
-def add_up(node: Node, questions: Iterable[Question], rules: Rules, threshold: float) -> None:
+def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float) -> None:
     """Set the node's tally, outcome and whether it is busy."""
     tally = Tally()
     errors = trials = provisional = 0
     needs = set()
-    for question in questions:
-        picks, key = question.picks(), question.draft.key
+    for result in results:
+        picks, key = result.picks(), result.draft.key
         tally.questions += 1
-        tally.tested |= any(trial.askings for trial in question.trials.values())
-        tally.unscored += len(question.askings) - len(picks)
-        tally.pending += question.review == "pending"
-        tally.approved += question.review == "approved"
-        tally.refused += question.review == "rejected"
-        if question.status == "rejected":
+        tally.tested |= any(result.trials.values())
+        tally.unscored += len(result.askings) - len(picks)
+        tally.pending += result.review == "pending"
+        tally.approved += result.review == "approved"
+        tally.refused += result.review == "rejected"
+        if result.status == "rejected":
             tally.rejected += 1
-            tally.invalid += bool(question.reason)
+            tally.invalid += bool(result.reason)
             continue
-        needs.add(question.need)
+        needs.add(result.need)
         wrong = len(picks) - picks.count(key)
-        finding, known = question.status == "finding", question.status == "known"
-        tally.due += question.due
+        finding, known = result.status == "finding", result.status == "known"
+        tally.due += result.due
         tally.findings += finding
         tally.known += known
         tally.wrong += wrong
@@ -119,7 +120,7 @@ def add_up(node: Node, questions: Iterable[Question], rules: Rules, threshold: f
             by_question = rules.asking == "once"
             trials += 1 if by_question else len(picks)
             missed = int(finding) if by_question else wrong
-            if question.review == "pending":
+            if result.review == "pending":
                 provisional += missed
             else:
                 errors += missed

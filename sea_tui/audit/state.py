@@ -8,7 +8,8 @@ from msgspec import Struct, field
 from sea_tui.audit.budget import Ledger
 from sea_tui.audit.events import Activity, Decided, EngineEnded, EngineReady
 from sea_tui.audit.node import Mark, Node, Tally
-from sea_tui.audit.question import Question, Rules
+from sea_tui.audit.result import Result
+from sea_tui.audit.rules import Rules
 from sea_tui.audit.settings import Caps, Settings
 from sea_tui.audit.values import Passage
 
@@ -56,7 +57,7 @@ class RunState(Struct, dict=True):
     ledger: Ledger = field(default_factory=Ledger.empty)
     tally: Tally = field(default_factory=Tally)
     nodes: dict[str, Node] = {}  # every picked passage, in the order picked
-    questions: dict[str, Question] = {}  # in the order written
+    results: dict[str, Result] = {}  # by question, in the order written
     step: int = 0  # the latest planned, from 1
     picked: int = 0
     control_drawn: int = 0  # how far the control arm has read its permutation of the base
@@ -109,14 +110,14 @@ class RunState(Struct, dict=True):
             self.unseen_by_dag.clear()
         return dag
 
-    def passage_of(self, question: Question) -> Passage:
-        return self.nodes[question.passage].pick.passage
+    def passage_of(self, result: Result) -> Passage:
+        return self.nodes[result.passage].pick.passage
 
-    def questions_of(self, node: Node) -> list[Question]:
-        return [self.questions[each] for each in node.questions]
+    def results_of(self, node: Node) -> list[Result]:
+        return [self.results[each] for each in node.questions]
 
-    def findings(self) -> list[Question]:
-        return [each for each in self.questions.values() if each.status == "finding"]
+    def findings(self) -> list[Result]:
+        return [each for each in self.results.values() if each.status == "finding"]
 
     def in_force(self, target: str) -> list[Decision]:
         """The decisions on a question or passage that were not undone, oldest first."""

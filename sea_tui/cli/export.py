@@ -7,7 +7,7 @@ from typing import get_args
 
 from sea_tui.analysis.records import question_record
 from sea_tui.audit.events import Arm
-from sea_tui.audit.question import Status
+from sea_tui.audit.result import Status
 from sea_tui.cli.options import add_run
 from sea_tui.errors import BadInput
 from sea_tui.reports import output
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
         rows = samples(state, questions)
         _write_task(TASKS[kind](rows), out, f"{len(rows):,} questions")
         return
-    records = (question_record(state, question) for question in questions)
+    records = (question_record(state, result) for result in questions)
     if kind == "jsonl":
         output.write(out, tables.json_lines(records))
     elif kind == "csv":
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         from sea_tui.reports.exports.graphml import graphml
 
-        output.write(out, [graphml(state, {question.passage for question in questions})])
+        output.write(out, [graphml(state, {result.passage for result in questions})])
     if out is not None:
         output.say(f"Wrote {out}" if questions else f"Wrote {out}, but no question was selected")
 

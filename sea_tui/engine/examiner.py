@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 
 from sea_tui.audit.events import Asked, Asking, Checked, Event, Purpose, Rephrased
-from sea_tui.audit.question import MOST_ASKINGS, Question, option_order
+from sea_tui.audit.result import Result
+from sea_tui.audit.rules import MOST_ASKINGS, option_order
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS, Prompt, Reply, Role
 from sea_tui.engine.caller import Call, Caller
@@ -27,7 +28,7 @@ class Examiner:
         # A retest must not repeat the very askings that made a finding.
         self._seed = f"{state.settings.seed}:{'retest' if retest else 'audit'}"
 
-    async def advance(self, question: Question) -> None:
+    async def advance(self, question: Result) -> None:
         if question.need == "check":
             await self._check(question)
         elif question.need == "rephrase":
@@ -35,7 +36,7 @@ class Examiner:
         elif question.need == "ask":
             await self._ask_all_due(question)
 
-    async def _ask_all_due(self, question: Question) -> None:
+    async def _ask_all_due(self, question: Result) -> None:
         used = {asking.number for asking in question.askings}
         numbers = [number for number in range(MOST_ASKINGS) if number not in used]
         calls = [self._asking(question, number) for number in numbers[: question.due]]
@@ -43,14 +44,14 @@ class Examiner:
             if result is not None:
                 raise result
 
-    def _asking(self, question: Question, number: int) -> Call:
+    def _asking(self, question: Result, number: int) -> Call:
         draft, revision, passage = (
             question.draft,
-            question.revision,
+            question.question.revision,
             self._state.passage_of(question),
         )
-        phrasing = number % (len(question.trial.stems) + 1)
-        stem = question.stem(phrasing)
+        phrasing = number % (len(question.question.wording.stems) + 1)
+        stem = question.question.stem(phrasing)
         order = option_order(f"{self._seed}:{question.id}", len(draft.options), number)
         shown = [draft.options[index] for index in order]
         style = ""
@@ -78,10 +79,10 @@ class Examiner:
 
         return self._call(question, "testee", "ask", prompt, read)
 
-    async def _rephrase(self, question: Question) -> None:
-        draft, revision, count = question.draft, question.revision, MOST_ASKINGS - 1
+    async def _rephrase(self, question: Result) -> None:
+        draft, revision, count = question.draft, question.question.revision, MOST_ASKINGS - 1
         prompt = rephrase_prompt(self._state.passage_of(question).title, draft, count)
-        if question.trial.rephrase_tries:
+        if question.question.wording.rephrase_tries:
             prompt = second_try(prompt)
 
         def read(reply: Reply) -> Event:
@@ -90,10 +91,10 @@ class Examiner:
 
         await self._caller.make(self._call(question, "generator", "rephrase", prompt, read))
 
-    async def _check(self, question: Question) -> None:
-        draft, revision = question.draft, question.revision
+    async def _check(self, question: Result) -> None:
+        draft, revision = question.draft, question.question.revision
         seed = f"{self._seed}:{question.id}:check"  # the order must not betray the key
-        order = option_order(seed, len(draft.options), len(question.trial.checks))
+        order = option_order(seed, len(draft.options), len(question.question.wording.checks))
         shown = [draft.options[index] for index in order]
         prompt = check_prompt(self._state.passage_of(question), draft.stem, shown)
 
@@ -106,7 +107,7 @@ class Examiner:
 
     def _call(
         self,
-        question: Question,
+        question: Result,
         role: Role,
         purpose: Purpose,
         prompt: Prompt,

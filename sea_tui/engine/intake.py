@@ -2,7 +2,7 @@
 than the budget can see through or a reviewer can catch up with."""
 
 from sea_tui.audit.node import Node
-from sea_tui.audit.question import MOST_ASKINGS
+from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.state import RunState
 
 _CALLS_AN_ASKING_ONCE = 2  # with the confirmations that it may lead to
@@ -20,7 +20,7 @@ def _demoted(state: RunState, passage: str) -> bool:
     node = state.nodes.get(passage)
     if node is None or node.is_source or node.busy:
         return False
-    return any(question in state.decisions_on for question in node.questions)
+    return any(result in state.decisions_on for result in node.questions)
 
 
 def awaits_reviewer(state: RunState, writing: int) -> bool:

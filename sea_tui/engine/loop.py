@@ -90,7 +90,7 @@ class Loop:
         for each in self._state.todo:
             if len(self._examining) >= most:
                 return
-            question = self._state.questions[each]
+            question = self._state.results[each]
             if each in self._examining or question.need in barred:
                 continue
             # With no askings to be had, only a check that completes a finding is worth its price.

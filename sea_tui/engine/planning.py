@@ -86,11 +86,11 @@ class Planner:
         if self._sieve[0] != step:
             state, horizon = self._state, step - self._strategy.lag
             decided = (
-                (Offer(node.title, question.draft), question.status == "finding")
+                (Offer(node.title, result.draft), result.status == "finding")
                 for node in reversed(state.nodes.values())
                 if node.step < horizon
-                for question in state.questions_of(node)
-                if question.status in ("finding", "known") and question.review != "pending"
+                for result in state.results_of(node)
+                if result.status in ("finding", "known") and result.review != "pending"
             )
             latest = list(islice(decided, REMEMBERED))
             self._sieve = step, await asyncio.to_thread(self._screener.learn, latest)

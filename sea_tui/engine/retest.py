@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from sea_tui.audit.events import BatchPlanned, Event, Pick, QuestionsWritten, Rephrased, Written
-from sea_tui.audit.question import MOST_ASKINGS
+from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.settings import RetestMode, Settings
 from sea_tui.audit.state import RunState
 from sea_tui.engine import preflight
@@ -56,8 +56,14 @@ def _copy_findings(state: RunState, seed: int) -> list[Event]:
     picks = (Pick(node.pick.passage, "retest", reason="it has findings") for node in nodes)
     events: list[Event] = [BatchPlanned(1, tuple(picks))]
     for node in nodes:
-        findings = [each for each in state.questions_of(node) if each.status == "finding"]
-        written = (Written(each.id, each.draft, grounded=each.grounded) for each in findings)
+        findings = [each for each in state.results_of(node) if each.status == "finding"]
+        written = (
+            Written(each.id, each.draft, grounded=each.question.grounded) for each in findings
+        )
         events.append(QuestionsWritten(node.id, tuple(written)))
-        events += [Rephrased(each.id, each.trial.stems) for each in findings if each.trial.stems]
+        events += [
+            Rephrased(each.id, each.question.wording.stems)
+            for each in findings
+            if each.question.wording.stems
+        ]
     return events

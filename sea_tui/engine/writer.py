@@ -36,9 +36,9 @@ class Writer:
         self._model = caller.models.get("generator")
         self._count = journal.state.settings.search.questions
         self._seen = Seen()
-        for question in journal.state.questions.values():
-            if not question.flaw:
-                self._seen.add(question.original, journal.state.passage_of(question).title)
+        for result in journal.state.results.values():
+            if not result.question.flaw:
+                self._seen.add(result.question.original, journal.state.passage_of(result).title)
 
     @property
     def concurrency(self) -> int:

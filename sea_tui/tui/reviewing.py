@@ -6,7 +6,7 @@ from typing import Literal
 from textual.binding import Binding
 
 from sea_tui.audit import decisions
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.values import LETTERS
 from sea_tui.tui.describe import question as describe
 from sea_tui.tui.dialogs import Ask, Choice, Choose, put
@@ -42,7 +42,7 @@ class Reviewing(RunScreen):
     ]  # fmt: skip
     WRITES = RunScreen.WRITES | {"judge", "reject_why", "edit", "fix_key", "judge_passage"}
 
-    def take_question(self) -> Question | None:
+    def take_question(self) -> Result | None:
         """The question to act on. Where there is none, tell the person."""
         raise NotImplementedError
 
@@ -50,7 +50,7 @@ class Reviewing(RunScreen):
         question = self.take_question()
         return question.passage if question else None
 
-    def is_spot_check(self, question: Question) -> bool:
+    def is_spot_check(self, question: Result) -> bool:
         return False
 
     def move_on(self) -> None:
@@ -72,7 +72,7 @@ class Reviewing(RunScreen):
                 lambda why: self._judge(question, "reject", _REASONS.get(why.strip(), why)),
             )
 
-    def _judge(self, question: Question, judgement: Judgement, reason: str) -> None:
+    def _judge(self, question: Result, judgement: Judgement, reason: str) -> None:
         if self.decide(
             decisions.review,
             judgement,

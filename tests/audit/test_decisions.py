@@ -44,7 +44,7 @@ def test_undo_walks_back_through_every_decision(family):
     seen = []
     for _ in range(4):
         decide(family, decisions.undo)
-        seen.append((dict(state.marks), state.caps.usd, state.questions["a-0"].review))
+        seen.append((dict(state.marks), state.caps.usd, state.results["a-0"].review))
     assert seen == [
         ({}, 3, "rejected"),
         ({}, None, "rejected"),
@@ -62,12 +62,12 @@ def test_a_budget_replaces_only_the_cap_that_it_names(family):
 
 def test_a_corrected_key_rescores_the_askings(family):
     decide(family, decisions.edit, "a-0", key=1)
-    question = family.state.questions["a-0"]
+    question = family.state.results["a-0"]
     assert (question.status, len(question.askings)) == ("known", 3)
 
 
 def test_new_wording_is_asked_afresh_and_undo_recovers_the_old_askings(family):
-    question = family.state.questions["a-0"]
+    question = family.state.results["a-0"]
     decide(family, decisions.edit, "a-0", stem="In which city did it open?")
     assert (question.status, question.askings, list(family.state.todo)) == (
         "undecided",

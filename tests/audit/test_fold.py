@@ -48,14 +48,14 @@ def played(table, passages):
 
 def decide(made, action, choice):
     state = made.state
-    question = list(state.questions)[choice % len(state.questions)]
+    question = list(state.results)[choice % len(state.results)]
     with contextlib.suppress(BadInput):
         if action == "undo":
             made.record(decisions.undo(state, "me"))
         elif action == "key":
             made.record(decisions.edit(state, "me", question, key=choice % 4))
         elif action in ("prune", "pin"):
-            made.record(decisions.mark(state, "me", action, state.questions[question].passage))
+            made.record(decisions.mark(state, "me", action, state.results[question].passage))
         else:
             made.record(decisions.review(state, "me", action, [question]))
 
@@ -64,7 +64,7 @@ def picture(state):
     dag = state.dag
     return (
         figures.summary(state, engine_alive=False),
-        {id: (each.status, each.review, each.need) for id, each in state.questions.items()},
+        {id: (each.status, each.review, each.need) for id, each in state.results.items()},
         {id: (dag.standing(id), dag.pi(id), dag.parents(id)) for id in dag.graph},
         (set(state.todo), set(state.pending), set(state.busy)),
     )
@@ -103,7 +103,7 @@ def test_undoing_everything_leaves_no_trace(table, passages, made_up):
 @given(TABLES, PASSAGES)
 def test_a_finding_always_has_three_wrong_askings(table, passages):
     with played(table, passages) as made:
-        for question in made.state.questions.values():
+        for question in made.state.results.values():
             wrong = [question.verdict(each) for each in question.askings].count("wrong")
             assert (question.status == "finding") == (wrong >= 3)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from sea_tui.audit import decisions, events
-from sea_tui.audit.question import option_order
+from sea_tui.audit.rules import option_order
 
 LLM = {"generator": {"model": "openai:writer"}}
 PAPER = {"search": {"strategy": "paper"}}
@@ -10,7 +10,7 @@ PAPER = {"search": {"strategy": "paper"}}
 def question_after(script, verdicts, **table):
     made = script(**table)
     made.passage("p", verdicts)
-    return made, made.state.questions["p-0"]
+    return made, made.state.results["p-0"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_an_llm_generator_carries_a_whole_audit(tmp_path, base, server, strategy
     for finding in state.findings():
         assert not knows_half(state.passage_of(finding).title)
         assert len({finding.stem(asking.phrasing) for asking in finding.askings}) >= 3
-        assert finding.trial.checks == (finding.draft.key,)
+        assert finding.question.wording.checks == (finding.draft.key,)
     assert not any("<passage>" in request.user for request in server.sent("ask"))
 
 

@@ -12,7 +12,7 @@ def test_a_retry_counts_as_a_call_and_its_wait_is_announced(tmp_path, base, serv
         run_headless(run, quiet=True)
         waits = [e.text for _, _, e in run.log.read() if isinstance(e, events.Activity) and e.until]
     assert run.state.ledger.testee_calls == len(server.requests) == 20
-    assert sum(len(each.askings) for each in run.state.questions.values()) == 17
+    assert sum(len(each.askings) for each in run.state.results.values()) == 17
     assert run.state.ledger.usd >= server.spent
     assert "retrying" in waits[0]
 
@@ -68,4 +68,4 @@ def test_replies_in_flight_are_kept_when_the_disk_fills(tmp_path, base, server, 
     server.latency = 0.02
     state = audited(tmp_path, base, server, llm=False)
     assert "disk is full" in state.ended.reason
-    assert sum(len(each.askings) for each in state.questions.values()) == len(server.requests)
+    assert sum(len(each.askings) for each in state.results.values()) == len(server.requests)

@@ -125,10 +125,10 @@ def test_acd_asks_only_new_tasks_five_times_and_marks_them_ungrounded(tmp_path, 
         state = rival_audit(tmp_path / "run", library, server, "acd")
     assert state.ended.ending == "finished"
     assert state.findings()
-    assert all(not each.grounded and len(each.askings) == 5 for each in state.findings())
+    assert all(not each.question.grounded and len(each.askings) == 5 for each in state.findings())
     assert any(node.pick.reason.startswith("mutated from") for node in state.nodes.values())
     assert any('"new": false' in request.reply for request in server.sent("other"))
-    assert not any("repeat" in each.draft.stem for each in list(state.questions.values())[1:])
+    assert not any("repeat" in each.draft.stem for each in list(state.results.values())[1:])
 
 
 @pytest.mark.parametrize(("strategy", "calls"), [("autobencher", 3), ("acd", 12)])

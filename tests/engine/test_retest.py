@@ -33,7 +33,7 @@ def test_a_retest_asks_only_the_findings_that_stand_and_asks_them_afresh(source,
     source.record(decisions.review(source.state, "me", "reject", [rejected]))
     before = len(server.requests)
     state = retested(source)
-    assert set(state.questions) == {each.id for each in source.state.findings()}
+    assert set(state.results) == {each.id for each in source.state.findings()}
     assert figures.finding_rate(state).value == 1
     assert {request.purpose for request in server.requests[before:]} == {"ask"}
     old, new = (
@@ -51,7 +51,7 @@ def test_another_testee_on_the_same_endpoint_shows_the_gaps_fixed(source, server
 
 def test_open_book_presents_the_passage_in_every_style(source):
     state = retested(source, "open-book")
-    for question in state.questions.values():
+    for question in state.results.values():
         assert {asking.style for asking in question.askings} == set(OPEN_BOOK_STYLES)
         assert question.status == "known"
 

@@ -27,8 +27,8 @@ def test_with_review_all_only_approved_questions_cost_a_call(tmp_path, base, ser
         yes, no, *_ = state.pending
         watcher.record(decisions.review(state, "me", "reject", [no]))
         watcher.record(decisions.review(state, "me", "approve", [yes]))
-        wait_for(watcher, lambda state: state.questions[yes].status != "undecided")
-    assert [each.id for each in state.questions.values() if each.askings] == [yes]
+        wait_for(watcher, lambda state: state.results[yes].status != "undecided")
+    assert [each.id for each in state.results.values() if each.askings] == [yes]
     assert state.ended.ending == "stopped"
 
 

@@ -30,7 +30,7 @@ def test_a_run_and_a_config_of_version_1_open_whole(tmp_path):
         "unscored": 1,
     }
     assert {key: told[key] for key in expected} == expected
-    assert [each.review for each in state.questions.values()] == ["approved", None, None]
+    assert [each.review for each in state.results.values()] == ["approved", None, None]
     assert list(state.dag.graph.edges) == [("484791e83ccc1137", "381f5a0a80b148c4")]
     assert state.marks == {"850844a9861403cd": "pruned"}
     assert config.to_settings(config.read_toml(RELEASED / "config-1.toml")) == state.settings

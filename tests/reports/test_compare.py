@@ -68,7 +68,7 @@ def test_runs_with_nothing_in_common_get_no_figure(topical, audits, sea, sea_jso
 def test_an_open_book_retest_is_scored_by_style(topical, tmp_path, sea, sea_json):
     book = retest(topical, tmp_path / "book", lambda _: "", mode="open-book")
     picks = {"before": 1, "after": None, "highlighted": 0, "evidence": 0, "instructed": 0}
-    for id in list(book.state.questions):
+    for id in list(book.state.results):
         for number, (style, pick) in enumerate(picks.items()):
             book.record(
                 events.Asked(id, events.Asking(number, (0, 1, 2, 3), "", pick, style=style))

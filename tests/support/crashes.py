@@ -179,7 +179,7 @@ class Trial:
 
     def _check_verdicts(self):
         whole = {r.user for r in self.server.sent("ask") if r.fault in (None, "no_usage")}
-        for question in self.state.questions.values():
+        for question in self.state.results.values():
             passage, draft = self.state.passage_of(question), question.draft
             true_key = draft.options[draft.key] in passage.text
             if question.status == "finding":
@@ -197,15 +197,15 @@ class Trial:
             if node.tested:
                 assert now.nodes[node.id].pick == node.pick
         assert set(now.dag.graph.edges) >= set(before.dag.graph.edges)
-        for old in before.questions.values():
-            new = now.questions[old.id]
+        for old in before.results.values():
+            new = now.results[old.id]
             assert all(asking in new.askings for asking in old.askings)
             assert new.review == old.review or now.decisions != before.decisions
 
 
 def _asked(state, question, asking):
     title = state.passage_of(question).title
-    return ask_prompt(title, question.stem(asking.phrasing), question.shown(asking))
+    return ask_prompt(title, question.question.stem(asking.phrasing), question.shown(asking))
 
 
 def _answered(state):
@@ -213,8 +213,8 @@ def _answered(state):
     for node in state.nodes.values():
         if node.written:
             yield write_prompt(node.pick.passage, QUESTIONS)
-    for question in state.questions.values():
-        passage, trial = state.passage_of(question), question.trial
+    for question in state.results.values():
+        passage, trial = state.passage_of(question), question.question.wording
         yield from (_asked(state, question, asking) for asking in question.askings)
         if trial.stems:
             yield rephrase_prompt(passage.title, question.draft, 4)

@@ -72,7 +72,7 @@ def retest(source, folder, verdicts, *, model="hf:other", mode="closed"):
     table = {"of": str(source.run.folder), "mode": mode}
     script = Script(folder, testee={"model": model}, retest=table)
     for node in source.state.nodes.values():
-        found = [each for each in source.state.questions_of(node) if each.status == "finding"]
+        found = [each for each in source.state.results_of(node) if each.status == "finding"]
         if found:
             written = tuple(events.Written(each.id, each.draft) for each in found)
             script.record(

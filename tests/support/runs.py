@@ -39,7 +39,7 @@ class Script:
             self.ask(question.id, verdicts, usd)
 
     def ask(self, id, verdicts, usd=0.0):
-        question = self.state.questions[id]
+        question = self.state.results[id]
         happened = []
         for number, verdict in enumerate(verdicts, len(question.askings)):
             call = next(self._calls)
@@ -49,6 +49,6 @@ class Script:
             happened += [
                 events.CallReserved(call, "testee", "ask", usd, question.passage),
                 events.CallSettled(call, usd, Usage(60, 1)),
-                events.Asked(id, asking, question.revision),
+                events.Asked(id, asking, question.question.revision),
             ]
         self.record(*happened)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 
 
@@ -16,18 +16,18 @@ class Selection:
     grounded: bool = False
     match: str = ""
 
-    def questions(self, state: RunState) -> list[Question]:
-        return [each for each in state.questions.values() if self._admits(state, each)]
+    def questions(self, state: RunState) -> list[Result]:
+        return [each for each in state.results.values() if self._admits(state, each)]
 
-    def _admits(self, state: RunState, question: Question) -> bool:
-        node, draft = state.nodes[question.passage], question.draft
+    def _admits(self, state: RunState, result: Result) -> bool:
+        node, draft = state.nodes[result.passage], result.draft
         # The uniform sample includes passages that another arm happened to pick first.
         arms = {node.pick.arm, "control"} if node.control else {node.pick.arm}
         return (
-            (not self.statuses or question.status in self.statuses)
+            (not self.statuses or result.status in self.statuses)
             and (not self.arms or not arms.isdisjoint(self.arms))
-            and (not self.approved or question.review == "approved")
-            and (not self.grounded or question.grounded)
+            and (not self.approved or result.review == "approved")
+            and (not self.grounded or result.question.grounded)
             and any(
                 self.match.casefold() in text.casefold()
                 for text in (node.title, node.pick.passage.category, draft.stem, *draft.options)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sea_tui.analysis.records import Record
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS
 from sea_tui.errors import BadInput
@@ -30,7 +30,7 @@ class Task(NamedTuple):
     command: str  # runs it, with {file} and {folder} to fill in
 
 
-def samples(state: RunState, questions: Iterable[Question]) -> list[Record]:
+def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:
     """The questions that are not rejected, each in an option order of its own."""
     rows = [_sample(state, each) for each in questions if each.status != "rejected"]
     if not rows:
@@ -41,17 +41,17 @@ def samples(state: RunState, questions: Iterable[Question]) -> list[Record]:
     return rows
 
 
-def _sample(state: RunState, question: Question) -> Record:
-    draft, passage = question.draft, state.passage_of(question)
-    order = random.Random(question.id).sample(range(len(draft.options)), len(draft.options))
+def _sample(state: RunState, result: Result) -> Record:
+    draft, passage = result.draft, state.passage_of(result)
+    order = random.Random(result.id).sample(range(len(draft.options)), len(draft.options))
     choices = [draft.options[index] for index in order]
     return {
-        "id": question.id,
+        "id": result.id,
         "title": passage.title,
         "question": draft.stem,
         "choices": choices,
         "target": LETTERS[order.index(draft.key)],
         "prompt": ask_prompt(passage.title, draft.stem, choices).user,
-        "status": question.status,
+        "status": result.status,
         "passage_id": passage.id,
     }

@@ -29,7 +29,7 @@ def caveats(state: RunState, summary: Record) -> list[str]:
         found += _of_a_retest(state)
     else:
         found += _of_the_sample(summary["control_error"])
-    if ungrounded := sum(not each.grounded for each in state.findings()):
+    if ungrounded := sum(not each.question.grounded for each in state.findings()):
         found.append(
             f"Ungrounded: {counted(ungrounded, 'finding')} came from the generator's own "
             "knowledge, with no passage to back the key."

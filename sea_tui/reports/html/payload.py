@@ -7,7 +7,7 @@ from sea_tui.analysis.areas import Area
 from sea_tui.analysis.compare import identity
 from sea_tui.analysis.records import Record, evidence_span
 from sea_tui.audit.node import Node
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.plain import plain
 from sea_tui.store.run import Run
@@ -26,17 +26,17 @@ def payload(
     state = runs[index].state
     numbers = {node.id: number for number, node in enumerate(nodes)}
     elsewhere = {
-        number: {identity(each): each.status for each in run.state.questions.values()}
+        number: {identity(each): each.status for each in run.state.results.values()}
         for number, run in enumerate(runs, 1)
         if run is not runs[index]
     }
     ranked = dict.fromkeys(each.id for area in areas for each in area.findings)
     ranked |= dict.fromkeys(each.id for each in state.findings())
     findings = []
-    for question in map(state.questions.__getitem__, ranked):
-        key = identity(question)
+    for result in map(state.results.__getitem__, ranked):
+        key = identity(result)
         others = {number: known[key] for number, known in elsewhere.items() if key in known}
-        findings.append(_lean(_finding(state, question, numbers) | {"others": others}))
+        findings.append(_lean(_finding(state, result, numbers) | {"others": others}))
     return {
         "areas": [area.name for area in areas],
         "passages": [_lean(_passage(state, node, numbers, area_of)) for node in nodes],
@@ -65,22 +65,22 @@ def _passage(
     }
 
 
-def _finding(state: RunState, question: Question, numbers: Mapping[str, int]) -> Record:
-    draft, picks = question.draft, Counter(question.picks())
-    start, end = evidence_span(state, question)
-    written = (each.reply for each in question.askings if not each.order and each.pick == -1)
+def _finding(state: RunState, result: Result, numbers: Mapping[str, int]) -> Record:
+    draft, picks = result.draft, Counter(result.picks())
+    start, end = evidence_span(state, result)
+    written = (each.reply for each in result.askings if not each.order and each.pick == -1)
     return {
-        "id": question.id,
-        "passage": numbers[question.passage],
+        "id": result.id,
+        "passage": numbers[result.passage],
         "stem": plain(draft.stem),
         "options": [plain(option) for option in draft.options],
         "key": draft.key,
         "picks": [picks[option] for option in range(len(draft.options))],
         "scored": picks.total(),
-        "evidence": plain(state.passage_of(question).text[start:end]),
-        "review": question.review,
-        "ungrounded": not question.grounded or None,
-        "phrasings": [plain(stem) for stem in question.trial.stems],
+        "evidence": plain(state.passage_of(result).text[start:end]),
+        "review": result.review,
+        "ungrounded": not result.question.grounded or None,
+        "phrasings": [plain(stem) for stem in result.question.wording.stems],
         "replies": [plain(reply)[:_LONGEST_REPLY] for reply in dict.fromkeys(written)],
     }
 

@@ -110,8 +110,12 @@ def _models(state: RunState) -> list[Record]:
 
 
 def _quality(state: RunState) -> Record:
-    questions = state.questions.values()
-    reviews = [state.decisions[each.reviewed].event for each in questions if each.reviewed]
+    questions = state.results.values()
+    reviews = [
+        state.decisions[each.question.reviewed].event
+        for each in questions
+        if each.question.reviewed
+    ]
     unscored = Counter(
         asking.note.partition(":")[0] or "unreadable"
         for each in questions
@@ -123,6 +127,6 @@ def _quality(state: RunState) -> Record:
         "unscored": unscored.most_common(6),
         "reviewers": Counter(each.who for each in reviews).most_common(),
         "reasons": reasons.most_common(6),
-        "edited": sum(each.edited is not None for each in questions),
+        "edited": sum(each.question.edited is not None for each in questions),
         "spot_checks": figures.rate_fields(figures.human_pass_rate(state, spot_checks=True)),
     }

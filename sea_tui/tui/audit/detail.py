@@ -5,7 +5,7 @@ import time
 from textual.content import Content
 
 from sea_tui.audit.node import Node
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
 from sea_tui.tui.describe import node as nodes
 from sea_tui.tui.describe import question as questions
@@ -24,7 +24,7 @@ class Detail(Reader):
         super().__init__("Detail")
         self._watched = watched
 
-    def show_question(self, question: Question) -> None:
+    def show_question(self, question: Result) -> None:
         title = self._watched.state.passage_of(question).title[:200]
         self.label(one_line(f"Detail · {questions.badge(question).plain} {title}"))
         self.show(question.id, lambda width: self._question(question, width))
@@ -41,7 +41,7 @@ class Detail(Reader):
         self.label("Starting")
         self.show("progress", self._progress)
 
-    def _question(self, question: Question, width: int) -> Page:
+    def _question(self, question: Result, width: int) -> Page:
         state, evidence = self._watched.state, question.draft.evidence
         lines = questions.summary(state, question, width)
         passage = questions.passage_page(state.passage_of(question), evidence, width)
@@ -57,7 +57,7 @@ class Detail(Reader):
         steps = {
             f"Open the knowledge base{size} and the models": state.ready is not None,
             "Choose the first passages": bool(state.nodes),
-            "Write questions and check them": bool(state.questions),
+            "Write questions and check them": bool(state.results),
             "Ask the testee": False,
         }
         now = next(step for step, done in steps.items() if not done)

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 
-VERDICTS: dict[str, Callable[[Question], bool]] = {
+VERDICTS: dict[str, Callable[[Result], bool]] = {
     "all": lambda _: True,
-    "findings": lambda question: question.status == "finding",
-    "to review": lambda question: question.review == "pending",
-    "known": lambda question: question.status == "known",
-    "undecided": lambda question: question.status == "undecided",
-    "unscored": lambda question: any(each.pick is None for each in question.askings),
-    "rejected": lambda question: question.status == "rejected",
-    "approved": lambda question: question.review == "approved",
+    "findings": lambda result: result.status == "finding",
+    "to review": lambda result: result.review == "pending",
+    "known": lambda result: result.status == "known",
+    "undecided": lambda result: result.status == "undecided",
+    "unscored": lambda result: any(each.pick is None for each in result.askings),
+    "rejected": lambda result: result.status == "rejected",
+    "approved": lambda result: result.review == "approved",
 }
 
 
@@ -33,9 +33,9 @@ class Feed:
         self.filter = Filter()
         # Each question's place is the count of calls at which it was last asked.
         places, place = {}, 0
-        for question in state.questions.values():
-            if _has_news(question):
-                place = places[question.id] = question.calls_at or place
+        for result in state.results.values():
+            if _has_news(result):
+                place = places[result.id] = result.calls_at or place
         self._all = dict.fromkeys(sorted(places, key=places.__getitem__))
         self._places = places
         self._matching = self._all.copy()
@@ -45,44 +45,44 @@ class Feed:
 
     def apply(self, wanted: Filter) -> None:
         self.filter = wanted
-        questions, matches = self._state.questions, self._matcher()
+        questions, matches = self._state.results, self._matcher()
         self._matching = {each: None for each in self._all if matches(questions[each])}
 
     def update(self, touched: Iterable[str]) -> list[str]:
         """Take in changed questions. Gives those that match now and did not before."""
-        questions = [self._state.questions[each] for each in touched]
+        questions = [self._state.results[each] for each in touched]
         matches, arrivals = self._matcher(), []
-        for question in sorted(questions, key=lambda each: (each.calls_at, each.id)):
-            id, listed = question.id, question.id in self._matching
-            if id not in self._all and not _has_news(question):
+        for result in sorted(questions, key=lambda each: (each.calls_at, each.id)):
+            id, listed = result.id, result.id in self._matching
+            if id not in self._all and not _has_news(result):
                 continue
-            if question.calls_at > self._places.get(id, -1):
-                self._places[id] = question.calls_at
+            if result.calls_at > self._places.get(id, -1):
+                self._places[id] = result.calls_at
                 self._all.pop(id, None)
                 self._matching.pop(id, None)
             self._all[id] = None
-            if matches(question):
+            if matches(result):
                 self._matching[id] = None
                 arrivals += [id] * (not listed)
             else:
                 self._matching.pop(id, None)
         return arrivals
 
-    def _matcher(self) -> Callable[[Question], bool]:
+    def _matcher(self) -> Callable[[Result], bool]:
         state, passage = self._state, self.filter.passage
         has_verdict, words = VERDICTS[self.filter.verdict], self.filter.text.casefold().split()
 
-        def matches(question: Question) -> bool:
-            if (passage and question.passage != passage) or not has_verdict(question):
+        def matches(result: Result) -> bool:
+            if (passage and result.passage != passage) or not has_verdict(result):
                 return False
             if not words:
                 return True
-            draft, title = question.draft, state.nodes[question.passage].title
-            text = " ".join((draft.stem, title, question.reason, question.id, *draft.options))
+            draft, title = result.draft, state.nodes[result.passage].title
+            text = " ".join((draft.stem, title, result.reason, result.id, *draft.options))
             return all(map(text.casefold().__contains__, words))
 
         return matches
 
 
-def _has_news(question: Question) -> bool:
-    return bool(question.trials or question.review or question.reason)
+def _has_news(result: Result) -> bool:
+    return bool(result.trials or result.review or result.reason)

@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from sea_tui.audit.events import Decided
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.tui.audit.budget import BudgetPane
 from sea_tui.tui.audit.chart import Chart
 from sea_tui.tui.audit.detail import Detail
@@ -139,7 +139,7 @@ class AuditScreen(Steering):
         elif self._on_tree and self.dag_tree.rows:
             self.detail.show_text("These passages came from no source, and are none themselves.")
         elif self.stream.selected:
-            self.detail.show_question(self.state.questions[self.stream.selected])
+            self.detail.show_question(self.state.results[self.stream.selected])
         elif self.watched.condition == "running" and not self.state.tally.tested:
             self.detail.show_progress()
         else:
@@ -177,12 +177,12 @@ class AuditScreen(Steering):
     def on_key(self, event: events.Key) -> None:
         self.digest.give_way()
 
-    def take_question(self) -> Question | None:
+    def take_question(self) -> Result | None:
         if self._on_tree or not self.stream.selected:
             self.say(f"Select a question first; {key_for(self, 'move.next_pane')} changes pane")
             return None
         self.stream.hold()
-        return self.state.questions[self.stream.selected]
+        return self.state.results[self.stream.selected]
 
     def take_passage(self) -> str | None:
         if not self._on_tree:
@@ -197,7 +197,7 @@ class AuditScreen(Steering):
 
     def undone(self, decision: Decided) -> None:
         for target in decision.targets[:1]:
-            if target in self.state.questions:
+            if target in self.state.results:
                 self.stream.select(target)
             elif self._on_tree:
                 self.dag_tree.select(target)
@@ -216,8 +216,8 @@ class AuditScreen(Steering):
         self.app.push_screen(ReviewScreen(self.watched, queue.sample(self.state, self.watched.who)))
 
     def on_stream_opened(self) -> None:
-        if question := self.take_question():
-            listed = queue.listed(self.state, self.stream.rows, question.id)
+        if result := self.take_question():
+            listed = queue.listed(self.state, self.stream.rows, result.id)
             screen = ReviewScreen(self.watched, listed)
             self.app.push_screen(screen, lambda _: self.stream.select(listed.last_seen))
 

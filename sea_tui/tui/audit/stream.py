@@ -76,7 +76,7 @@ class Stream(Rows):
 
     def _follow(self, *, afresh: bool) -> None:
         """Select the latest finding, or failing that the latest question."""
-        before, questions = self.selected, self._watched.state.questions
+        before, questions = self.selected, self._watched.state.results
         self._listed, self.rows = None, self._feed.rows()
         recent = range(len(self.rows) - 1, max(-1, len(self.rows) - 1 - _LOOK_BACK), -1)
         eligible = [
@@ -111,7 +111,7 @@ class Stream(Rows):
 
     def row(self, id: str, width: int) -> Content:
         state = self._watched.state
-        return describe.row(state, state.questions[id], width, self._watched.alive)
+        return describe.row(state, state.results[id], width, self._watched.alive)
 
     def empty_text(self) -> str:
         if self.filter == Filter():

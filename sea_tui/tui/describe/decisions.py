@@ -25,8 +25,8 @@ def deed(state: RunState, decision: Decided, *, capital: bool = False) -> str:
         subject = describe_caps(decision.caps)
     elif not targets:
         subject = _quoted(decision.text) if decision.text else "the audit"
-    elif targets[0] in state.questions:
-        stem = state.questions[targets[0]].draft.stem
+    elif targets[0] in state.results:
+        stem = state.results[targets[0]].draft.stem
         subject = _quoted(stem) if len(targets) == 1 else counted(len(targets), "question")
     else:
         node = state.nodes.get(targets[0])

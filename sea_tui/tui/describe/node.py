@@ -40,7 +40,7 @@ def account(watch: Watch, node: Node, width: int) -> list[Content]:
     for decision in state.in_force(node.id):
         lines += wrap(signed(decision), width, "✎ ")
     lines += [BLANK, Content.styled("Questions", HEADING)]
-    for each in state.questions_of(node):
+    for each in state.results_of(node):
         stem = safe_line(each.draft.stem) + "  " + questions.note(each, watch.alive)
         lines += wrap(stem.rstrip(), width, questions.badge(each) + " ")
     lines += [BLANK, Content.styled("Passage", HEADING), *wrap(safe(passage.text), width), BLANK]

@@ -6,7 +6,7 @@ from typing import cast
 
 from textual.app import ComposeResult
 
-from sea_tui.audit.question import MOST_ASKINGS
+from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.settings import Caps, RetestMode
 from sea_tui.engine import launch
 from sea_tui.engine.retest import create_retest, retest_settings

@@ -9,7 +9,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Label, Static, TextArea
 
 from sea_tui.audit import decisions
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line, plain
 from sea_tui.tui.dialogs import CANCEL, Field
@@ -39,10 +39,10 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
         ),
     ]
 
-    def __init__(self, watched: Watch, question: Question) -> None:
+    def __init__(self, watched: Watch, result: Result) -> None:
         super().__init__()
-        self._watched, self._question = watched, question
-        draft = question.draft
+        self._watched, self._question = watched, result
+        draft = result.draft
         self._options = [*draft.options, "", "", "", ""][:4]  # a rejected one may have any number
         self._stem = TextArea(plain(draft.stem), compact=True, highlight_cursor_line=False)
         self._stem.cursor_blink = False

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 
 
@@ -34,10 +34,10 @@ class Queue:
     def last_seen(self) -> str:
         return self.met[min(self.at, len(self.met) - 1)]
 
-    def current(self) -> Question | None:
+    def current(self) -> Result | None:
         if self.at == len(self.met) and not self._draw():
             return None
-        return self._state.questions[self.met[self.at]]
+        return self._state.results[self.met[self.at]]
 
     def step(self, by: int) -> None:
         self.at = max(0, min(self.at + by, len(self.met)))
@@ -45,20 +45,20 @@ class Queue:
     def move_on(self) -> None:
         """To the next question that nobody has judged."""
         self.step(1)
-        while self.at < len(self.met) and _judged(self._state.questions[self.met[self.at]]):
+        while self.at < len(self.met) and _judged(self._state.results[self.met[self.at]]):
             self.at += 1
 
-    def go_to(self, question: str) -> None:
-        if question in self.met:
-            self.at = self.met.index(question)
+    def go_to(self, result: str) -> None:
+        if result in self.met:
+            self.at = self.met.index(result)
         else:
-            self.met.insert(self.at, question)
+            self.met.insert(self.at, result)
 
     def skipped(self) -> int:
-        return sum(not _judged(self._state.questions[each]) for each in self.drawn)
+        return sum(not _judged(self._state.results[each]) for each in self.drawn)
 
     def _draw(self) -> bool:
-        met, questions = set(self.met), self._state.questions
+        met, questions = set(self.met), self._state.results
         fresh = (each for each in self._pool() if each not in met)
         if self._rng:
             choices = list(fresh)
@@ -73,19 +73,19 @@ class Queue:
             self.drawn.add(choice)
         return choice is not None
 
-    def _waits(self, question: str) -> bool:
-        return question in self._state.pending
+    def _waits(self, result: str) -> bool:
+        return result in self._state.pending
 
 
-def _judged(question: Question) -> bool:
-    return question.review in ("approved", "rejected")
+def _judged(result: Result) -> bool:
+    return result.review in ("approved", "rejected")
 
 
 def waiting(state: RunState) -> Queue:
     """What the engine waits for or, where it waits for nobody, the findings not yet judged."""
     if state.rules.review != "off":
         return Queue(state, "Review", lambda: state.pending)
-    every = state.questions.values()
+    every = state.results.values()
     return Queue(
         state,
         "Review findings",
@@ -95,7 +95,7 @@ def waiting(state: RunState) -> Queue:
 
 def sample(state: RunState, who: str) -> Queue:
     """A uniform draw from the questions that passed the checks and that nobody has judged."""
-    every = state.questions.values()
+    every = state.results.values()
     return Queue(
         state,
         "Spot check",

@@ -7,7 +7,7 @@ from textual.content import Content
 
 from sea_tui.audit import figures
 from sea_tui.audit.events import Decided
-from sea_tui.audit.question import Question
+from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
 from sea_tui.tui.audit.header import Header
 from sea_tui.tui.describe import question as describe
@@ -70,7 +70,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
     def __init__(self, watched: Watch, queue: Queue) -> None:
         super().__init__(watched)
         self.queue = queue
-        self._shown: Question | None = None
+        self._shown: Result | None = None
         self._header, self._score = Header(watched), Score(watched, queue)
         self._question = Reader("Question", id="question")
         self._passage = Reader("Passage", id="passage")
@@ -118,7 +118,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         self._passage.label(one_line(f"Passage · {place} · {origin[:200]}".rstrip("· ")))
         self._passage.show(question.id, lambda w: describe.passage_page(passage, evidence, w))
 
-    def _make_room(self, question: Question) -> None:
+    def _make_room(self, question: Result) -> None:
         """Stacked, the panes keep their sizes from one question to the next unless one is long."""
         width, height = self.app.size
         needed = len(describe.summary(self.state, question, width - 4)) + 2
@@ -128,7 +128,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
     def on_resize(self) -> None:
         self.show()
 
-    def _about(self, question: Question, width: int) -> Page:
+    def _about(self, question: Result, width: int) -> Page:
         state = self.state
         return Page(
             describe.summary(state, question, width) + describe.record(state, question, width)
@@ -144,10 +144,10 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         lines.append(f"{key_for(self, 'review.back')} returns to the audit.")
         return Page([line for text in lines for line in [*wrap(Content(text), width), BLANK]])
 
-    def take_question(self) -> Question | None:
+    def take_question(self) -> Result | None:
         return self._shown
 
-    def is_spot_check(self, question: Question) -> bool:
+    def is_spot_check(self, question: Result) -> bool:
         return self.queue.is_random and question.id in self.queue.drawn
 
     def move_on(self) -> None:
@@ -155,7 +155,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         self.show()
 
     def undone(self, decision: Decided) -> None:
-        targets = [each for each in decision.targets if each in self.state.questions]
+        targets = [each for each in decision.targets if each in self.state.results]
         if targets:
             self.queue.go_to(next((each for each in self.queue.met if each in targets), targets[0]))
 

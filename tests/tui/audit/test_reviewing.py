@@ -6,7 +6,7 @@ FINDINGS = {"review": {"mode": "findings"}}
 
 
 def reviews(script):
-    return {id: each.review for id, each in script.now().questions.items() if each.reviewed}
+    return {id: each.review for id, each in script.now().results.items() if each.question.reviewed}
 
 
 async def test_one_key_judges_and_moves_on_and_undo_walks_all_the_way_back(opera):
@@ -38,7 +38,7 @@ async def test_a_corrected_key_rescores_the_question(opera):
     script = opera()
     async with viewing(Run(script.folder)) as pilot:
         assert "✓ Known" in await after(pilot, "v", "K", "b")
-    assert script.now().questions["opera-0"].status == "known"
+    assert script.now().results["opera-0"].status == "known"
 
 
 async def test_new_wording_is_checked_and_then_asked_afresh(opera):
@@ -47,7 +47,7 @@ async def test_new_wording_is_checked_and_then_asked_afresh(opera):
         text = await after(pilot, "v", "e", "backspace", *" first?", "tab", *"Lyon", "enter")
         assert "four different options" in text
         assert "Not asked yet" in await after(pilot, "s", "enter")
-    question = script.now().questions["opera-0"]
+    question = script.now().results["opera-0"]
     assert question.draft.stem == "Where did theatre 0 open first?"
     assert (question.draft.options[0], question.need) == ("Lyons", "ask")
 
@@ -77,7 +77,7 @@ async def test_spot_checks_are_drawn_at_random_once_each_and_counted_apart(opera
         text = await after(pilot, "r", "V", *"a" * 10)
     assert "spot checks passed 10 of 10" in text
     drawn = [e.event.targets[0] for e in script.now().decisions.values() if e.event.spot_check]
-    rest = [id for id, each in script.state.questions.items() if each.review != "rejected"]
+    rest = [id for id, each in script.state.results.items() if each.review != "rejected"]
     assert sorted(drawn) == sorted(rest)
     assert drawn != rest
 
