@@ -13,7 +13,7 @@ import msgspec
 from sea_tui.audit.events import Entry, Event
 from sea_tui.errors import BadInput, SeaError
 
-FORMAT = 1
+FORMAT = 2  # 2 added kinds of event and decision; a log of version 1 is valid as it stands
 _APPLICATION = 0x53454121  # "SEA!"
 
 _encode = msgspec.json.Encoder().encode
@@ -49,7 +49,8 @@ class RunLog:
         with self._reading():
             self._reader = self._connect(mode)
             try:
-                self._check_format(self._reader.execute("PRAGMA user_version").fetchone()[0])
+                self._format: int = self._reader.execute("PRAGMA user_version").fetchone()[0]
+                self._check_format(self._format)
             except BaseException:
                 self._reader.close()
                 raise
@@ -106,7 +107,10 @@ class RunLog:
                 self._durable = durable
             with self._writer:
                 self._writer.execute("BEGIN IMMEDIATE")
+                if self._format < FORMAT:  # so that an older sea refuses it, and says why
+                    self._writer.execute(f"PRAGMA user_version = {FORMAT}")
                 _insert(self._writer, events)
+            self._format = FORMAT
         except sqlite3.Error as error:
             raise Unwritable(
                 f"cannot write to {self.path} ({error}); "

@@ -7,6 +7,8 @@ That release wrote them, auditing the scripted endpoint on `invented_documents(4
 import json
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,7 @@ import pytest
 import sea_tui
 from sea_tui.audit.settings import Settings
 from sea_tui.cli.main import main
-from sea_tui.store import config
+from sea_tui.store import config, log
 from sea_tui.store.run import Run
 from sea_tui.tui import keymap, themes
 from tests.support.endpoint import Endpoint
@@ -76,6 +78,17 @@ def test_csv_columns_keep_their_places(stored, sea):
 def test_a_stored_summary_is_still_shown(stored, sea, sea_json):
     assert "It muddles names." in [each["summary"] for each in sea_json("areas", "audit")["areas"]]
     assert "It muddles names." in sea("report", "audit", "retest", "free-response").out
+
+
+def test_a_stored_log_is_raised_to_the_current_version_only_when_written_to(stored, sea):
+    def version():
+        with closing(sqlite3.connect(stored / "audit" / "run.sqlite")) as database:
+            return database.execute("PRAGMA user_version").fetchone()[0]
+
+    before = sea("export", "audit").out
+    assert version() == 1
+    sea("ctl", "audit", "budget", "500calls")
+    assert (version(), sea("export", "audit").out) == (log.FORMAT, before)
 
 
 def test_the_stored_run_resumes_with_the_picks_that_the_release_made(server, sea):
