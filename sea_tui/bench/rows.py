@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import os
 import zlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import chain, islice, zip_longest
@@ -13,6 +12,7 @@ import numpy as np
 
 from sea_tui.audit.values import Passage
 from sea_tui.errors import BadInput
+from sea_tui.files import Undecodable, decode, replacing
 from sea_tui.knowledge.embedding import open_embedder
 from sea_tui.search.corpus import Vectors
 from sea_tui.store.locations import cache_dir
@@ -32,9 +32,8 @@ def read_rows(path: Path) -> list[Row]:
         raise BadInput(f"{path} is not a file; give JSON lines with id, text and correct")
     data = path.read_bytes()
     try:
-        data = gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+        text = decode(gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data)
+    except (OSError, EOFError, zlib.error, Undecodable) as error:
         raise BadInput(f"cannot read {path} ({error}); give UTF-8 JSON lines, or gzip") from error
     rows: dict[str, Row] = {}
     for number, line in enumerate(text.split("\n"), 1):
@@ -68,9 +67,8 @@ def embed_rows(rows: Sequence[Row], embedder_name: str, say: Callable[[str], Non
         say(f"Embedding {len(texts):,} rows with {embedder.spec.name}; this happens once")
     vectors = embedder.embed(texts)
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.npy")
-    np.save(draft, vectors)
-    draft.replace(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.save(file, vectors)
     return vectors
 
 

@@ -1,13 +1,14 @@
 """Writes a result to stdout or a file. A file appears whole or not at all."""
 
-import os
 import shutil
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from fnmatch import fnmatch
 from pathlib import Path
 
 from sea_tui.errors import BadInput, SeaError
+from sea_tui.files import replacing
 from sea_tui.plain import plain
 from sea_tui.store.catalogue import LOG
 
@@ -40,25 +41,19 @@ def write_files(files: Mapping[Path, Iterable[str]]) -> None:
     """No file is replaced until all are written."""
     for path in files:
         check_target(path)
-    drafts: dict[Path, Path] = {}
     try:
-        for path, pieces in files.items():
-            real = path.resolve()
-            real.parent.mkdir(parents=True, exist_ok=True)
-            draft = real.with_name(f".sea-{os.getpid()}-{len(drafts)}.part")
-            with draft.open("wb") as stream:
-                drafts[draft] = real
-                if real.exists():
-                    shutil.copymode(real, draft)  # a private file stays private
-                stream.writelines(map(_encode, pieces))
-        for draft, real in drafts.items():
-            draft.replace(real)
+        with ExitStack() as drafts:
+            for path, pieces in files.items():
+                real = path.resolve()
+                real.parent.mkdir(parents=True, exist_ok=True)
+                draft = drafts.enter_context(replacing(real))
+                with draft.open("wb") as stream:
+                    if real.exists():
+                        shutil.copymode(real, draft)  # a private file stays private
+                    stream.writelines(map(_encode, pieces))
     except OSError as error:
         fault = BadInput if error.filename else SeaError  # a full disk names no file
         raise fault(f"cannot write {path}: {error.strerror}; choose another --out") from error
-    finally:
-        for draft in drafts:
-            draft.unlink(missing_ok=True)
 
 
 def check_target(path: Path) -> None:

@@ -1,8 +1,6 @@
 """Reads and writes config files."""
 
-import codecs
 import difflib
-import re
 import tomllib
 from pathlib import Path
 from typing import Any, get_args
@@ -13,6 +11,7 @@ import tomli_w
 from sea_tui.audit import settings as schema
 from sea_tui.audit.settings import Settings
 from sea_tui.errors import BadInput
+from sea_tui.files import Undecodable, decode
 
 FORMAT = 1
 
@@ -33,16 +32,11 @@ _TABLES: dict[str, type[schema.Section]] = {
 def read_toml(path: Path) -> Table:
     """Any TOML file, in the encodings that editors save."""
     try:
-        data = path.read_bytes()
+        return tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from error
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except Undecodable as error:
+        raise BadInput(f"cannot read {path}: {error}") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"{path} is not valid TOML: {error}") from error
 

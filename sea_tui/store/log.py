@@ -12,6 +12,7 @@ import msgspec
 
 from sea_tui.audit.events import Entry, Event
 from sea_tui.errors import BadInput, SeaError
+from sea_tui.files import replacing
 
 FORMAT = 2  # 2 added kinds of event and decision; a log of version 1 is valid as it stands
 _APPLICATION = 0x53454121  # "SEA!"
@@ -58,9 +59,8 @@ class RunLog:
     @staticmethod
     def create(path: Path, events: Sequence[Event]) -> None:
         """The log appears whole or not at all."""
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:
-            with closing(sqlite3.connect(draft)) as database:
+            with replacing(path) as draft, closing(sqlite3.connect(draft)) as database:
                 database.execute(f"PRAGMA application_id = {_APPLICATION}")
                 database.execute(f"PRAGMA user_version = {FORMAT}")
                 database.execute(
@@ -70,11 +70,8 @@ class RunLog:
                 with database:
                     _insert(database, events)
                 database.execute("PRAGMA journal_mode = WAL")
-            draft.rename(path)
         except sqlite3.Error as error:
             raise Unwritable(f"cannot create {path}: {error}") from error
-        finally:
-            draft.unlink(missing_ok=True)
 
     def read(self, after: int = 0) -> Generator[Entry, None, None]:
         query = "SELECT seq, at, body FROM events WHERE seq > ? ORDER BY seq"

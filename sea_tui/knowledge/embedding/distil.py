@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from sea_tui.errors import BadInput
+from sea_tui.files import replacing
 from sea_tui.knowledge.embedding.neural import cannot_load, load_model
 from sea_tui.knowledge.embedding.spec import Vectors
 from sea_tui.knowledge.embedding.static import LARGEST, ROWS, TOKENIZER
@@ -40,12 +40,10 @@ def cached_table(spec: EmbedderSpec, device: str | None, progress: Progress) -> 
                 tokenizer, vectors = _output_vectors(spec.model, device, progress)
             tokenizer.no_padding()
             tokenizer.no_truncation()
-            draft = Path(f"{table}.new")
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir()
-            np.save(draft / ROWS, _rows(vectors, _frequencies(tokenizer)))
-            (draft / TOKENIZER).write_text(tokenizer.to_str(), "utf-8")
-            os.replace(draft, table)
+            with replacing(table) as draft:
+                draft.mkdir()
+                np.save(draft / ROWS, _rows(vectors, _frequencies(tokenizer)))
+                (draft / TOKENIZER).write_text(tokenizer.to_str(), "utf-8")
     return table
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
+from sea_tui.files import replacing
 from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
 from sea_tui.knowledge.embedding import Embedder, load_embedder
 from sea_tui.knowledge.embedding.choose import SMALL, choose_kind, choose_model
@@ -122,12 +123,10 @@ def prepare_embedder(
 
 def _copy_table(table: Path, target: Path) -> None:
     """The base keeps its own table, so that it can be moved and outlives the cache."""
-    draft = target.with_suffix(".new")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
-    for name in TABLE_FILES:
-        try:
-            os.link(table / name, draft / name)
-        except OSError:
-            shutil.copyfile(table / name, draft / name)
-    os.replace(draft, target)
+    with replacing(target) as draft:
+        draft.mkdir()
+        for name in TABLE_FILES:
+            try:
+                os.link(table / name, draft / name)
+            except OSError:
+                shutil.copyfile(table / name, draft / name)

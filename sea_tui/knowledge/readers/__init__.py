@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from sea_tui.files import Undecodable
 from sea_tui.knowledge.documents import Columns, Document, Skipped, Unreadable
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.compression import Meter, OverLimit, decompressed, open_file
@@ -54,6 +55,8 @@ def _read(source: Source, meter: Meter, depth: int) -> Iterator[Document]:
             yield from _read_format(name, source)
     except Unreadable:
         raise
+    except Undecodable as error:
+        raise Unreadable(str(error)) from error
     except RecursionError as error:
         raise Unreadable("its content is nested too deeply") from error
     except OSError as error:

@@ -3,8 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
+from sea_tui.files import decode_blocks
 from sea_tui.knowledge.documents import Unreadable
-from sea_tui.knowledge.readers.encoding import decode
 
 # Each format but the archives is the module of that name in this package, with a `read(source)`.
 BY_SUFFIX = {
@@ -62,7 +62,7 @@ def format_of(name: str, head: bytes) -> str:
         return "tar"
     if named and named not in ("text", "mediawiki"):
         return named
-    opening = decode(head)
+    opening = next(decode_blocks([head[:4096]]))
     shown = next((found for found, mark in _BY_OPENING.items() if mark.match(opening)), None)
     return shown or named or "text"
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
+from sea_tui.files import Undecodable, decode
 from sea_tui.knowledge.documents import Columns, Document, Unreadable
 from sea_tui.knowledge.indexing.paragraphs import UNSPACED
 from sea_tui.knowledge.readers.source import Source
@@ -86,7 +87,7 @@ def look_ahead(items: Iterable[Item], count: int) -> tuple[list[Item], Iterator[
     damage = None
     try:
         first.extend(islice(rest, count))
-    except Unreadable as error:
+    except (Unreadable, Undecodable) as error:
         if not first:
             raise
         damage = error
@@ -192,7 +193,7 @@ def _prose(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return decode(value)
     if isinstance(value, list):  # of paragraphs, or of sections that each have a text
         parts = (part for part in value if not isinstance(part, list))
         return "\n\n".join(filter(None, map(_prose, parts)))
@@ -215,7 +216,7 @@ def _label(value: Any) -> str:
     if isinstance(value, list):
         value = value[0] if value else None
     if isinstance(value, bytes):
-        return value.decode(errors="replace").strip()
+        return decode(value).strip()
     return "" if value is None or value != value or isinstance(value, dict) else str(value).strip()
 
 

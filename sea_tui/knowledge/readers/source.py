@@ -3,15 +3,15 @@
 import io
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO
 
+from sea_tui.files import decode, decode_blocks
 from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
 from sea_tui.knowledge.readers import limits
-from sea_tui.knowledge.readers.encoding import decode, encoding_of
 
 BUFFER = 1 << 18
 
@@ -45,11 +45,8 @@ class Source:
     def lines(self, limit: int | None = None) -> Iterator[str]:
         """The decoded lines, each ending in a newline however it was ended."""
         limit = limit or limits.TEXT_BYTES
-        reader = io.TextIOWrapper(self.stream, *encoding_of(self.head()))
         previous, repeats = "", 0
-        while line := reader.readline(limit):
-            if len(line) == limit:
-                raise too_large("a line", limit)
+        for line in _lines(decode_blocks(iter(lambda: self.stream.read1(BUFFER), b"")), limit):
             previous, repeats = line, repeats + 1 if line == previous else 0
             if repeats > limits.SAME_LINES:
                 raise Unreadable(f"gave up after {limits.SAME_LINES:,} identical lines in a row")
@@ -77,6 +74,21 @@ class Source:
             if size > limit:
                 raise too_large("the file", limit)
             yield chunk
+
+
+def _lines(blocks: Iterable[str], limit: int) -> Iterator[str]:
+    begun: list[str] = []
+    size = 0
+    for block in blocks:
+        *whole, rest = block.split("\n")
+        for line in whole:
+            yield "".join((*begun, line, "\n"))
+            begun, size = [], 0
+        begun.append(rest)
+        if (size := size + len(rest)) >= limit:
+            raise too_large("a line", limit)
+    if size:
+        yield "".join(begun)
 
 
 def too_large(what: str, limit: int) -> Unreadable:

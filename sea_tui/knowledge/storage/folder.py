@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from sea_tui.errors import BadInput, SeaError
+from sea_tui.files import DRAFT
 from sea_tui.knowledge.storage.manifest import (
     LOCK,
     UNFINISHED,
@@ -19,7 +20,7 @@ from sea_tui.knowledge.storage.manifest import (
     table_dir,
 )
 
-_OURS = re.compile(r"catalog-\d+|table-\w{8}(\.new)?|pack-\w{8}-\d+\.(data|journal)")
+_OURS = re.compile(rf"catalog-\d+|table-\w{{8}}(\.new)?|pack-\w{{8}}-\d+\.(data|journal)|{DRAFT}")
 _HARMLESS = {LOCK, ".DS_Store", ".gitkeep", ".gitignore", "lost+found"}
 
 

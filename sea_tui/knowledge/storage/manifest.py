@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from sea_tui.errors import BadInput
+from sea_tui.files import replacing
 from sea_tui.knowledge.documents import Skipped
 
 FORMAT = 1
@@ -126,9 +127,5 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     for path in catalog_dir(folder, manifest.generation).iterdir():
         with path.open("rb+") as file:
             os.fsync(file.fileno())
-    draft = folder / f"{MANIFEST}.new"
-    with draft.open("wb") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, folder / MANIFEST)
+    with replacing(folder / MANIFEST) as draft:
+        draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")

@@ -74,9 +74,16 @@ def test_other_legacy_encodings_are_detected(tmp_path, text, encoding):
     assert read(tmp_path / "a.txt", text.encode(encoding)).text == text
 
 
-def test_a_windows_accent_far_into_a_file_is_read(tmp_path):
-    content = (json.dumps({"text": "x" * 300_000}) + "\n" + JSON_LINES).encode("cp1252")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_is_read(tmp_path, encoding):
+    content = (json.dumps({"text": "x" * 300_000}) + "\n" + JSON_LINES).encode(encoding)
     assert read(tmp_path / "a.jsonl", content).texts[-3:] == TEXTS
+
+
+def test_a_file_that_changes_its_encoding_is_refused_with_the_line_and_the_cure(tmp_path):
+    reading = read(tmp_path / "a.jsonl", JSON_LINES.encode() * 10 + JSON_LINES.encode("cp1252"))
+    assert "line 31" in reading.error and "save the file as UTF-8" in reading.error
+    assert set(reading.texts) <= set(TEXTS)
 
 
 @pytest.mark.parametrize("suffix", PACKERS)
@@ -205,7 +212,7 @@ def test_reading_json_lines_imports_no_other_format(tmp_path):
     script = (
         "import pathlib, sys; from tests.support.reading import read\n"
         "assert read(pathlib.Path(sys.argv[1])).passages\n"
-        "print({'chardet', 'docx', 'lxml', 'pyarrow', 'pypdfium2'} & set(sys.modules))"
+        "print({'docx', 'lxml', 'pyarrow', 'pypdfium2'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, tmp_path / "a.jsonl"]
     assert subprocess.check_output(command, text=True) == "set()\n"
