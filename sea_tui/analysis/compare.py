@@ -90,8 +90,8 @@ def _style_accuracy(questions: Iterable[Result]) -> dict[str, Rate]:
     scores: dict[str, list[tuple[str, bool]]] = defaultdict(list)
     for result in questions:
         for asking in result.askings:
-            if asking.style and asking.pick is not None:
-                scores[asking.style].append((result.passage, asking.pick == result.draft.key))
+            if asking.style and (verdict := result.verdict(asking)) != "unscored":
+                scores[asking.style].append((result.passage, verdict == "right"))
     rates = {style: _by_passage(scores[style]) for style in (*OPEN_BOOK_STYLES, *scores)}
     return {style: rate for style, rate in rates.items() if rate}
 

@@ -43,8 +43,11 @@ def question_record(state: RunState, result: Result) -> Record:
     return {
         "id": result.id,
         "input": draft.stem,
-        "choices": list(draft.options),
-        "target": LETTERS[draft.key : draft.key + 1],
+        "choices": list(draft.choices),
+        "target": LETTERS[draft.key : draft.key + 1] if draft.choices else draft.answer,
+        "answer": draft.answer,
+        "aliases": list(draft.aliases),
+        "answerable": draft.answerable,
         "passage_id": passage.id,
         "title": passage.title,
         "evidence": passage.text[start:end],
@@ -75,7 +78,7 @@ def brief_record(state: RunState, result: Result) -> Record:
         "id": result.id,
         "title": passage.title,
         "input": draft.stem,
-        "answer": draft.options[draft.key],
+        "answer": draft.answer,
         "mistake": usual_mistake(result),
         "evidence": passage.text[start:end],
         "passage_id": passage.id,
@@ -93,8 +96,20 @@ def usual_mistake(result: Result) -> str:
 
 
 def _picked(result: Result, asking: Asking) -> str | None:
-    chose = asking.pick is not None and asking.pick in asking.order
-    return result.draft.options[asking.pick or 0] if chose else None
+    return None if asking.pick is None else result.draft.options[asking.pick]
+
+
+def _grader(result: Result, asking: Asking) -> str | None:
+    """Whose word the verdict on a free reply is."""
+    if asking.order:
+        return None
+    return (
+        "person"
+        if asking.reply in result.overruled
+        else "judge"
+        if result.ruling(asking)
+        else "sea"
+    )
 
 
 def _asking_record(result: Result, asking: Asking) -> Record:
@@ -103,6 +118,8 @@ def _asking_record(result: Result, asking: Asking) -> Record:
         "choices": result.shown(asking),
         "reply": asking.reply,
         "verdict": result.verdict(asking),
+        "declined": result.declined(asking),
+        "graded_by": _grader(result, asking),
         "picked": _picked(result, asking),
         "note": asking.note,
         "style": asking.style,

@@ -1,6 +1,7 @@
 """The ledger. Money is reserved before a call at its worst case, and settled from usage."""
 
 import re
+from typing import get_args
 
 from msgspec import Struct
 
@@ -68,12 +69,11 @@ class Ledger(Struct):
 
     @classmethod
     def empty(cls) -> "Ledger":
-        return cls({"testee": Spend(), "generator": Spend(), "checker": Spend()})
+        return cls({role: Spend() for role in get_args(Role)})
 
     @property
     def usd(self) -> float:
-        roles = self.roles
-        return roles["testee"].usd + roles["generator"].usd + roles["checker"].usd
+        return sum(spend.usd for spend in self.roles.values())
 
     @property
     def reserved_usd(self) -> float:

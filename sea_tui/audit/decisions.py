@@ -1,16 +1,19 @@
 """Turns what a person wants into a valid decision, for the screen and `sea ctl` alike."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
 from sea_tui.audit.budget import describe_caps
-from sea_tui.audit.events import Decided, Undone
+from sea_tui.audit.events import Decided, Ruling, Undone
+from sea_tui.audit.question import Question
+from sea_tui.audit.result import CANNOT_TELL
 from sea_tui.audit.settings import Caps
 from sea_tui.audit.state import RunState
-from sea_tui.audit.values import Draft
+from sea_tui.audit.values import LETTERS, Draft
 from sea_tui.errors import BadInput
+from sea_tui.wording import counted
 
 
 def _resolve(known: Mapping[str, object], given: str, kind: str) -> str:
@@ -24,14 +27,20 @@ def _resolve(known: Mapping[str, object], given: str, kind: str) -> str:
     return matches[0]
 
 
-def _require_askable(draft: Draft) -> None:
+def _require_askable(draft: Draft, question: Question) -> None:
     options = {option.strip().casefold() for option in draft.options} - {""}
     if not draft.stem.strip():
         raise BadInput("a question cannot be empty")
-    if len(draft.options) != 4 or len(options) != 4:
-        raise BadInput("a question needs four different options; edit it first")
-    if not 0 <= draft.key < 4:
-        raise BadInput("the key must be one of A, B, C and D")
+    if draft.ask == "open":
+        if len(options) != len(draft.options):
+            raise BadInput("the answer cannot be empty, nor one of the wrong answers")
+    else:
+        wanted = 4 if question.flaw else len(question.original.options)
+        if len(draft.options) != wanted or len(options) != wanted:
+            count = "four" if wanted == 4 else wanted
+            raise BadInput(f"a question needs {count} different options; edit it first")
+    if draft.options and not draft.answer:
+        raise BadInput(f"the key must be a letter from A to {LETTERS[len(draft.options) - 1]}")
 
 
 def review(
@@ -46,7 +55,7 @@ def review(
     targets = tuple(dict.fromkeys(_resolve(state.results, each, "question") for each in ids))
     if action == "approve":
         for target in targets:
-            _require_askable(state.results[target].draft)
+            _require_askable(state.results[target].draft, state.results[target].question)
     return Decided(action, who, targets, reason, spot_check=spot_check)
 
 
@@ -69,6 +78,7 @@ def edit(
     stem: str | None = None,
     options: Sequence[str] | None = None,
     key: int | None = None,
+    answer: str | None = None,
 ) -> Decided:
     """A new key rescores the askings so far. New wording sets them aside, and is asked afresh."""
     target = _resolve(state.results, question, "question")
@@ -79,10 +89,44 @@ def edit(
         options=before.options if options is None else tuple(each.strip() for each in options),
         key=before.key if key is None else key,
     )
-    _require_askable(draft)
+    if answer is not None:
+        draft = _with_answer(draft, answer.strip())
+    _require_askable(draft, state.results[target].question)
     if draft == before:
         raise BadInput("that changes nothing in the question")
     return Decided("edit", who, (target,), draft=draft)
+
+
+def _with_answer(draft: Draft, answer: str) -> Draft:
+    if answer == draft.answer:
+        return draft
+    if answer in draft.options:
+        return replace(draft, key=draft.options.index(answer), aliases=())
+    options = (*draft.options[: draft.key], answer, *draft.options[draft.key + 1 :])
+    return replace(draft, options=options, aliases=())
+
+
+def grade(
+    state: RunState, who: str, question: str, ruling: Ruling, asking: int | None = None
+) -> Decided:
+    """Overrule the grader or the judge on a free reply, and so on any that is the same.
+
+    `asking` counts from 1, as the screen and the export list them. Without it, the first is meant.
+    """
+    result = state.results[_resolve(state.results, question, "question")]
+    if ruling not in get_args(Ruling):
+        raise BadInput(f"a grade is one of {', '.join(get_args(Ruling))}, not {ruling!r}")
+    place = 1 if asking is None else asking
+    if not 1 <= place <= len(result.askings):
+        raise BadInput(f"the question has {counted(len(result.askings), 'asking')}, not {place}")
+    chosen = result.askings[place - 1]
+    if chosen.order:
+        raise BadInput("that asking offered options; correct the question's key instead")
+    if not chosen.grade and chosen.note != CANNOT_TELL:
+        raise BadInput(f"that asking has no whole reply to grade ({chosen.note})")
+    if ruling == "right" and not result.draft.answerable:
+        ruling = "declined"
+    return Decided("grade", who, (result.id,), ruling, asking=chosen.number)
 
 
 def mark(

@@ -8,16 +8,18 @@ from typing import Literal
 from msgspec import Struct
 
 from sea_tui.audit.settings import Caps, Settings
-from sea_tui.audit.values import Draft, Passage, Reply, Role, Usage
+from sea_tui.audit.values import Draft, Grade, Passage, Reply, Role, Usage
 
 # How a passage came to be picked. `random` is a strategy's own blind draw; `control` is uniform.
 Arm = Literal["search", "random", "control", "steered", "retest"]
 Ending = Literal["finished", "stopped", "failed"]
-Purpose = Literal["write", "rephrase", "ask", "check", "plan"]
+Purpose = Literal["write", "rephrase", "ask", "check", "judge", "plan"]
 Action = Literal[
-    "approve", "reject", "edit", "prune", "restore", "pin", "unpin",
+    "approve", "reject", "edit", "grade", "prune", "restore", "pin", "unpin",
     "budget", "steer", "pause", "resume", "stop",
 ]  # fmt: skip
+
+Ruling = Literal[Grade, "unscored"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -40,21 +42,24 @@ class Written(Record, frozen=True):
     draft: Draft
     flaw: str = ""  # why the validity checks rejected it
     grounded: bool = True
+    sampled: bool = False  # to be checked even if the testee knows it, for a fair error rate
 
 
 class Asking(Record, frozen=True):
     """One phrasing, in one option order, put to the testee once.
 
     It holds the option picked and no verdict, so that a corrected key corrects the verdict too.
+    Only a reply that picks nothing has a `grade`, which is the built-in grader's.
     """
 
     number: int
     order: tuple[int, ...]  # the options as shown; empty for a free response
     reply: str
-    pick: int | None = None  # None: unscored. -1: a free response that was not the key
+    pick: int | None = None  # in version 1 a free response had one too: the key, or -1
     note: str = ""  # why it is unscored
     phrasing: int = 0
     style: str = ""  # how an open-book asking presented the passage
+    grade: Grade | None = None
 
 
 class _Event(Record, frozen=True, tag=True):
@@ -165,16 +170,26 @@ class Checked(_Event, frozen=True):
     revision: int = 0
 
 
+class Judged(_Event, frozen=True):
+    """The judge's word on an asking's reply, and so on any other asking with the same reply."""
+
+    question: str
+    asking: int
+    ruling: Ruling | None  # None: no readable reply
+    revision: int = 0
+
+
 class Decided(_Event, frozen=True):
     """A person's decision. `targets` are questions for a review, and passages for the DAG."""
 
     action: Action
     who: str
     targets: tuple[str, ...] = ()
-    text: str = ""  # a reason, or the topic to steer to
+    text: str = ""  # a reason, a ruling, or the topic to steer to
     draft: Draft | None = None  # for `edit`
     caps: Caps | None = None  # for `budget`: only the caps that it replaces
     spot_check: bool = False  # the question was drawn at random for review
+    asking: int | None = None  # for `grade`
 
 
 class Undone(_Event, frozen=True):
@@ -199,6 +214,7 @@ Event = (
     | Rephrased
     | Asked
     | Checked
+    | Judged
     | Decided
     | Undone
 )

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+from sea_tui.audit.control import fair_rate
+from sea_tui.audit.mix import mix
 from sea_tui.audit.rates import Rate, clustered, wilson
 from sea_tui.audit.state import RunState
 
@@ -15,8 +17,20 @@ class Point(NamedTuple):
 
 def control_rate(state: RunState) -> Rate | None:
     """The one unbiased error rate: first askings missed, on the uniform sample."""
-    tallies = (node.tally for node in state.nodes.values() if node.control)
-    return clustered((tally.first_wrong, tally.first_scored) for tally in tallies)
+    return fair_rate(state, (node for node in state.nodes.values() if node.control), "wrong")
+
+
+def decline_rate(state: RunState) -> Rate | None:
+    """Open questions on the uniform sample that were declined, although the answer is there."""
+    if state.settings.questions.ask != "open":
+        return None
+    return fair_rate(state, (node for node in state.nodes.values() if node.control), "declined")
+
+
+def invention_rate(state: RunState) -> Rate | None:
+    """Unanswerable questions that were answered all the same, at the first asking."""
+    tallies = (node.tally for node in state.nodes.values())
+    return clustered((tally.invented, tally.unanswerable) for tally in tallies)
 
 
 def search_rate(state: RunState) -> Rate | None:
@@ -127,9 +141,15 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "pending_review": tally.pending,
         "sources": tally.sources,
         "unscored": tally.unscored,
+        "declined": tally.declined,
+        "judge_calls": ledger.roles["judge"].calls,
+        "ask": settings.questions.ask,
         "pass_rate": pass_rate(state),
         "rejections": dict(rejections(state).most_common()),
         "control_error": rate_fields(control_rate(state)),
         "search_error": rate_fields(search_rate(state)),
+        "decline_rate": rate_fields(decline_rate(state)),
+        "invention_rate": rate_fields(invention_rate(state)),
+        "kinds": [each._asdict() | {"error": rate_fields(each.error)} for each in mix(state)],
         "human_pass": rate_fields(human_pass_rate(state)),
     }

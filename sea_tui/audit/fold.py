@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from sea_tui.audit import events
 from sea_tui.audit.budget import with_caps
 from sea_tui.audit.node import Node, add_up
 from sea_tui.audit.question import Question, Wording
-from sea_tui.audit.result import Result
+from sea_tui.audit.result import CANNOT_TELL, Result, Trial
 from sea_tui.audit.rules import settle
 from sea_tui.audit.state import Decision, Glimpse, RunState, Stint
 
@@ -171,7 +171,9 @@ class _Folder:
         del state.unwritten[event.passage]
         self._passages[event.passage] = None
         for each in event.questions:
-            question = Question(each.id, event.passage, each.draft, each.flaw, each.grounded)
+            question = Question(
+                each.id, event.passage, each.draft, each.flaw, each.grounded, each.sampled
+            )
             state.results[each.id] = Result(question)
             node.questions.append(each.id)
             self._questions[each.id] = None
@@ -187,11 +189,22 @@ class _Folder:
 
     def asked(self, event: events.Asked) -> None:
         asking, recent = event.asking, self.state.stint.recent
-        askings = self._worked_on(event.question).trials.setdefault(event.revision, [])
-        bisect.insort(askings, asking, key=lambda each: each.number)
-        position = asking.order.index(asking.pick) if asking.pick in asking.order else asking.pick
-        recent.append(Glimpse(position, asking.note))
+        if not asking.order and asking.pick is not None:  # as version 1 stored a free response
+            asking = replace(asking, pick=None, grade="wrong" if asking.pick < 0 else "right")
+        trial = self._worked_on(event.question).trials.setdefault(event.revision, Trial())
+        bisect.insort(trial.askings, asking, key=lambda each: each.number)
+        position = None if asking.pick is None else asking.order.index(asking.pick)
+        judged = self.state.rules.judges and not asking.order and asking.note == CANNOT_TELL
+        unread = position is None and not asking.grade and not judged
+        recent.append(Glimpse(position, (asking.note or CANNOT_TELL) if unread else ""))
         del recent[:-RECENT]
+
+    def judged(self, event: events.Judged) -> None:
+        trial = self._worked_on(event.question).trials[event.revision]
+        reply = {asking.number: asking.reply for asking in trial.askings}[event.asking]
+        trial.rulings[reply] = (*trial.rulings.get(reply, ()), event.ruling)
+        stint = self.state.stint
+        stint.unreadable_rulings = stint.unreadable_rulings + 1 if event.ruling is None else 0
 
     def checked(self, event: events.Checked) -> None:
         self._wording(event).checks += (event.pick,)
@@ -229,27 +242,35 @@ class _Folder:
                 if decision.event.caps and decision.undone_by is None:
                     state.caps = with_caps(state.caps, decision.event.caps)
         for target in changed.targets:
-            if changed.action in ("approve", "reject", "edit"):
+            if changed.action in ("approve", "reject", "edit", "grade"):
                 self._review(state.results[target].question)
+                self._overrule(state.results[target])
             else:
                 self._mark(target)
 
     def _review(self, question: Question) -> None:
-        retest = self.state.settings.retest
         # A free response is graded against the key, so a new key needs new askings.
-        regradable = retest is None or retest.mode != "free-response"
+        regradable = not self.state.settings.asks_openly
         question.edited, question.revision = None, 0
         question.review = question.reviewed = None
         for decision in self.state.in_force(question.id):
             if draft := decision.event.draft:
                 before = question.draft
-                if (draft.stem, draft.options) != (before.stem, before.options) or not regradable:
+                if replace(draft, key=before.key) != before or not regradable:
                     question.revision = decision.id
                 question.edited = draft
-            else:
+            elif decision.event.action != "grade":
                 question.review = "approved" if decision.event.action == "approve" else "rejected"
                 question.reviewed = decision.id
         self._questions[question.id] = None
+
+    def _overrule(self, result: Result) -> None:
+        replies = {asking.number: asking.reply for asking in result.askings}
+        result.overruled = {
+            replies[each.event.asking]: cast(events.Ruling, each.event.text)
+            for each in self.state.in_force(result.id)
+            if each.event.asking in replies and each.id > result.question.revision
+        }
 
     def _mark(self, passage: str) -> None:
         decisions = self.state.in_force(passage)
@@ -276,6 +297,7 @@ _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
     events.Rephrased: _Folder.rephrased,
     events.Asked: _Folder.asked,
     events.Checked: _Folder.checked,
+    events.Judged: _Folder.judged,
     events.Decided: _Folder.decided,
     events.Undone: _Folder.undone,
 }

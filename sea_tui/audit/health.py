@@ -18,6 +18,7 @@ _REMEDIES = {
     "call failed": "check the endpoint with `sea doctor`",
 }
 _UNREADABLE = "see the replies with `sea export`; a system_prompt that asks for one letter may help"
+_UNGRADABLE = "see the replies with `sea export`; a [judge] model can grade what sea alone cannot"
 
 
 def barren(state: RunState) -> str | None:
@@ -33,17 +34,20 @@ def barren(state: RunState) -> str | None:
 
 def unreadable(state: RunState, least: int = 20) -> str | None:
     """Why the run should pause, if most recent replies cannot be scored."""
-    if state.stint.unreadable_checks >= MOST_UNREADABLE_CHECKS:
-        return (
-            f"the checker's last {state.stint.unreadable_checks} replies were unreadable, so no "
-            "miss can become a finding; raise max_tokens under [checker] or check its endpoint"
-        )
+    stint = state.stint
+    for role, count in (("checker", stint.unreadable_checks), ("judge", stint.unreadable_rulings)):
+        if count >= MOST_UNREADABLE_CHECKS:
+            return (
+                f"the {role}'s last {count} replies were unreadable, so no miss can become a "
+                f"finding; raise max_tokens under [{role}] or check its endpoint"
+            )
     recent = state.stint.recent[-_WINDOW:]
-    notes = [each.note for each in recent if each.position is None]
+    notes = [each.note for each in recent if each.note]
     if len(recent) < least or len(notes) <= len(recent) / 2:
         return None
     cause = Counter(notes).most_common(1)[0][0]
-    remedy = next((text for key, text in _REMEDIES.items() if key in cause), _UNREADABLE)
+    otherwise = _UNGRADABLE if state.settings.asks_openly else _UNREADABLE
+    remedy = next((text for key, text in _REMEDIES.items() if key in cause), otherwise)
     return f"{len(notes)} of the last {len(recent)} replies were unscored ({cause}): {remedy}"
 
 
@@ -51,7 +55,7 @@ def warnings(state: RunState) -> dict[str, str]:
     """The warnings that hold now, by kind. Cheap enough to call at every frame."""
     tested = (node for node in reversed(state.nodes.values()) if node.outcome)
     latest = list(islice(tested, 3 * _WINDOW))
-    found = {"letter": _stuck(state)}
+    found = {"letter": _stuck(state), "declining": _declining(state)}
     if not state.settings.retest:
         found |= {
             "chance": _near_chance(state),
@@ -63,8 +67,6 @@ def warnings(state: RunState) -> dict[str, str]:
 
 
 def _stuck(state: RunState) -> str | None:
-    if state.settings.retest and state.settings.retest.mode == "free-response":
-        return None
     positions = [each.position for each in state.stint.recent if each.position is not None]
     if len(positions) < _WINDOW:
         return None
@@ -77,7 +79,19 @@ def _stuck(state: RunState) -> str | None:
     )
 
 
+def _declining(state: RunState) -> str | None:
+    declined, calls = state.tally.declined, state.ledger.testee_calls
+    if declined < _WINDOW or declined < 0.8 * calls:
+        return None
+    return (
+        f"the testee declines almost everything: {declined:,} of {calls:,} askings; "
+        "check that it can reach the documents that it answers from"
+    )
+
+
 def _near_chance(state: RunState) -> str | None:
+    if state.settings.asks_openly:
+        return None
     # The search lowers accuracy on purpose, so only blind picks can show this.
     blind = (node for node in state.nodes.values() if node.pick.arm in ("control", "random"))
     tallies = [node.tally for node in islice(blind, 5 * _WINDOW)]

@@ -15,7 +15,7 @@ Mark = Literal["pruned", "pinned"]
 
 
 class Outcome(NamedTuple):
-    """A passage's result: askings, or for `adaptive` decided questions, and how many erred.
+    """A passage's result: askings, or questions where each is asked once, and how many erred.
 
     While a finding awaits review it is no error, so the outcome is a lower bound: enough to make
     a source, but no evidence against the passage's ancestors. `provisional` counts the errors
@@ -42,8 +42,12 @@ class Tally(Struct, array_like=True, gc=False):
     right: int = 0  # askings of questions that are not rejected
     wrong: int = 0
     unscored: int = 0
-    first_scored: int = 0  # questions with a scored asking
+    declined: int = 0  # askings; one may also count as unscored, or as right if unanswerable
+    first_scored: int = 0  # answerable questions with a scored asking
     first_wrong: int = 0
+    first_declined: int = 0
+    unanswerable: int = 0  # with a scored asking
+    invented: int = 0  # of those, answered at the first
     pending: int = 0  # questions that await review
     approved: int = 0
     refused: int = 0  # rejected by a person
@@ -95,10 +99,11 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
     errors = trials = provisional = 0
     needs = set()
     for result in results:
-        picks, key = result.picks(), result.draft.key
+        verdicts = result.verdicts()
         tally.questions += 1
-        tally.tested |= any(result.trials.values())
-        tally.unscored += len(result.askings) - len(picks)
+        tally.tested |= any(trial.askings for trial in result.trials.values())
+        tally.unscored += len(result.askings) - len(verdicts)
+        tally.declined += sum(map(result.declined, result.askings))
         tally.pending += result.review == "pending"
         tally.approved += result.review == "approved"
         tally.refused += result.review == "rejected"
@@ -107,18 +112,23 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
             tally.invalid += bool(result.reason)
             continue
         needs.add(result.need)
-        wrong = len(picks) - picks.count(key)
+        right, wrong, first = verdicts.count("right"), verdicts.count("wrong"), verdicts[:1]
         finding, known = result.status == "finding", result.status == "known"
         tally.due += result.due
         tally.findings += finding
         tally.known += known
         tally.wrong += wrong
-        tally.right += len(picks) - wrong
-        tally.first_scored += bool(picks)
-        tally.first_wrong += bool(picks) and picks[0] != key
+        tally.right += right
+        if result.draft.answerable:
+            tally.first_scored += len(first)
+            tally.first_wrong += first == ["wrong"]
+            tally.first_declined += first == ["declined"]
+        else:
+            tally.unanswerable += len(first)
+            tally.invented += first == ["wrong"]
         if finding or known:
             by_question = rules.asking == "once"
-            trials += 1 if by_question else len(picks)
+            trials += 1 if by_question else right + wrong
             missed = int(finding) if by_question else wrong
             if result.review == "pending":
                 provisional += missed

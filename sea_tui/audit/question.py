@@ -21,6 +21,7 @@ class Question(Struct, omit_defaults=True, gc=False):
     original: Draft
     flaw: str = ""
     grounded: bool = True
+    sampled: bool = False  # to be checked even if the testee knows it
     wordings: dict[int, Wording] = {}  # by revision
 
     # From people's decisions.
@@ -58,6 +59,8 @@ class Question(Struct, omit_defaults=True, gc=False):
         checked = self.checked
         if self.flaw or checked is None or checked == self.draft.key:
             return self.flaw
+        if not self.draft.answerable:
+            return "the checker found an answer"
         return (
             "the checker found no single answer" if checked < 0 else "the checker disputes the key"
         )

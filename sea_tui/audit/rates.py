@@ -22,7 +22,7 @@ def wilson(hits: float, count: float, z: float = 1.96) -> Rate:
     return Rate(share, max(0.0, centre - half), min(1.0, centre + half), count)
 
 
-def clustered(groups: Iterable[tuple[int, int]]) -> Rate | None:
+def clustered(groups: Iterable[tuple[float, float]]) -> Rate | None:
     """The pooled rate of (hits, count) groups, such as the questions of each passage.
 
     Questions that share a passage fail together, so the count is shrunk by the design effect.

@@ -3,13 +3,15 @@
 import random
 from typing import Literal, NamedTuple
 
-from sea_tui.audit.result import Result
-from sea_tui.audit.settings import CLOZE, ReviewMode, Settings
+from sea_tui.audit.result import Result, Status, Verdict
+from sea_tui.audit.settings import CLOZE, ReviewMode, Settings, models_of
 
 MOST_ASKINGS = 5
 MAJORITY = 3
 MOST_CHECKS = 3
 MOST_REPHRASE_TRIES = 2
+
+_STATUS: dict[Verdict, Status] = {"wrong": "finding", "right": "known", "declined": "declined"}
 
 
 class Rules(NamedTuple):
@@ -22,17 +24,20 @@ class Rules(NamedTuple):
     rephrases: bool
     checks: bool
     review: ReviewMode
+    judges: bool
 
     @classmethod
     def of(cls, settings: Settings) -> "Rules":
+        judges = "judge" in models_of(settings)
         if settings.retest:
             open_book = settings.retest.mode == "open-book"
-            return cls("all" if open_book else "majority", False, False, "off")
+            return cls("all" if open_book else "majority", False, False, "off", judges)
         return cls(
             settings.search.method.asking,
             settings.generator.model != CLOZE,
             settings.checker is not None,
             settings.review.mode,
+            judges,
         )
 
 
@@ -50,48 +55,56 @@ def option_order(seed: str, count: int, number: int) -> tuple[int, ...]:
 def settle(result: Result, rules: Rules) -> None:
     """Set the result's status, and what it needs next."""
     question = result.question
-    wording, key = question.wording, question.draft.key
-    picks = result.picks()
-    right = picks.count(key)
-    wrong = len(picks) - right
-    approved = question.review == "approved"
     result.review, result.reason = question.review, question.objection
     result.need, result.due = "", 0
     if question.review == "rejected" or result.reason:
         result.status = "rejected"
         return
 
+    verdicts = result.verdicts()
     trusted = question.vouched or not question.grounded or question.checked is not None
     unchecked = rules.checks and not trusted
-    done_at_once = rules.asking == "once" and picks[:1] == [key]
-    if wrong >= MAJORITY:
-        result.status = "undecided" if unchecked else "finding"
-    else:
-        result.status = "known" if right >= MAJORITY or done_at_once else "undecided"
+    unjudged = rules.judges and result.unjudged() is not None
+    agreed = _agreed(verdicts, rules)
+    result.status = "undecided" if agreed == "finding" and (unchecked or unjudged) else agreed
 
-    if not approved and rules.review == "all":
+    if question.review != "approved" and rules.review == "all":
         result.review, result.need = "pending", "approval"
         return
-    if not approved and rules.review == "findings" and result.status == "finding":
+    if question.review != "approved" and rules.review == "findings" and result.status == "finding":
         result.review = "pending"
 
-    due = 0 if done_at_once else _askings_due(rules, right, wrong, len(result.askings))
+    due = _askings_due(rules, verdicts, len(result.askings))
+    missed = "wrong" in verdicts
     # Checking a miss before confirming it spares the rephrasing of a bad question.
-    suspect = (wrong >= MAJORITY and not due) or (rules.asking == "once" and wrong and due)
-    if unchecked and suspect:
+    suspect = (agreed == "finding" and not due) or (rules.asking == "once" and missed and due)
+    wording = question.wording
+    if unjudged:
+        result.need, result.due = "judge", due
+    elif unchecked and (suspect or (question.sampled and verdicts and not due)):
         if len(wording.checks) < MOST_CHECKS:
             result.need, result.due = "check", due
     elif due:
         lacks_stems = not wording.stems and wording.rephrase_tries < MOST_REPHRASE_TRIES
-        rephrase = rules.rephrases and lacks_stems and (wrong or rules.asking == "all")
+        rephrase = rules.rephrases and lacks_stems and (missed or rules.asking == "all")
         result.need, result.due = "rephrase" if rephrase else "ask", due
 
 
-def _askings_due(rules: Rules, right: int, wrong: int, asked: int) -> int:
+def _agreed(verdicts: list[Verdict], rules: Rules) -> Status:
+    """What the askings say, whatever the checker and the judge may yet."""
+    for verdict, status in _STATUS.items():
+        if verdicts.count(verdict) >= MAJORITY:
+            return status
+    if rules.asking == "once" and verdicts and verdicts[0] != "wrong":
+        return _STATUS[verdicts[0]]
+    return "undecided"
+
+
+def _askings_due(rules: Rules, verdicts: list[Verdict], asked: int) -> int:
     left = MOST_ASKINGS - asked
     if rules.asking == "all":
         return left
-    short = MAJORITY - max(right, wrong)
-    if not 0 < short <= left:
+    short = MAJORITY - max(map(verdicts.count, _STATUS))
+    if short > left or _agreed(verdicts, rules) != "undecided":
         return 0
-    return 1 if rules.asking == "once" and not wrong else short
+    return 1 if rules.asking == "once" and not verdicts else short

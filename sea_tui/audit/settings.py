@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES, Method
-from sea_tui.audit.values import Role
+from sea_tui.audit.values import Ask, Role
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=10**12)]
@@ -80,6 +80,15 @@ class SearchSettings(Section, frozen=True):
         return STRATEGIES[self.strategy]
 
 
+class QuestionSettings(Section, frozen=True):
+    ask: Ask = "choice"
+    unanswerable: Share = 0.0  # of open questions: those that the documents do not answer
+
+    def __post_init__(self) -> None:
+        if self.unanswerable and self.ask != "open":
+            raise ValueError('unanswerable questions have no options, so they need ask = "open"')
+
+
 class ReviewSettings(Section, frozen=True):
     mode: ReviewMode = "off"
     ahead: Count = 50  # questions that may wait for a person before generation holds
@@ -104,6 +113,14 @@ class Settings(Section, frozen=True):
     search: SearchSettings = field(default_factory=SearchSettings)
     review: ReviewSettings = field(default_factory=ReviewSettings)
     retest: RetestSettings | None = None
+    questions: QuestionSettings = field(default_factory=QuestionSettings)
+    judge: ModelSettings | None = None
+
+    @property
+    def asks_openly(self) -> bool:
+        """Whether the testee may have to answer in its own words."""
+        free = self.retest is not None and self.retest.mode == "free-response"
+        return free or self.questions.ask == "open"
 
 
 def models_of(settings: Settings) -> dict[Role, ModelSettings]:
@@ -114,4 +131,6 @@ def models_of(settings: Settings) -> dict[Role, ModelSettings]:
             models["generator"] = settings.generator
         if settings.checker:
             models["checker"] = settings.checker
+    if settings.judge and settings.asks_openly:
+        models["judge"] = settings.judge
     return models

@@ -31,8 +31,8 @@ class Decision(Struct, gc=False):
 class Glimpse(NamedTuple):
     """One recent asking, for watching the testee's health."""
 
-    position: int | None  # of the pick among the options shown; None when unscored
-    note: str
+    position: int | None  # of the pick among the options shown
+    note: str  # why it could not be read, if so
 
 
 class Stint(Struct):
@@ -44,6 +44,7 @@ class Stint(Struct):
     recent: list[Glimpse] = []
     barren: list[str] = []  # why each of the latest passages in a row gave no usable question
     unreadable_checks: int = 0  # in a row
+    unreadable_rulings: int = 0
 
 
 class RunState(Struct, dict=True):

@@ -6,7 +6,9 @@ from msgspec import Struct
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-Role = Literal["testee", "generator", "checker"]
+Role = Literal["testee", "generator", "checker", "judge"]
+Ask = Literal["choice", "open"]  # the kinds of question; `questions.kinds` implements them
+Grade = Literal["right", "wrong", "declined"]
 
 
 class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -22,13 +24,36 @@ class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Draft(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A question as its generator wrote it. `key` indexes `options`."""
+    """A question as its generator wrote it. `key` indexes `options`.
+
+    An open question is asked without its options, which are its answer and any known wrong ones.
+    With no options at all it is unanswerable, and its evidence is what the base came nearest with.
+    """
 
     stem: str
     options: tuple[str, ...]
     key: int
     evidence: str
     kind: str = ""  # what a cloze blanks: name, date, number or term
+    ask: Ask = "choice"
+    aliases: tuple[str, ...] = ()  # other ways to say an open question's answer
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The options that a testee is offered."""
+        return self.options if self.ask == "choice" else ()
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.options)
+
+    @property
+    def answer(self) -> str:
+        return self.options[self.key] if 0 <= self.key < len(self.options) else ""
+
+    @property
+    def wrong(self) -> tuple[str, ...]:
+        return self.options[: self.key] + self.options[self.key + 1 :]
 
 
 class Prompt(Struct, frozen=True):

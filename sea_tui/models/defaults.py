@@ -17,6 +17,7 @@ _BY_ROLE: dict[Role, Decoding] = {
     "testee": Decoding(512, 0.1, 0.9),  # the paper's temperature and top-p
     "generator": Decoding(2048, 0.7),
     "checker": Decoding(512, 0.0),
+    "judge": Decoding(512, 0.0),
 }
 
 

@@ -10,6 +10,7 @@ import tomli_w
 
 from sea_tui.audit import settings as schema
 from sea_tui.audit.settings import Settings
+from sea_tui.audit.values import Ask
 from sea_tui.errors import BadInput
 from sea_tui.files import Undecodable, decode
 
@@ -22,6 +23,8 @@ _TABLES: dict[str, type[schema.Section]] = {
     "testee": schema.ModelSettings,
     "generator": schema.ModelSettings,
     "checker": schema.ModelSettings,
+    "judge": schema.ModelSettings,
+    "questions": schema.QuestionSettings,
     "budget": schema.Caps,
     "search": schema.SearchSettings,
     "review": schema.ReviewSettings,
@@ -73,7 +76,8 @@ def to_settings(table: Table) -> Settings:
 
 
 def to_table(settings: Settings) -> Table:
-    return _without_none(msgspec.to_builtins(settings))
+    table = _without_none(msgspec.to_builtins(settings))
+    return {key: _without_none(each) if key in _TABLES else each for key, each in table.items()}
 
 
 def dumps(settings: Settings) -> str:
@@ -81,11 +85,7 @@ def dumps(settings: Settings) -> str:
 
 
 def _without_none(table: Table) -> Table:
-    return {
-        key: _without_none(value) if key in _TABLES else value
-        for key, value in table.items()
-        if value is not None and (value != {} or key in _TABLES)
-    }
+    return {key: value for key, value in table.items() if value not in (None, {})}
 
 
 def _unknown_key(table: str, key: str, section: type[schema.Section]) -> str:
@@ -100,4 +100,5 @@ def _unknown_key(table: str, key: str, section: type[schema.Section]) -> str:
 
 _CHOICES = {
     "review.mode": ", ".join(get_args(schema.ReviewMode)),
+    "questions.ask": ", ".join(get_args(Ask)),
 }

@@ -28,6 +28,7 @@ with (RELEASED / "output.jsonl").open(encoding="utf-8") as lines:
 
 # Fields that must stay, but whose values are prose or depend on where the files lie.
 FREE = {"folder", "warnings", "notes", "note", "of"}
+CORRECTED = {"control_error"}  # rejecting a finding used to leave it too low
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def assert_kept(now, then, where="", values=True):
         for key, value in then.items():
             assert key in now, f"{where}.{key} is gone"
             if key not in FREE:
-                assert_kept(now[key], value, f"{where}.{key}", values)
+                assert_kept(now[key], value, f"{where}.{key}", values and key not in CORRECTED)
     elif isinstance(then, list):
         assert len(now) == len(then) or (not values and now), where
         for index, (new, old) in enumerate(zip(now, then, strict=False)):

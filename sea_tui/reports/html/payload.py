@@ -68,15 +68,20 @@ def _passage(
 def _finding(state: RunState, result: Result, numbers: Mapping[str, int]) -> Record:
     draft, picks = result.draft, Counter(result.picks())
     start, end = evidence_span(state, result)
-    written = (each.reply for each in result.askings if not each.order and each.pick == -1)
+    written = (
+        each.reply for each in result.askings if not each.order and result.verdict(each) == "wrong"
+    )
+    options = draft.choices or (draft.answer or "(the documents do not say)",)
+    key, verdicts = draft.key if draft.choices else 0, result.verdicts()
+    picks[key] = verdicts.count("right")
     return {
         "id": result.id,
         "passage": numbers[result.passage],
         "stem": plain(draft.stem),
-        "options": [plain(option) for option in draft.options],
-        "key": draft.key,
-        "picks": [picks[option] for option in range(len(draft.options))],
-        "scored": picks.total(),
+        "options": [plain(option) for option in options],
+        "key": key,
+        "picks": [picks[option] for option in range(len(options))],
+        "scored": len(verdicts),
         "evidence": plain(state.passage_of(result).text[start:end]),
         "review": result.review,
         "ungrounded": not result.question.grounded or None,

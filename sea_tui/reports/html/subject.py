@@ -74,9 +74,8 @@ def _example(state: RunState, areas: Sequence[Area]) -> Record | None:
     if not findings:
         return None
     chosen = min(findings, key=lambda each: (each.review != "approved", len(each.draft.stem)))
-    picks = chosen.picks()
-    wrong = len(picks) - picks.count(chosen.draft.key)
-    return brief_record(state, chosen) | {"wrong": wrong, "scored": len(picks)}
+    verdicts = chosen.verdicts()
+    return brief_record(state, chosen) | {"wrong": verdicts.count("wrong"), "scored": len(verdicts)}
 
 
 def _sources(state: RunState, numbers: dict[str, int]) -> list[Record]:
@@ -120,7 +119,7 @@ def _quality(state: RunState) -> Record:
         asking.note.partition(":")[0] or "unreadable"
         for each in questions
         for asking in each.askings
-        if asking.pick is None
+        if each.verdict(asking) == "unscored"
     )
     reasons = Counter(each.text for each in reviews if each.action == "reject" and each.text)
     return {
