@@ -3,7 +3,7 @@
 import argparse
 
 from sea_tui.cli import options, viewing
-from sea_tui.store.run import Run
+from sea_tui.store import catalogue
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with Run.open(args.run, read_only=args.read_only) as opened:
-        viewing.require_terminal("try `sea status` or `sea ctl`, or connect with `ssh -t`")
-        return viewing.view(opened, args)
+    folder = catalogue.find(args.run)
+    viewing.require_terminal("try `sea status` or `sea ctl`, or connect with `ssh -t`")
+    return viewing.view(folder, args)

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from sea_tui.analysis.records import Record, to_json
+from sea_tui.api.analyses import compare_runs
 from sea_tui.plain import one_line
 from sea_tui.reports import output
 from sea_tui.reports.wording import STYLES, correlation, percent
-from sea_tui.store.run import Run
 from sea_tui.wording import table
 
 _KINDS = ("fixed", "new", "shared")
@@ -22,21 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true")
 
 
-def open_runs(names: Sequence[str]) -> list[Run]:
-    """Each run once, as it is now."""
-    runs = {}
-    for name in names:
-        with Run.open(name, read_only=True) as opened:
-            runs[opened.folder] = opened
-    return list(runs.values())
-
-
 def run(args: argparse.Namespace) -> None:
-    runs = open_runs(args.runs)
-
-    from sea_tui.analysis.compare import compare
-
-    result = compare(runs)
+    result = compare_runs(args.runs)
     if args.json:
         output.write(None, [to_json(result, indent=2), "\n"])
     else:

@@ -1,15 +1,11 @@
 """`sea ctl`"""
 
 import argparse
-import sys
 
-from sea_tui.audit import decisions
-from sea_tui.audit.budget import parse_caps
-from sea_tui.audit.events import Decided, Undone
-from sea_tui.audit.state import RunState
+from sea_tui.api.run import open_run
 from sea_tui.cli import options
+from sea_tui.console import say
 from sea_tui.plain import one_line
-from sea_tui.store.run import Run, whoami
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,47 +48,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with Run.open(args.run) as opened:
-        state = opened.state
-        events = _decide(state, args)
-        opened.record(*events)
-        for event in events:
-            if isinstance(event, Undone):
-                print(
-                    one_line(f"undid {decisions.describe(state.decisions[event.decision].event)}")
-                )
-            else:
-                print(one_line(decisions.describe(event)))
-        if args.action in ("pause", "resume", "budget", "steer") and not opened.engine_alive():
-            print(
-                one_line(f"no engine is running; start one with: sea resume {args.run}"),
-                file=sys.stderr,
-            )
-
-
-def _decide(state: RunState, args: argparse.Namespace) -> list[Decided | Undone]:
-    who = whoami()
-    match args.action:
-        case "undo":
-            return [decisions.undo(state, who)]
-        case "prune" | "restore" | "pin" | "unpin":
-            return [decisions.mark(state, who, args.action, args.id, branch=args.branch)]
-        case "approve" | "reject" if args.passage:
-            return [
-                decisions.review_passage(state, who, args.action, each, args.reason)
-                for each in args.ids
-            ]
-        case "approve" | "reject":
-            return [decisions.review(state, who, args.action, args.ids, args.reason)]
-        case "edit":
-            key = None if args.key is None else "ABCD".index(args.key)
-            return [
-                decisions.edit(
-                    state, who, args.id, stem=args.question, options=args.options, key=key
-                )
-            ]
-        case "budget":
-            return [decisions.budget(state, who, parse_caps(args.amount))]
-        case "steer":
-            return [decisions.steer(state, who, " ".join(args.topic))]
-    return [Decided(args.action, who)]
+    """Each action is the method of that name, and its arguments are the method's."""
+    opened = open_run(args.run)
+    given = {key: value for key, value in vars(args).items() if key not in ("run", "action")}
+    if "topic" in given:
+        given["topic"] = " ".join(given["topic"])
+    print(getattr(opened, args.action)(**given))
+    if args.action in ("pause", "resume", "budget", "steer") and not opened.live:
+        say(one_line(f"no engine is running; start one with: sea resume {args.run}"))

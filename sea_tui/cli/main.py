@@ -39,7 +39,7 @@ def add_commands(
         command = subparsers.add_parser(name, help=summary, description=summary)
         if argv and argv[0] == name:
             module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
-            command.set_defaults(run_command=getattr(module, "run", None), parser=command)
+            command.set_defaults(command=(command, getattr(module, "run", None)))
             if hasattr(module, "COMMANDS"):
                 add_commands(command, module.__name__, module.COMMANDS, argv[1:])
             else:
@@ -59,9 +59,10 @@ def _dispatch(argv: Sequence[str]) -> int:
         from sea_tui.cli import home
 
         return home.run(parser)
-    if getattr(args, "run_command", None) is None:
-        getattr(args, "parser", parser).error("name a command; --help lists them")
-    return int(args.run_command(args) or 0)
+    chosen, run = vars(args).pop("command", (parser, None))
+    if run is None:
+        chosen.error("name a command; --help lists them")
+    return int(run(args) or 0)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,14 +1,11 @@
-"""The flags that several commands share, and the settings that they stand for."""
+"""The flags that several commands share."""
 
 import argparse
-from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
-from sea_tui.audit.budget import parse_caps, with_caps
-from sea_tui.audit.settings import Caps, ReviewMode, Settings
+from sea_tui.api.settings import Flags
+from sea_tui.audit.settings import ReviewMode
 from sea_tui.audit.strategies import STRATEGIES
-from sea_tui.engine import preflight
-from sea_tui.store import config
 
 
 def add_run(parser: argparse.ArgumentParser) -> None:
@@ -25,9 +22,7 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
 
 
 def add_models(parser: argparse.ArgumentParser, *, generator: bool = True) -> None:
-    parser.add_argument(
-        "--config", type=Path, metavar="FILE", help="a TOML file; flags override it"
-    )
+    parser.add_argument("--config", metavar="FILE", help="a TOML file; flags override it")
     parser.add_argument("--testee", metavar="MODEL", help="openai:NAME or hf:NAME")
     if generator:
         parser.add_argument("--generator", metavar="MODEL", help="openai:NAME, hf:NAME or cloze")
@@ -47,32 +42,6 @@ def add_audit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N")
 
 
-def caps_from(args: argparse.Namespace) -> Caps | None:
-    caps = None
-    for amount in getattr(args, "budget", None) or ():
-        caps = with_caps(caps or Caps(), parse_caps(amount))
-    return caps
-
-
-def table_from(args: argparse.Namespace) -> config.Table:
-    """The config file's keys with the flags over them. A command may lack any of the flags."""
-    table = config.read(args.config) if getattr(args, "config", None) else {}
-    caps = caps_from(args) or Caps()
-    flags = vars(args)
-    for section, key, value in [
-        ("", "kb", flags.get("kb")),
-        ("", "seed", flags.get("seed")),
-        ("testee", "model", flags.get("testee")),
-        ("generator", "model", flags.get("generator")),
-        ("search", "strategy", flags.get("strategy")),
-        ("review", "mode", flags.get("review")),
-        ("budget", "usd", caps.usd),
-        ("budget", "calls", caps.calls),
-    ]:
-        if value is not None:
-            (table.setdefault(section, {}) if section else table)[key] = value
-    return table
-
-
-def settings_from(args: argparse.Namespace) -> Settings:
-    return preflight.resolve(table_from(args))
+def given(args: argparse.Namespace, keywords: type = Flags) -> dict[str, Any]:
+    """Those of the API's `keywords` that the command has flags for."""
+    return {name: value for name, value in vars(args).items() if name in keywords.__annotations__}

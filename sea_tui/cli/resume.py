@@ -2,8 +2,8 @@
 
 import argparse
 
+from sea_tui.api import jobs
 from sea_tui.cli import options, running
-from sea_tui.store.run import Run
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    caps = options.caps_from(args)
-    with Run.open(args.run) as opened:
-        running.require_a_way_to_run(args)
-        return running.carry_out(opened, args, caps, new=False)
+    return running.carry_out(jobs.resume(args.run, budget=args.budget), args)

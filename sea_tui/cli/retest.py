@@ -4,11 +4,9 @@ import argparse
 import math
 from typing import get_args
 
+from sea_tui.api import jobs
 from sea_tui.audit.settings import RetestMode
 from sea_tui.cli import options, running
-from sea_tui.engine import preflight
-from sea_tui.engine.retest import create_retest, retest_settings
-from sea_tui.store.run import Run
 
 
 def _share(text: str) -> float:
@@ -37,15 +35,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    table = options.table_from(args)
-    if args.fail_above is not None:
-        table["retest"] = {"fail_above": args.fail_above}
-    with Run.open(args.run, read_only=True) as source:
-        if args.dry_run:
-            settings = retest_settings(source, table, args.mode)
-            preflight.check(settings, keys=False)
-            return running.dry_run(settings)
-        running.require_a_way_to_run(args)
-        new = create_retest(source, table, args.mode, args.folder)
-    with new:
-        return running.carry_out(new, args)
+    flags = options.given(args) | {"mode": args.mode, "fail_above": args.fail_above}
+    return running.carry_out(jobs.retest(args.run, run=args.folder, **flags), args)

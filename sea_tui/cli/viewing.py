@@ -4,13 +4,14 @@ import argparse
 import os
 import shlex
 import sys
+from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 
 if TYPE_CHECKING:
-    from sea_tui.store.run import Run
     from sea_tui.tui.watch import Watch
 
 
@@ -27,13 +28,16 @@ def require_terminal(remedy: str = "add --headless to run without one") -> None:
         raise BadInput(f"the screen needs a terminal; {remedy}")
 
 
-def view(run: "Run | None", args: argparse.Namespace) -> int:
-    """Show `run`, or the home screen, and afterwards say how to get back to what was watched."""
+def view(folder: Path | None, args: argparse.Namespace) -> int:
+    """Show a run, or the home screen, and afterwards say how to get back to what was watched."""
+    from sea_tui.store.run import Run
     from sea_tui.tui.app import SeaApp
 
     low_bandwidth, theme = getattr(args, "low_bandwidth", False), getattr(args, "theme", None)
-    app = SeaApp(run, low_bandwidth=low_bandwidth, theme=theme)
-    app.run()
+    read_only = getattr(args, "read_only", False)
+    with Run(folder, read_only=read_only) if folder else nullcontext() as run:
+        app = SeaApp(run, low_bandwidth=low_bandwidth, theme=theme)
+        app.run()
     for watch in app.watches:
         if watch.condition != "failed":  # the command that started it reports that
             print(_parting_words(watch), file=sys.stderr)

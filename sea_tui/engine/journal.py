@@ -9,6 +9,8 @@ from sea_tui.errors import SeaError
 from sea_tui.store.log import Unwritable
 from sea_tui.store.run import Run
 
+SIGNALLED = "stopped by a signal"
+
 _SPARE_BYTES = 8 * 2**20
 
 

@@ -17,17 +17,20 @@ from sea_tui.store import config, lock
 from sea_tui.store.run import CONFIG, ENGINE_OUTPUT, Run, whoami
 
 
-def claim(run: Run, caps: Caps | None = None) -> int:
+def claim(run: Run, caps: Caps | None = None, settings: Settings | None = None) -> int:
     """Take the run's lock for a new engine, with a new budget if given. Returns its descriptor.
 
-    This folds in new events without reporting them, so a viewer passes a `Run` of its own.
+    `settings`, checked already, stand in for the run's config file. This folds in new events
+    without reporting them, so a viewer passes a `Run` of its own.
     """
     run.log.verify()
     descriptor = lock.acquire(run.folder)
     try:
         run.sync()
-        state, settings = run.state, _edited_settings(run)
-        preflight.check(settings, with_caps(state.caps, caps or Caps()))
+        state = run.state
+        if settings is None:
+            settings = edited_settings(run)
+            preflight.check(settings, with_caps(state.caps, caps or Caps()))
         events: list[Event] = [EngineStarted(__version__)]
         if settings != state.settings:
             events.append(Reconfigured(settings))
@@ -58,7 +61,7 @@ def spawn(run: Run, caps: Caps | None = None) -> None:
     threading.Thread(target=process.wait, daemon=True).start()
 
 
-def _edited_settings(run: Run) -> Settings:
+def edited_settings(run: Run) -> Settings:
     """The run's settings with any edits to its config file, where they keep it the same audit."""
     path, before = run.folder / CONFIG, run.state.settings
     if not path.is_file() or not path.stat().st_size:

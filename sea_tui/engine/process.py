@@ -7,16 +7,19 @@ import signal
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import dataclass
 
 from sea_tui.audit.events import EngineEnded, EngineReady
-from sea_tui.audit.settings import Caps, models_of
+from sea_tui.audit.settings import Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.state import RunState
+from sea_tui.audit.values import Role
 from sea_tui.engine import launch
 from sea_tui.engine.caller import Caller
-from sea_tui.engine.journal import Halted, Journal
+from sea_tui.engine.journal import SIGNALLED, Halted, Journal
 from sea_tui.engine.loop import Loop
 from sea_tui.engine.progress import Progress
+from sea_tui.engine.threads import run_to_end
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.resolve import ensure_base
@@ -24,53 +27,103 @@ from sea_tui.models.choose import open_model
 from sea_tui.models.prices import price_of
 from sea_tui.store.run import Run
 
-SIGNALLED = "stopped by a signal"
-
 _POLL_SECONDS = 0.05
+_STOPPING = (signal.SIGINT, signal.SIGTERM)
 
 
-def run_headless(run: Run, caps: Caps | None = None, quiet: bool = False) -> EngineEnded:
+@dataclass(frozen=True)
+class Errand:
+    """Paid work other than an audit, in a log of its own. `work` leaves the journal an ending."""
+
+    settings: Settings
+    models: Mapping[Role, ModelSettings]
+    work: Callable[[Journal, Caller], Awaitable[None]]
+
+
+def run_headless(
+    run: Run, caps: Caps | None = None, quiet: bool = False, errand: Errand | None = None
+) -> EngineEnded:
     """Run an engine in this process until it ends."""
-    lock = launch.claim(run, caps)
+    with _claimed(run, caps, quiet, errand) as engine:
+        return engine.serve_and_wait()
+
+
+async def run_on_this_loop(run: Run, caps: Caps | None = None, quiet: bool = False) -> EngineEnded:
+    with _claimed(run, caps, quiet, None) as engine:
+        return await engine.serve()
+
+
+@contextlib.contextmanager
+def _claimed(run: Run, caps: Caps | None, quiet: bool, errand: Errand | None) -> Iterator["Engine"]:
+    lock = launch.claim(run, caps, errand.settings if errand else None)
     try:
-        return asyncio.run(serve(run, headless=True, watch=None if quiet else Progress().show))
+        yield Engine(Journal(run, headless=True), None if quiet else Progress().show, errand)
     finally:
         os.close(lock)
 
 
-async def serve(
-    run: Run, *, headless: bool, watch: Callable[[RunState], None] | None = None
-) -> EngineEnded:
-    """Carry out a run whose lock this process holds."""
-    engine = _Engine(Journal(run, headless=headless), watch)
-    with _signals(engine.interrupt):
-        return await engine.serve()
+class Engine:
+    """Carries out a run whose lock this process holds."""
 
-
-class _Engine:
-    def __init__(self, journal: Journal, watch: Callable[[RunState], None] | None) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        watch: Callable[[RunState], None] | None = None,
+        errand: Errand | None = None,
+    ) -> None:
         self._journal = journal
         self._watch = watch
+        self._errand = errand
         self._caller = Caller(journal, {})
         self._base: KnowledgeBase | None = None
+        self._signals = 0  # received, and not yet acted on
+
+    def serve_and_wait(self) -> EngineEnded:
+        with self._hearing_signals():
+            return run_to_end(self.serve())
 
     async def serve(self) -> EngineEnded:
+        """Being cancelled is an interrupt, and is raised only once the run has its ending."""
+        life, cancelled = asyncio.create_task(self._live()), None
+        while not life.done():
+            try:
+                await asyncio.wait([life])
+            except asyncio.CancelledError as error:
+                cancelled = error
+                self.interrupt()
+        if cancelled:
+            raise cancelled
+        return life.result()
+
+    async def _live(self) -> EngineEnded:
         journal = self._journal
         listener = asyncio.create_task(self._listen())
-        with self._failures_recorded():
-            await self._load()
-            await Loop(journal, self._caller, self._base).run()
-        with self._failures_recorded():
-            if self._caller.in_flight:
-                journal.announce("ending: waiting for the calls in flight")
-        await asyncio.gather(*self._caller.in_flight, return_exceptions=True)
-        listener.cancel()
-        ended = journal.close()
-        for model in self._caller.models.values():
-            await model.close()
-        if self._base is not None:
-            self._base.close()
+        try:
+            with self._failures_recorded():
+                await self._work()
+            with self._failures_recorded():
+                if self._caller.in_flight:
+                    journal.announce("ending: waiting for the calls in flight")
+            await asyncio.gather(*self._caller.in_flight, return_exceptions=True)
+        finally:
+            listener.cancel()
+            journal.halt("stopped", SIGNALLED)  # if the loop itself is being shut down
+            ended = journal.close()
+            for model in self._caller.models.values():
+                await model.close()
+            if self._base is not None:
+                self._base.close()
+        if self._watch:
+            self._watch(journal.state)
         return ended
+
+    async def _work(self) -> None:
+        if self._errand:
+            await self._start_models(self._errand.models)
+            await self._errand.work(self._journal, self._caller)
+        else:
+            await self._load()
+            await Loop(self._journal, self._caller, self._base).run()
 
     def interrupt(self) -> None:
         """The first signal waits for the replies that are paid for; a second gives them up."""
@@ -82,15 +135,17 @@ class _Engine:
     async def _listen(self) -> None:
         with self._failures_recorded():
             while True:
+                while self._signals:
+                    self._signals -= 1
+                    self.interrupt()
                 self._journal.sync()
                 self._journal.run.save_snapshot()
                 if self._watch:
                     self._watch(self._journal.state)
                 await asyncio.sleep(_POLL_SECONDS)
 
-    async def _load(self) -> None:
-        journal, settings = self._journal, self._journal.state.settings
-        wanted = models_of(settings)
+    async def _start_models(self, wanted: Mapping[Role, ModelSettings]) -> None:
+        journal = self._journal
         models = {role: open_model(model, role) for role, model in wanted.items()}
         self._caller = Caller(journal, models)
         # Endpoints first, since they fail fastest.
@@ -100,6 +155,11 @@ class _Engine:
         if not all(model.local for model in models.values()):
             journal.keep_spare_space()
             self._caller.recall()
+
+    async def _load(self) -> None:
+        journal, settings = self._journal, self._journal.state.settings
+        wanted = models_of(settings)
+        await self._start_models(wanted)
         folder = ""
         if settings.retest is None:
             self._report("opening the knowledge base")
@@ -140,19 +200,15 @@ class _Engine:
             traceback.print_exc()
             self._journal.halt("failed", f"a bug in sea: {error!r}. Nothing recorded is lost")
 
+    @contextlib.contextmanager
+    def _hearing_signals(self) -> Iterator[None]:
+        """An audit outlives its terminal, so a hang-up is ignored."""
 
-@contextlib.contextmanager
-def _signals(interrupt: Callable[[], None]) -> Iterator[None]:
-    """An audit outlives its terminal, so a hang-up is ignored."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    loop = asyncio.get_running_loop()
-    handlers = {signal.SIGINT: interrupt, signal.SIGTERM: interrupt, signal.SIGHUP: lambda: None}
-    for number, handler in handlers.items():
-        loop.add_signal_handler(number, handler)
-    try:
-        yield
-    finally:
-        for number in handlers:
-            loop.remove_signal_handler(number)
+        def hear(number: int, _: object) -> None:
+            self._signals += number in _STOPPING
+
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        with contextlib.ExitStack() as restoring:
+            for number in (*_STOPPING, signal.SIGHUP) if on_main_thread else ():
+                restoring.callback(signal.signal, number, signal.signal(number, hear))
+            yield

@@ -1,12 +1,11 @@
-"""A headless run's progress, as plain lines fit for a CI log."""
+"""A headless run's progress, as plain lines fit for a CI log, or as one line in a notebook."""
 
-import contextlib
-import sys
 import time
 
 from sea_tui.audit import health
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.state import RunState
+from sea_tui.console import notebook_line, say
 from sea_tui.plain import one_line
 
 _EVERY_SECONDS = 5.0
@@ -34,6 +33,8 @@ def progress_line(state: RunState) -> str:
 
 class Progress:
     def __init__(self) -> None:
+        live = notebook_line()
+        self._update, self._every = (live, 0.5) if live else (_say, _EVERY_SECONDS)
         self._due = 0.0
         self._line = self._notice = ""
         self._warned: set[str] = set()
@@ -43,15 +44,16 @@ class Progress:
         notice = state.paused or (state.activity.text if state.activity else "")
         if notice and notice != self._notice:
             until = state.activity.until if state.activity and not state.paused else None
-            _say(notice + (f"; waiting {max(0, until - time.time()):.0f} s" if until else ""))
+            wait = f"; waiting {max(0, until - time.time()):.0f} s" if until else ""
+            self._update(notice + wait)
         self._notice = notice
         started = state.tally.tested or state.tally.pending
-        if not started or time.monotonic() < self._due:
+        if not started or (time.monotonic() < self._due and not state.ended):
             return
-        self._due = time.monotonic() + _EVERY_SECONDS
+        self._due = time.monotonic() + self._every
         if (line := f"step {state.step}: {progress_line(state)}") != self._line:
             self._line = line
-            _say(line)
+            self._update(line)
         for kind, warning in health.warnings(state).items():
             if kind not in self._warned:
                 self._warned.add(kind)
@@ -59,5 +61,4 @@ class Progress:
 
 
 def _say(text: str) -> None:
-    with contextlib.suppress(OSError):  # the terminal may be gone, and the audit goes on
-        print(time.strftime("%H:%M:%S"), one_line(text), file=sys.stderr, flush=True)
+    say(f"{time.strftime('%H:%M:%S')} {one_line(text)}")

@@ -9,20 +9,15 @@ from pathlib import Path
 
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.files import replacing
-from sea_tui.plain import plain
 from sea_tui.store.catalogue import LOG
+from sea_tui.store.locations import AnyPath, user_path
 
 _OF_A_RUN = (f"{LOG}*", "config.toml", "engine.*", "snapshot*", "summaries")
 
 
-def say(text: str) -> None:
-    """Progress, which must stay out of a result on stdout."""
-    print(plain(text), file=sys.stderr)
-
-
-def target(out: Path | None) -> Path | None:
+def target(out: AnyPath | None) -> Path | None:
     """What `--out` names; None for stdout."""
-    return None if out is None or str(out) in ("-", "/dev/stdout") else out.expanduser()
+    return None if out is None or str(out) in ("-", "/dev/stdout") else user_path(out)
 
 
 def write(out: Path | None, pieces: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from sea_tui.audit.settings import Settings
 from sea_tui.errors import BadInput
-from sea_tui.store.locations import runs_dir
+from sea_tui.store.locations import AnyPath, runs_dir, user_path
 
 LOG = "run.sqlite"
 
@@ -54,8 +55,9 @@ def listed() -> list[Path]:
     return sorted(entries, key=lambda entry: (entry / LOG).stat().st_mtime, reverse=True)
 
 
-def find(name: str) -> Path:
-    for folder in (Path(name).expanduser(), runs_dir() / name):
+def find(run: AnyPath) -> Path:
+    name = os.fspath(run)
+    for folder in (user_path(name), runs_dir() / name):
         if (folder / LOG).is_file():
             return folder
     raise BadInput(f"there is no run at or named {name!r}; `sea runs` lists them")

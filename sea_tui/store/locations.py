@@ -1,9 +1,28 @@
 """Where sea keeps things. `SEA_HOME` moves runs, bases and configs; `SEA_CACHE` the cache."""
 
+import errno
 import os
 from pathlib import Path
 
 import platformdirs
+
+from sea_tui.errors import BadInput
+
+AnyPath = str | os.PathLike[str]
+
+
+def user_path(given: AnyPath) -> Path:
+    """A path that a person gave, with `~` expanded as a shell would: `~nobody` is a plain name."""
+    text = os.fspath(given)
+    if "\0" in text:
+        raise BadInput(f"the path {text!r} holds a NUL character")
+    path = Path(os.path.expanduser(text))
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno in (errno.ELOOP, errno.ENAMETOOLONG):
+            raise BadInput(f"cannot use the path {text}: {error.strerror}") from error
+    return path
 
 
 def data_dir() -> Path:

@@ -15,6 +15,7 @@ from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import Condition, RunState
 from sea_tui.errors import BadInput
 from sea_tui.store import catalogue, lock, snapshot
+from sea_tui.store.locations import AnyPath
 from sea_tui.store.log import Damaged, RunLog
 
 CONFIG = "config.toml"
@@ -31,14 +32,17 @@ def whoami() -> str:
 
 
 class Run:
-    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, read_only: bool = False, known: RunState | None = None
+    ) -> None:
+        """`known` is a state folded from this log before, which is then brought up to date."""
         self.folder = folder.resolve()
         self.read_only = read_only
         self.log = RunLog(self.folder / catalogue.LOG)
         collecting = gc.isenabled()
         gc.disable()  # the fold makes no cycles, and collecting would double its time
         try:
-            self.state = self._earliest_state()
+            self.state = self._earliest_state(known)
             self._snapshot_seq = self.state.seq
             self.sync()
             self.save_snapshot()
@@ -50,9 +54,9 @@ class Run:
                 gc.enable()
 
     @classmethod
-    def open(cls, name: str | Path, *, read_only: bool = False) -> Self:
+    def open(cls, name: AnyPath, *, read_only: bool = False) -> Self:
         """Open a run by its folder or its name."""
-        return cls(catalogue.find(str(name)), read_only=read_only)
+        return cls(catalogue.find(name), read_only=read_only)
 
     @classmethod
     def create(
@@ -123,8 +127,8 @@ class Run:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _earliest_state(self) -> RunState:
-        saved = snapshot.load(self.folder)
+    def _earliest_state(self, known: RunState | None) -> RunState:
+        saved = known or snapshot.load(self.folder)
         if saved and self.log.time_of(saved.seq) == saved.updated_at:
             return saved
         try:

@@ -2,16 +2,16 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
+from sea_tui.api import jobs
+from sea_tui.api.settings import check, resolve, table_of
 from sea_tui.audit.budget import describe_caps
 from sea_tui.bench.arms import ARMS, Trial, still_to_spend, total, trials_of
 from sea_tui.cli import options
 from sea_tui.cli.bench import positive
-from sea_tui.engine import preflight
+from sea_tui.console import say
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.plain import plain
 from sea_tui.store.run import Run
 
 _DEFAULT_ARMS = ("paper", "random-once", "adaptive")
@@ -49,17 +49,17 @@ def run(args: argparse.Namespace) -> None:
     from sea_tui.bench.comparison import Comparison, Result
 
     arms = list(dict.fromkeys(args.arms or _DEFAULT_ARMS))
-    trials = trials_of(options.settings_from(args), arms, args.seeds, args.out)
+    trials = trials_of(resolve(table_of(options.given(args))), arms, args.seeds, args.out)
     budgets = [still_to_spend(trial) for trial in trials]
     due = [trial for trial, budget in zip(trials, budgets, strict=True) if budget]
     for trial in due:
-        preflight.check(trial.settings, keys=not args.dry_run)
+        check(trial.settings, keys=not args.dry_run)
     if due:
         most = describe_caps(total([budget for budget in budgets if budget]))
-        _say(f"{len(due)} of {len(trials)} audits to run in {args.out}: at most {most} in all")
+        say(f"{len(due)} of {len(trials)} audits to run in {args.out}: at most {most} in all")
     if not args.dry_run:
         for number, trial in enumerate(due, 1):
-            _say(f"Audit {number} of {len(due)}: {trial.folder.name}")
+            say(f"Audit {number} of {len(due)}: {trial.folder.name}")
             _carry_out(trial)
 
     results: dict[str, dict[int, Result]] = {}
@@ -74,16 +74,12 @@ def run(args: argparse.Namespace) -> None:
         print(Comparison(results).describe())
 
 
-def _say(text: str) -> None:
-    print(plain(text), file=sys.stderr)
-
-
 def _carry_out(trial: Trial) -> None:
-    from sea_tui.engine.process import run_headless
-
     with trial.open() as audit:
         budget = trial.settings.budget
-        ended = run_headless(audit, None if audit.state.caps == budget else budget)
+        job = jobs.resume(audit.folder, budget=None if audit.state.caps == budget else budget)
+        ended = job.run_here(say)
+        audit.sync()
         if ended.bad_input and not audit.state.ledger.usd and not audit.state.tally.tested:
             audit.discard()  # or the corrected command would find a run with other settings
     if ended.ending != "finished":

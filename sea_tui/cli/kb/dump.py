@@ -2,18 +2,14 @@
 
 import argparse
 import json
-from pathlib import Path
 
-from msgspec.structs import asdict
+from sea_tui.api.bases import open_base
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("folder", metavar="DIR")
 
 
 def run(args: argparse.Namespace) -> None:
-    from sea_tui.knowledge.base import KnowledgeBase
-
-    with KnowledgeBase.open(args.folder) as base:
-        for passage in base:
-            print(json.dumps(asdict(passage)))
+    for passage in open_base(args.folder).passages():
+        print(json.dumps(passage))

@@ -27,11 +27,11 @@ def csv_lines(records: Iterable[Record], *, mark: bool) -> Iterator[str]:
     """`mark` puts a byte-order mark first, without which Excel misreads UTF-8."""
     yield ("\ufeff" if mark else "") + _line(_COLUMNS)
     for record in records:
-        row = _flat(record)
+        row = columns_of(record)
         yield _line(_cell(row.get(column)) for column in _COLUMNS)
 
 
-def _flat(record: Record) -> Record:
+def columns_of(record: Record) -> Record:
     choices = dict(zip(LETTERS, record["choices"], strict=False))
     verdicts = Counter(asking["verdict"] for asking in record["askings"])
     return {

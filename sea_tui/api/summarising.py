@@ -1,35 +1,26 @@
 """Buys summaries of weak areas, under the engine's own guarantees on spend."""
 
-import asyncio
-import os
 import uuid
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from sea_tui.analysis import summaries
 from sea_tui.analysis.areas import Area
 from sea_tui.audit.budget import dollars, with_caps
-from sea_tui.audit.events import (
-    Consulted,
-    Decided,
-    EngineStarted,
-    Event,
-    Reconfigured,
-    RunStarted,
-)
+from sea_tui.audit.events import Consulted, Event, RunStarted
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings
 from sea_tui.audit.values import Prompt, Reply
+from sea_tui.console import Say
 from sea_tui.engine import preflight
 from sea_tui.engine.caller import Call, Caller, Unaffordable
-from sea_tui.engine.journal import Halted, Journal
+from sea_tui.engine.journal import SIGNALLED, Journal
+from sea_tui.engine.process import Errand, run_headless
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.models.base import Model
-from sea_tui.models.choose import open_model
 from sea_tui.models.prices import price_of
-from sea_tui.store import lock
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.log import RunLog
-from sea_tui.store.run import Run, whoami
+from sea_tui.store.run import Run
 
 
 def summary_settings(source: Run, table: Table, caps: Caps | None) -> Settings:
@@ -60,63 +51,45 @@ def _check_cap(writer: ModelSettings, caps: Caps | None) -> None:
         raise BadInput("summaries are paid for, so they need a cap; add --budget 0.10usd")
 
 
-def summarise(
-    source: Run, areas: Sequence[Area], settings: Settings, say: Callable[[str], None]
-) -> SeaError | None:
+def summarise(source: Run, areas: Sequence[Area], settings: Settings, say: Say) -> SeaError | None:
     """Buy what is missing, best area first. A failure is returned, since some may have come."""
-    name = settings.generator.model
-    model = open_model(settings.generator, "generator")
-    folder = source.folder / summaries.FOLDER
-    folder.mkdir(exist_ok=True)
-    try:
-        held = lock.acquire(folder)
-    except BadInput as error:
-        raise BadInput(f"summaries of {source.name} are being written already") from error
-    try:
-        if not (folder / LOG).exists():
-            RunLog.create(folder / LOG, [RunStarted(uuid.uuid4().hex, settings)])
-        with Run(folder) as log:
-            have = summaries.match(source.state, areas, log.state.consultations, name)
-            wanted = [
-                summaries.request(source.state, area, name)
-                for area, summary in zip(areas, have, strict=True)
-                if summary is None
-            ]
-            if not wanted:
-                return None
-            log.record(Reconfigured(settings), EngineStarted())
-            # A free writer needs no stated cap, and may add nothing to what was spent.
-            caps = with_caps(Caps(usd=log.state.ledger.usd), settings.budget)
-            log.record(Decided("budget", whoami(), caps=caps))
-            return asyncio.run(_buy(log, model, wanted, say))
-    finally:
-        os.close(held)
+    name, folder = settings.generator.model, source.folder / summaries.FOLDER
+    if not (folder / LOG).exists():
+        folder.mkdir(exist_ok=True)
+        RunLog.create(folder / LOG, [RunStarted(uuid.uuid4().hex, settings)])
+    with Run(folder) as log:
+        if log.engine_alive():
+            raise BadInput(f"summaries of {source.name} are being written already")
+        have = summaries.match(source.state, areas, log.state.consultations, name)
+        wanted = [
+            summaries.request(source.state, area, name)
+            for area, summary in zip(areas, have, strict=True)
+            if summary is None
+        ]
+        if not wanted:
+            return None
+        # A free writer needs no stated cap, and may add nothing to what was spent.
+        caps = with_caps(Caps(usd=log.state.ledger.usd), settings.budget)
+        errand = Errand(settings, {"generator": settings.generator}, partial(_buy, wanted, say))
+        ended = run_headless(log, caps, quiet=True, errand=errand)
+    say(f"This run's summaries have cost {dollars(log.state.ledger.usd)} in all")
+    if ended.reason == SIGNALLED:
+        raise KeyboardInterrupt
+    if ended.ending != "failed":
+        return None
+    return (BadInput if ended.bad_input else SeaError)(ended.reason)
 
 
 async def _buy(
-    log: Run, model: Model, wanted: Sequence[tuple[str, Prompt]], say: Callable[[str], None]
-) -> SeaError | None:
-    journal = Journal(log, headless=True)
-    caller = Caller(journal, {"generator": model})
+    wanted: Sequence[tuple[str, Prompt]], say: Say, journal: Journal, caller: Caller
+) -> None:
     try:
-        await model.start()
-        caller.recall()
         for number, (key, prompt) in enumerate(wanted, 1):
             say(f"Summarising area {number} of {len(wanted)}")
             await caller.make(Call("generator", "plan", prompt, _reader(journal, key)))
     except Unaffordable as short:
         say(f"The summaries' budget is reached ({short}); a larger --budget buys the rest")
-    except Halted:
-        pass
-    finally:
-        await asyncio.gather(*caller.in_flight, return_exceptions=True)
-        journal.halt("finished", "summaries written")
-        ended = journal.close()
-        await model.close()
-    say(f"This run's summaries have cost {dollars(log.state.ledger.usd)} in all")
-    if ended.ending != "failed":
-        return None
-    return (BadInput if ended.bad_input else SeaError)(ended.reason)
+    journal.halt("finished", "summaries written")
 
 
 def _reader(journal: Journal, key: str) -> Callable[[Reply], list[Event]]:

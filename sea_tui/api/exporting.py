@@ -1,0 +1,100 @@
+"""Takes a run's questions elsewhere: as a table, a graph, or a task for an evaluation tool."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypedDict, Unpack, get_args
+
+from sea_tui.analysis.records import question_record
+from sea_tui.audit.events import Arm
+from sea_tui.audit.result import Status
+from sea_tui.errors import BadInput
+from sea_tui.reports import output
+from sea_tui.reports.exports import inspect_ai, lm_eval, promptfoo, tables
+from sea_tui.reports.exports.selection import Selection
+from sea_tui.reports.exports.tasks import Task, samples
+from sea_tui.store.locations import AnyPath
+from sea_tui.store.run import Run
+
+FILES = ("jsonl", "csv", "graphml")
+TASKS = {"inspect": inspect_ai.task, "lm-eval": lm_eval.task, "promptfoo": promptfoo.task}
+FORMATS = (*FILES, *TASKS)
+
+
+class Filters(TypedDict, total=False):
+    """A question must pass all that are given."""
+
+    findings_only: bool
+    approved_only: bool
+    grounded_only: bool
+    status: str | Sequence[str] | None
+    arm: str | Sequence[str] | None
+    match: str
+
+
+def select(
+    *,
+    findings_only: bool = False,
+    approved_only: bool = False,
+    grounded_only: bool = False,
+    status: str | Sequence[str] | None = None,
+    arm: str | Sequence[str] | None = None,
+    match: str = "",
+) -> Selection:
+    statuses = _among(get_args(Status), status, "status") + ("finding",) * findings_only
+    arms = _among(get_args(Arm), arm, "arm")
+    return Selection(statuses, arms, approved_only, grounded_only, match)
+
+
+def _among(known: Sequence[str], given: str | Sequence[str] | None, flag: str) -> tuple[str, ...]:
+    chosen = (given,) if isinstance(given, str) else tuple(given or ())
+    if not set(chosen) <= set(known):
+        raise BadInput(f"--{flag} must be one of {', '.join(known)}")
+    return chosen
+
+
+def export(
+    run: AnyPath, out: AnyPath | None, *, format: str | None = None, **filters: Unpack[Filters]
+) -> str:
+    """Write to `out`, or else to stdout. Gives what to tell the person about it."""
+    path, selection = output.target(out), select(**filters)
+    suffix = path.suffix.lower().removeprefix(".") if path else ""
+    (kind,) = _among(FORMATS, format or (suffix if suffix in FILES else "jsonl"), "format")
+    with Run.open(run, read_only=True) as opened:
+        state = opened.state
+    results = selection.questions(state)
+    if kind in TASKS:
+        rows = samples(state, results)
+        return _write_task(TASKS[kind](rows), path, f"{len(rows):,} questions")
+    records = (question_record(state, result) for result in results)
+    if kind == "jsonl":
+        output.write(path, tables.json_lines(records))
+    elif kind == "csv":
+        output.write(path, tables.csv_lines(records, mark=path is not None))
+    else:
+        from sea_tui.reports.exports.graphml import graphml
+
+        output.write(path, [graphml(state, {result.passage for result in results})])
+    if path is None:
+        return ""
+    return f"Wrote {path}" if results else f"Wrote {path}, but no question was selected"
+
+
+def _write_task(task: Task, out: Path | None, what: str) -> str:
+    if out is None:
+        suffix, text = next(iter(task.alone.items()))
+        output.write(None, [text])
+        return f"Save these {what} as a {suffix} file, or give --out FOLDER for a task to run"
+    if out.suffix.lower() in task.alone and not out.is_dir():
+        output.write(out, [task.alone[out.suffix.lower()]])
+        main = out
+    elif out.is_file():
+        suffixes = " or ".join(task.alone)
+        raise BadInput(f"{out} is a file; give --out a folder, or a name that ends in {suffixes}")
+    else:
+        output.write_files({out / name: [text] for name, text in task.folder.items()})
+        main = out / task.main
+    if main.suffix.lower() == ".jsonl":
+        return f"Wrote {what} to {out}; give --out a folder for a task to run"
+    file, folder = shlex.quote(str(main)), shlex.quote(str(main.parent))
+    return f"Wrote {what} to {out}. Run them with:\n{task.command.format(file=file, folder=folder)}"

@@ -1,0 +1,216 @@
+"""A run, to read and to steer, whether or not its engine is working."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from sea_tui.api import analyses, status, tables
+from sea_tui.api.settings import Budget, caps_of
+from sea_tui.api.tables import Record
+from sea_tui.audit import decisions
+from sea_tui.audit.events import Decided, Undone
+from sea_tui.audit.state import RunState
+from sea_tui.errors import BadInput, SeaError
+from sea_tui.plain import one_line
+from sea_tui.store import catalogue
+from sea_tui.store import run as stored
+from sea_tui.store.locations import AnyPath
+
+if TYPE_CHECKING:
+    from sea_tui.api.exporting import Filters
+
+Ids = str | Sequence[str]
+
+
+class Run:
+    """Always current, and holds nothing open, so it needs no closing.
+
+    It can be given wherever a run's folder can. Each decision returns its description.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self._state: RunState | None = None  # as last folded, so that only what is new is read
+        self._guard = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def live(self) -> bool:
+        """Whether an engine is working on it."""
+        with self._opened() as (_, alive):
+            return alive
+
+    def status(self) -> Record:
+        """The fields of `sea status --json`."""
+        with self._opened() as (run, alive):
+            return status.fields(run, alive)
+
+    def questions(self, **filters: Unpack["Filters"]) -> list[Record]:
+        """A row for each question that passes the filters, which are those of `export`."""
+        from sea_tui.analysis.records import question_record
+        from sea_tui.api.exporting import select
+        from sea_tui.reports.exports.tables import columns_of
+
+        with self._opened() as (run, _):
+            results = select(**filters).questions(run.state)
+            return [tables.flat(columns_of(question_record(run.state, each))) for each in results]
+
+    def areas(self, **flags: Any) -> list[Record]:
+        """A row for each weak area, best first. Takes the flags of `sea areas`."""
+        return [tables.flat(area) for area in analyses.areas(self, **flags)["areas"]]
+
+    def steps(self) -> list[Record]:
+        """A row for each step of the search."""
+        with self._opened() as (run, _):
+            return tables.steps(run.state)
+
+    def report(self, out: AnyPath, *others: AnyPath) -> Path | None:
+        """Write the HTML report, which also compares this run with any `others`."""
+        return analyses.write_report([self, *others], out)
+
+    def export(
+        self, out: AnyPath, *, format: str | None = None, **filters: Unpack["Filters"]
+    ) -> str:
+        """Write the questions, as `sea export` does, and say what was written."""
+        from sea_tui.api.exporting import export
+
+        return export(self, out, format=format, **filters)
+
+    def approve(self, ids: Ids, *, reason: str = "", passage: bool = False) -> str:
+        """Mark questions as verified; with `passage`, all those of the passages."""
+        return self._review("approve", ids, reason, passage)
+
+    def reject(self, ids: Ids, *, reason: str = "", passage: bool = False) -> str:
+        """Throw questions out; with `passage`, all those of the passages."""
+        return self._review("reject", ids, reason, passage)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        key: str | None = None,
+        question: str | None = None,
+        options: Sequence[str] | None = None,
+    ) -> str:
+        """Correct a question's key, given as a letter, or its wording."""
+        if key is not None and str(key).upper() not in tuple("ABCD"):
+            raise BadInput("the key must be one of A, B, C and D")
+        index = None if key is None else "ABCD".index(key.upper())
+        return self._decide(decisions.edit, id, stem=question, options=options, key=index)
+
+    def prune(self, id: str, *, branch: bool = False) -> str:
+        """Stop a passage from steering the search; with `branch`, its descendants too."""
+        return self._decide(decisions.mark, "prune", id, branch=branch)
+
+    def restore(self, id: str, *, branch: bool = False) -> str:
+        """Let a pruned passage steer again."""
+        return self._decide(decisions.mark, "restore", id, branch=branch)
+
+    def pin(self, id: str, *, branch: bool = False) -> str:
+        """Keep a passage from being pruned automatically."""
+        return self._decide(decisions.mark, "pin", id, branch=branch)
+
+    def unpin(self, id: str, *, branch: bool = False) -> str:
+        return self._decide(decisions.mark, "unpin", id, branch=branch)
+
+    def steer(self, topic: str) -> str:
+        """Test the passages nearest a topic next."""
+        return self._decide(decisions.steer, topic)
+
+    def budget(self, amount: Budget) -> str:
+        """Set the total budget."""
+        return self._decide(decisions.budget, caps_of(amount or ""))
+
+    def pause(self) -> str:
+        """Start no more calls until resumed."""
+        return self._decide(lambda _, who: Decided("pause", who))
+
+    def resume(self) -> str:
+        """Lift a pause. To start an engine on a run that has ended, use `resume_run`."""
+        return self._decide(lambda _, who: Decided("resume", who))
+
+    def stop(self) -> str:
+        """End the run once the calls in flight are back."""
+        return self._decide(lambda _, who: Decided("stop", who))
+
+    def undo(self) -> str:
+        """Cancel the latest decision; repeat to go further back."""
+        return self._decide(decisions.undo)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"sea_tui.open_run({str(self.folder)!r})"
+
+    def __str__(self) -> str:
+        with self._opened() as (run, alive):
+            return "\n".join(f"{label:<12}{text}" for label, text in status.rows(run, alive))
+
+    def _repr_html_(self) -> str:
+        from sea_tui.api.notebook import summary
+
+        with self._opened() as (run, alive):
+            return summary(run, alive)
+
+    def _review(
+        self, action: Literal["approve", "reject"], ids: Ids, reason: str, passage: bool
+    ) -> str:
+        targets = [ids] if isinstance(ids, str) else list(ids)
+        if not targets:
+            raise BadInput(f"name at least one id to {action}")
+        if not passage:
+            return self._decide(decisions.review, action, targets, reason)
+        return self._decide(
+            lambda state, who: [
+                decisions.review_passage(state, who, action, each, reason) for each in targets
+            ]
+        )
+
+    def _decide(
+        self, decide: Callable[..., Decided | Undone | list[Decided]], *args: Any, **kwargs: Any
+    ) -> str:
+        with self._opened() as (run, _):
+            made = decide(run.state, stored.whoami(), *args, **kwargs)
+            if isinstance(made, Undone):
+                run.record(made)
+                undone = run.state.decisions[made.decision].event
+                return one_line(f"undid {decisions.describe(undone)}")
+            events = made if isinstance(made, list) else [made]
+            run.record(*events)
+            return "\n".join(one_line(decisions.describe(event)) for event in events)
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[stored.Run, bool]]:
+        """The run as it is now, and whether its engine is alive."""
+        with self._guard:
+            known, self._state = self._state, None  # a fold that fails leaves it half done
+            with stored.Run(catalogue.find(self.folder), known=known) as run:
+                alive = run.engine_alive()
+                run.sync()
+                yield run, alive
+            self._state = run.state
+
+
+def open_run(run: AnyPath) -> Run:
+    """A run, by its folder or its name. Opening it never imports or runs what its config names."""
+    opened = Run(catalogue.find(run))
+    _ = opened.live  # a run that cannot be read is refused now
+    return opened
+
+
+def list_runs() -> list[Record]:
+    """The status of every run, latest used first. One that cannot be read says why."""
+    return [_listed(entry) for entry in catalogue.listed()]
+
+
+def _listed(entry: Path) -> Record:
+    try:
+        return Run(entry).status() | {"name": entry.name}
+    except (SeaError, OSError) as error:
+        return {"name": entry.name, "state": "unreadable", "reason": str(error)}

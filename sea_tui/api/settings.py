@@ -1,0 +1,95 @@
+"""From a config and flags to a run's settings."""
+
+import difflib
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, TypedDict
+
+from sea_tui.audit.budget import parse_caps, with_caps
+from sea_tui.audit.settings import Caps, ReviewMode
+from sea_tui.engine.preflight import DEFAULT_CALLS, DEFAULT_TESTEE, check, overlay, resolve
+from sea_tui.errors import BadInput
+from sea_tui.store import config as config_files
+from sea_tui.store.config import Table
+from sea_tui.store.locations import AnyPath, user_path
+
+__all__ = ["DEFAULT_CALLS", "DEFAULT_TESTEE", "check", "overlay", "resolve"]
+
+Function = Callable[[str], str] | Callable[[str], Awaitable[str]]
+Budget = str | Sequence[str] | Caps
+Config = AnyPath | Mapping[str, Any]
+
+
+class ModelFlags(TypedDict, total=False):
+    """What a retest and an audit both take. None leaves a flag out."""
+
+    config: Config | None
+    testee: str | Function | None
+    budget: Budget | None
+    seed: int | None
+
+
+class Flags(ModelFlags, total=False):
+    """What describes an audit."""
+
+    kb: AnyPath | None
+    generator: str | Function | None
+    strategy: str | None
+    review: ReviewMode | None
+
+
+# The config key that each flag sets, and its table.
+KEYS = {
+    "kb": ("", "kb"),
+    "seed": ("", "seed"),
+    "testee": ("testee", "model"),
+    "generator": ("generator", "model"),
+    "strategy": ("search", "strategy"),
+    "review": ("review", "mode"),
+}
+
+
+def caps_of(budget: Budget | None) -> Caps | None:
+    if budget is None or isinstance(budget, Caps):
+        return budget
+    caps = None
+    for amount in budget if isinstance(budget, list | tuple) else [budget]:
+        caps = with_caps(caps or Caps(), parse_caps(str(amount)))
+    return caps
+
+
+def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
+    """The config's keys with the flags over them."""
+    known = allowed.__annotations__
+    for name in flags.keys() - known.keys():
+        close = difflib.get_close_matches(name, known, n=1)
+        hint = f"did you mean {close[0]!r}?" if close else f"there are {', '.join(known)}"
+        raise BadInput(f"unknown option {name!r}; {hint}")
+    table = _config(flags.get("config"))
+    for name, (section, key) in KEYS.items():
+        if (value := flags.get(name)) is not None:
+            (table.setdefault(section, {}) if section else table)[key] = _stored(value)
+    caps = caps_of(flags.get("budget")) or Caps()
+    for key, cap in (("usd", caps.usd), ("calls", caps.calls)):
+        if cap is not None:
+            table.setdefault("budget", {})[key] = cap
+    config_files.to_settings(table)  # so that whatever reads the table can trust its types
+    return table
+
+
+def _config(config: Config | None) -> Table:
+    if config is None:
+        return {}
+    if not isinstance(config, Mapping):
+        return config_files.read(user_path(config))
+    table: Table = _stored(config)
+    config_files.to_settings(table)
+    return table
+
+
+def _stored(value: Any) -> Any:
+    """A copy of `value` as a config file would hold it."""
+    if isinstance(value, Mapping):
+        return {key: _stored(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_stored(each) for each in value]
+    return value.__fspath__() if hasattr(value, "__fspath__") else value
