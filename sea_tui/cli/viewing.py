@@ -12,7 +12,7 @@ from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 
 if TYPE_CHECKING:
-    from sea_tui.tui.watch import Watch
+    from sea_tui.tui.screens.run.watch import Watch
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

@@ -19,9 +19,9 @@ from textual.screen import Screen
 from sea_tui.errors import SeaError
 from sea_tui.plain import plain
 from sea_tui.store.run import Run
-from sea_tui.tui.audit.screen import AuditScreen
-from sea_tui.tui.shell import Shell
-from sea_tui.tui.watch import Watch
+from sea_tui.tui.screens.audit.screen import AuditScreen
+from sea_tui.tui.screens.run.watch import Watch
+from sea_tui.tui.shell.base import Shell
 
 
 class SeaApp(Shell):
@@ -43,7 +43,7 @@ class SeaApp(Shell):
         if self._first:
             self._show(self._first)
         else:
-            from sea_tui.tui.home.screen import HomeScreen
+            from sea_tui.tui.screens.home.screen import HomeScreen
 
             self.push_screen(HomeScreen())
 

@@ -18,7 +18,7 @@ from sea_tui.audit.settings import Settings
 from sea_tui.cli.main import main
 from sea_tui.store import config, log
 from sea_tui.store.run import Run
-from sea_tui.tui import keymap, themes
+from sea_tui.tui.shell import keymap, themes
 from tests.support.endpoint import Endpoint
 
 RELEASED = Path(__file__).with_name("0.1.0")

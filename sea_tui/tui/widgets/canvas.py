@@ -5,7 +5,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from sea_tui.tui.text import BLANK
+from sea_tui.tui.widgets.lines import BLANK
 
 
 class Canvas(Widget):

@@ -6,7 +6,7 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from sea_tui.tui.text import MUTED, wrap
+from sea_tui.tui.widgets.lines import MUTED, wrap
 from sea_tui.tui.widgets.scroller import Scroller
 
 _FOCUSED = "bold $block-cursor-foreground on $block-cursor-background"

@@ -4,8 +4,8 @@ from textual import events
 from textual.binding import Binding
 from textual.content import Content
 
-from sea_tui.tui.text import BLANK, MUTED
 from sea_tui.tui.widgets.canvas import Canvas
+from sea_tui.tui.widgets.lines import BLANK, MUTED
 
 _WHEEL = 3  # lines a notch
 _THUMB = Content.styled("▐", MUTED)

@@ -10,7 +10,7 @@ from sea_tui.store import lock
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.locations import runs_dir
 from sea_tui.store.run import Run
-from sea_tui.tui import summaries
+from sea_tui.tui.screens import run_summaries
 from tests.support.homes import ended_run, until
 from tests.support.runs import FINDING, Script
 from tests.support.screens import after, text_of, viewing
@@ -25,7 +25,7 @@ def opened(monkeypatch):
         names.append(folder.name)
         return Run(folder, **options)
 
-    monkeypatch.setattr(summaries, "Run", spy)
+    monkeypatch.setattr(run_summaries, "Run", spy)
     return names
 
 
@@ -65,12 +65,12 @@ async def test_of_many_runs_only_those_in_view_are_read(opened):
 def test_an_ended_run_is_read_again_only_after_it_changes(opened):
     with Script(runs_dir() / "once").run as run:
         folder = run.folder
-    assert summaries.summarise(folder) == summaries.summarise(folder)
+    assert run_summaries.summarise(folder) == run_summaries.summarise(folder)
     assert opened == ["once"]
 
     with Run(folder) as run:
         run.record(Decided("stop", "test"))
-        assert summaries.summarise(folder).condition == "stopped"
+        assert run_summaries.summarise(folder).condition == "stopped"
 
 
 async def test_a_live_run_is_followed_until_its_engine_dies(opened):

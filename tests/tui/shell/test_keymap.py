@@ -1,7 +1,7 @@
 import pytest
 
 from sea_tui.errors import BadInput
-from sea_tui.tui.keymap import keys_file, read_keymap
+from sea_tui.tui.shell.keymap import keys_file, read_keymap
 from tests.support.homes import until
 from tests.support.screens import settled, viewing
 

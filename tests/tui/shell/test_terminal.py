@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from sea_tui import tui
 from sea_tui.plain import one_line
-from sea_tui.tui.terminal import narrowed
+from sea_tui.tui.shell.terminal import narrowed
 from tests.support.homes import ended_run
 from tests.support.terminals import SEA, Terminal
 

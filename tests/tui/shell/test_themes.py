@@ -3,7 +3,7 @@ from textual.color import Color
 
 from sea_tui.errors import BadInput
 from sea_tui.tui.app import SeaApp
-from sea_tui.tui.themes import load_themes
+from sea_tui.tui.shell.themes import load_themes
 from tests.support.homes import ended_run, until
 from tests.support.screens import viewing
 

@@ -1,0 +1,1 @@
+"""The screens, each with the panes and dialogs that are its own."""

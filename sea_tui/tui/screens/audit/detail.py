@@ -1,0 +1,76 @@
+"""The detail pane: the selected question or passage or, before there is one, the progress."""
+
+import time
+
+from textual.content import Content
+
+from sea_tui.audit.node import Node
+from sea_tui.audit.result import Result
+from sea_tui.plain import one_line
+from sea_tui.tui.screens.describe import node as nodes
+from sea_tui.tui.screens.describe import question as questions
+from sea_tui.tui.screens.describe import status
+from sea_tui.tui.screens.run.watch import Watch
+from sea_tui.tui.widgets.lines import BLANK, GOOD, HEADING, MUTED, safe, wrap
+from sea_tui.tui.widgets.reader import Page, Reader
+from sea_tui.wording import counted
+
+
+class Detail(Reader):
+    HELP_TITLE = "Detail"
+    HELP = "The »evidence« for a question's key is marked in its passage."
+
+    def __init__(self, watched: Watch) -> None:
+        super().__init__("Detail")
+        self._watched = watched
+
+    def show_question(self, question: Result) -> None:
+        title = self._watched.state.passage_of(question).title[:200]
+        self.label(one_line(f"Detail · {questions.badge(question).plain} {title}"))
+        self.show(question.id, lambda width: self._question(question, width))
+
+    def show_node(self, node: Node) -> None:
+        self.label(one_line(f"Detail · {node.title[:200]}"))
+        self.show(node.id, lambda width: Page(nodes.account(self._watched, node, width)))
+
+    def show_text(self, text: str) -> None:
+        self.label("Detail")
+        self.show(text, lambda width: Page(wrap(Content.styled(text, MUTED), width)))
+
+    def show_progress(self) -> None:
+        self.label("Starting")
+        self.show("progress", self._progress)
+
+    def _question(self, question: Result, width: int) -> Page:
+        state, evidence = self._watched.state, question.draft.evidence
+        lines = questions.summary(state, question, width)
+        passage = questions.passage_page(state.passage_of(question), evidence, width)
+        out_of_sight = len(lines) + 2 + passage.key_lines.stop > self.size.height
+        if passage.key_lines and out_of_sight:
+            lines += wrap(safe(f"»{' '.join(evidence.split())}«", questions.EVIDENCE), width)
+        lines += [BLANK, Content.styled("Passage", HEADING), *passage.lines]
+        return Page(lines + questions.record(state, question, width))
+
+    def _progress(self, width: int) -> Page:
+        state = self._watched.state
+        size = f" ({counted(state.ready.passages, 'passage')})" if state.ready else ""
+        steps = {
+            f"Open the knowledge base{size} and the models": state.ready is not None,
+            "Choose the first passages": bool(state.nodes),
+            "Write questions and check them": bool(state.results),
+            "Ask the testee": False,
+        }
+        now = next(step for step, done in steps.items() if not done)
+        lines = []
+        for step, done in steps.items():
+            if step == now:
+                lines += wrap(Content.styled(step, "bold"), width, "▸ ")
+                lines += wrap(safe(doing), width, "  ") if (doing := self._doing()) else []
+            else:
+                mark = Content.styled("✓ ", GOOD) if done else Content.styled("· ", MUTED)
+                lines += wrap(Content.styled(step, MUTED), width, mark)
+        return Page(lines)
+
+    def _doing(self) -> str:
+        waited = max(0.0, time.time() - self._watched.state.stint.at)
+        return " · ".join(filter(None, [status.activity(self._watched), f"{waited:.0f} s"]))

@@ -1,0 +1,289 @@
+"""The audit screen: the budget, the error DAG, the stream of questions, and the detail."""
+
+import asyncio
+import gc
+import time
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Input
+
+from sea_tui.audit.events import Decided
+from sea_tui.audit.result import Result
+from sea_tui.tui.screens.audit.budget_pane import BudgetPane
+from sea_tui.tui.screens.audit.chart import Chart
+from sea_tui.tui.screens.audit.dag_tree import DagTree
+from sea_tui.tui.screens.audit.detail import Detail
+from sea_tui.tui.screens.audit.digest import Digest
+from sea_tui.tui.screens.audit.feed import VERDICTS, Filter
+from sea_tui.tui.screens.audit.figures_screen import FiguresScreen
+from sea_tui.tui.screens.audit.steering import Steering
+from sea_tui.tui.screens.audit.stream import Stream
+from sea_tui.tui.screens.describe import node as nodes
+from sea_tui.tui.screens.results import menu
+from sea_tui.tui.screens.review import queue
+from sea_tui.tui.screens.review.screen import ReviewScreen
+from sea_tui.tui.screens.run.header import Header
+from sea_tui.tui.screens.run.judging import Reviewing
+from sea_tui.tui.screens.run.screen import RunScreen
+from sea_tui.tui.screens.run.watch import Watch
+from sea_tui.tui.shell.keymap import key_for
+from sea_tui.tui.widgets.key_bar import KeyBar
+from sea_tui.tui.widgets.prompts import Choice, Choose, Field, put
+
+_TYPING_PAUSE = 0.15  # seconds before a text filter applies
+_FILTER_KEYS = "aftndurp"
+
+
+class AuditScreen(Steering):
+    DEFAULT_CSS = """
+    AuditScreen #lists { height: 1fr; min-height: 3; }
+    AuditScreen #lower { height: 1fr; min-height: 3; }
+    AuditScreen DagTree { width: 9fr; height: 1fr; }
+    AuditScreen Stream { width: 11fr; height: 1fr; }
+    AuditScreen Detail { width: 2fr; height: 1fr; }
+    AuditScreen Chart { width: 1fr; height: 1fr; display: none; }
+    AuditScreen.-wide Chart { display: block; }
+    AuditScreen.-wide Stream { width: 16fr; }
+    AuditScreen .pane.-maximized { width: 100%; height: 1fr; }
+    AuditScreen #find { dock: bottom; display: none; }
+    """
+    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Header, #find"
+    ESCAPE_TO_MINIMIZE = False
+    AUTO_FOCUS = "Stream"
+    HELP_TITLE = "Audit"
+    BINDINGS = [
+        # Inherited, and repeated so that the help lists the most used first.
+        *Reviewing.BINDINGS,
+        *RunScreen.BINDINGS,
+        *Steering.BINDINGS,
+        Binding("v", "review", "review", id="audit.review",
+                tooltip="Review the questions that wait, or else the findings"),
+        Binding("V", "spot_check", "spot check", id="audit.spot_check",
+                tooltip="Spot-check a random sample of the questions"),
+        Binding("slash", "find", "find", id="audit.find", tooltip="Filter the questions by text"),
+        Binding("f", "filter", "filter", id="audit.filter",
+                tooltip="Filter the questions by verdict"),
+        Binding("escape", "clear", "clear", id="audit.clear",
+                tooltip="Clear the filters, and follow the stream"),
+        Binding("d", "locate", "in DAG", id="audit.locate",
+                tooltip="Show the question's passage in the DAG"),
+        Binding("tab", "app.focus_next", "pane", id="move.next_pane",
+                tooltip="Go to the next pane"),
+        Binding("z", "zoom", "zoom", id="audit.zoom",
+                tooltip="Zoom the pane to the whole screen, or back"),
+        Binding("c", "figures", "chart", id="audit.figures",
+                tooltip="Chart findings against cost, with every figure, warning and decision"),
+        Binding("o", "results", "results", id="audit.results",
+                tooltip="Open the results: weak areas, retest, compare, report and export"),
+        *menu.BINDINGS,
+    ]  # fmt: skip
+    WRITES = Steering.WRITES | {"spot_check"}
+
+    def __init__(self, watched: Watch) -> None:
+        super().__init__(watched)
+        watched.take_changes()
+        self.digest = Digest(self.state)
+        self.header, self.budget = Header(watched), BudgetPane(watched, self.digest)
+        self.dag_tree, self.stream = DagTree(watched), Stream(watched)
+        self.detail, self.chart = Detail(watched), Chart(self.digest)
+        self.finder = Field(placeholder="words to find; enter keeps them, esc clears", id="find")
+        self.stream.moved = self.dag_tree.moved = self._paint_detail
+        self._on_tree = False  # whether the detail is of the tree's selection
+
+    def compose(self) -> ComposeResult:
+        yield self.header
+        yield self.budget
+        yield Horizontal(self.dag_tree, self.stream, id="lists")
+        yield Horizontal(self.detail, self.chart, id="lower")
+        yield KeyBar()
+        yield self.finder
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._load_dag)
+
+    def on_screen_resume(self) -> None:
+        self.stream.linger()  # a command from the palette is meant for what was on show
+
+    def on_unmount(self) -> None:
+        self.watched.close()
+
+    @work
+    async def _load_dag(self) -> None:
+        await self.watched.load_dag()
+        if not self.app.is_headless:
+            gc.freeze()  # sweeping a long run's records would stall a frame now and then
+        self.show()
+
+    def outdated(self) -> bool:
+        until = self.state.activity and self.state.activity.until
+        counting = not self.state.tally.tested or (until or 0) > time.time() - 2
+        return self.digest.stale or (self.watched.condition == "running" and counting)
+
+    def paint(self) -> None:
+        changes = self.watched.take_changes()
+        self.digest.update()
+        self.header.redraw()
+        self.budget.update()
+        self.dag_tree.update(changes.passages)
+        self.stream.update(changes.questions)
+        self.chart.redraw()
+        self._paint_detail()
+
+    def _paint_detail(self) -> None:
+        self.detail.label(subtitle=self.said)
+        if self._on_tree and (node := self.dag_tree.node):
+            self.detail.show_node(node)
+        elif self._on_tree and self.dag_tree.rows:
+            self.detail.show_text("These passages came from no source, and are none themselves.")
+        elif self.stream.selected:
+            self.detail.show_question(self.state.results[self.stream.selected])
+        elif self.watched.condition == "running" and not self.state.tally.tested:
+            self.detail.show_progress()
+        else:
+            self.detail.show_text("The selected question or passage is shown here.")
+
+    def offered_keys(self) -> dict[str, str]:
+        if self._on_tree:
+            keys = {"audit.prune": "prune", "audit.restore": "restore", "audit.pin": "pin"}
+            later = {"audit.steer": "topic", "audit.prune_branch": "prune branch"}
+            later |= {"tree.open": "questions", "tree.links": "other parents"}
+        else:
+            keys = {"question.approve": "approve", "question.reject": "reject"}
+            keys |= {"audit.review": "review"} if self.state.pending else {"audit.prune": "prune"}
+            later = {"audit.find": "find", "audit.review": "review", "audit.filter": "filter"}
+            later |= {"stream.open": "open", "audit.steer": "topic"}
+        if self.stream.filter != Filter() or self.maximized:
+            keys = {"audit.clear": "back" if self.maximized else "clear"} | keys
+        keys["run.undo"] = "undo"
+        if self.watched.condition == "finished":
+            keys["audit.results"] = "results"
+            later = {"audit.review": "review"} | later
+        else:
+            keys["audit.pause"] = "pause" if self.watched.condition == "running" else "resume"
+        rest = {"audit.figures": "chart", "audit.budget": "budget", "audit.results": "results"}
+        return keys | later | rest | {"app.palette": "commands", "audit.leave": "leave"}
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget is self.detail:
+            self.stream.hold()  # the person is reading
+        elif event.widget is not self.finder:
+            self._on_tree = event.widget is self.dag_tree
+        self.finder.display = event.widget is self.finder
+        self.show()
+
+    def on_key(self, event: events.Key) -> None:
+        self.digest.give_way()
+
+    def take_question(self) -> Result | None:
+        if self._on_tree or not self.stream.selected:
+            self.say(f"Select a question first; {key_for(self, 'move.next_pane')} changes pane")
+            return None
+        self.stream.hold()
+        return self.state.results[self.stream.selected]
+
+    def take_passage(self) -> str | None:
+        if not self._on_tree:
+            return super().take_passage()
+        if not (node := self.dag_tree.node):
+            self.say("Select a passage first")
+        return node.id if node else None
+
+    def move_on(self) -> None:
+        if not self._on_tree:
+            self.stream.action_step(1)
+
+    def undone(self, decision: Decided) -> None:
+        for target in decision.targets[:1]:
+            if target in self.state.results:
+                self.stream.select(target)
+            elif self._on_tree:
+                self.dag_tree.select(target)
+
+    def action_copy(self) -> None:
+        if self._on_tree and (node := self.dag_tree.node):
+            self.sea.copy(nodes.as_text(node))
+            self.say("Copied the passage")
+        else:
+            super().action_copy()
+
+    def action_review(self) -> None:
+        self.app.push_screen(ReviewScreen(self.watched, queue.waiting(self.state)))
+
+    def action_spot_check(self) -> None:
+        self.app.push_screen(ReviewScreen(self.watched, queue.sample(self.state, self.watched.who)))
+
+    def on_stream_opened(self) -> None:
+        if result := self.take_question():
+            listed = queue.listed(self.state, self.stream.rows, result.id)
+            screen = ReviewScreen(self.watched, listed)
+            self.app.push_screen(screen, lambda _: self.stream.select(listed.last_seen))
+
+    def on_dag_tree_opened(self) -> None:
+        self.stream.narrow(verdict="all", text="", passage=self.dag_tree.selected or "")
+        self.minimize()
+        self.stream.focus()
+
+    def action_locate(self) -> None:
+        if passage := self.take_passage():
+            if self.dag_tree.select(passage):
+                self.minimize()
+                self.dag_tree.focus()
+            else:
+                self.say("Its passage has not been tested yet")
+
+    def action_find(self) -> None:
+        if self.maximized is not self.stream:
+            self.minimize()
+        self._on_tree, self.finder.display = False, True
+        self.set_focus(self.finder)
+
+    @work(exclusive=True, group="find")
+    async def on_input_changed(self, event: Input.Changed) -> None:
+        await asyncio.sleep(_TYPING_PAUSE)
+        self._find()
+
+    def on_input_submitted(self) -> None:
+        self._find()
+        self.set_focus(self.stream)
+
+    def _find(self) -> None:
+        if (text := self.finder.value.strip()) != self.stream.filter.text:
+            self.stream.narrow(text=text)
+
+    def action_filter(self) -> None:
+        def narrow(verdict: str) -> None:
+            self.stream.narrow(verdict=verdict)
+            self.stream.focus()
+
+        choices = [
+            Choice(each, each, key) for each, key in zip(VERDICTS, _FILTER_KEYS, strict=True)
+        ]
+        put(self, Choose("Which questions?", "", choices), narrow)
+
+    def action_clear(self) -> None:
+        if self.maximized and not self.finder.has_focus:
+            self.minimize()
+        else:
+            self.finder.value = ""
+            self.stream.narrow(verdict="all", passage="", text="")
+            self.set_focus(self.stream)
+        self.show()
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            self.maximize(self.focused, container=False)
+        self.show()
+
+    def action_figures(self) -> None:
+        self.app.push_screen(FiguresScreen(self.watched, self.digest))
+
+    def action_results(self) -> None:
+        menu.choose(self, self.watched.run.folder, self.watched.run.read_only)
+
+    def action_result(self, name: str) -> None:
+        menu.show(self, self.watched.run.folder, name, self.watched.run.read_only)

@@ -1,0 +1,78 @@
+"""A run's condition, and what its watcher must not miss."""
+
+import math
+import time
+
+from textual.content import Content
+
+from sea_tui.audit.budget import dollars
+from sea_tui.audit.rates import Rate
+from sea_tui.tui.screens.run.watch import Watch
+from sea_tui.tui.widgets.lines import BAD, WARNING, safe
+from sea_tui.wording import counted
+
+
+def interval(rate: Rate) -> str:
+    return f"{rate.value:.0%} ({rate.low * 100:.0f}–{rate.high:.0%})"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def activity(watch: Watch) -> str:
+    """What the engine is waiting for, so that a wait never looks like a hang."""
+    state = watch.state
+    if not watch.alive:
+        return ""
+    if state.stopping:
+        return "stopping, once the calls in flight are back"
+    if not state.activity:
+        return ""
+    left = (state.activity.until or 0) - time.time()
+    return f"{duration(left)} · {state.activity.text}" if left > 0 else state.activity.text
+
+
+def halt(watch: Watch, resume_key: str = "", budget_key: str = "") -> Content | None:
+    """Why the run is not going on, in full, and the key that gets it going."""
+    state = watch.state
+    if watch.trouble:
+        return safe(watch.trouble, BAD)
+    reason, remedy, style = state.ended.reason if state.ended else "", f"{resume_key} resumes", ""
+    match watch.condition:
+        case "running":
+            return None
+        case "paused":
+            reason, style = (state.paused or "").removeprefix("paused "), WARNING
+            reason = reason if reason.startswith("by ") else f"itself: {reason}"
+            text = f"Paused {reason}"
+        case "interrupted":
+            text, style = "Interrupted: the engine died; nothing recorded is lost", BAD
+        case "failed":
+            text, style = f"Failed: {reason}", BAD
+        case "stopped":
+            text = reason.capitalize() if reason.startswith("stopped") else f"Stopped: {reason}"
+        case "finished":
+            text, remedy = f"Finished: {reason}", f"{budget_key} raises the budget and goes on"
+    line = safe(text.rstrip(":. "), style)
+    return (
+        line.append_text(f" · {remedy}", "bold") if resume_key and not watch.run.read_only else line
+    )
+
+
+def money_notes(watch: Watch) -> list[str]:
+    state = watch.state
+    ledger, notes = state.ledger, []
+    orphans = [] if watch.alive else list(ledger.open.values())
+    if lost := ledger.lost_calls + len(orphans):
+        usd = ledger.lost_usd + sum(call.usd for call in orphans)
+        charge = f", {dollars(usd)}" if usd else ""
+        notes.append(f"{counted(lost, 'call')} cut off by a crash, and charged in full{charge}")
+    if state.ready and state.ready.unpriced:
+        roles = " or the ".join(state.ready.unpriced)
+        notes.append(f"no price is known for the {roles}, so its cost is not counted")
+    if ledger.overshoot_usd > 1e-9:
+        notes.append(f"an endpoint billed {dollars(ledger.overshoot_usd)} more than was reserved")
+    return notes

@@ -1,0 +1,210 @@
+"""The form for a new audit."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.events import Key
+from textual.screen import Screen
+from textual.widgets import Input
+
+from sea_tui.audit.settings import CLOZE, Caps, Settings
+from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES
+from sea_tui.engine import launch, preflight
+from sea_tui.errors import SeaError
+from sea_tui.store.config import Table, to_table
+from sea_tui.store.run import Run
+from sea_tui.tui.screens.forms.estimate_pane import EstimatePane
+from sea_tui.tui.screens.forms.model_fields import BudgetFields, MissingKey, ModelFields, check
+from sea_tui.tui.screens.home.config_dialogs import LoadDialog, SaveDialog
+from sea_tui.tui.shell.keymap import declared
+from sea_tui.tui.widgets.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
+from sea_tui.tui.widgets.fields import Buttons, Entry, Mistake, Paths, Radio, Row, Title
+from sea_tui.tui.widgets.key_bar import KeyBar
+from sea_tui.tui.widgets.prompts import put
+
+_STRATEGIES = {name: method.summary for name, method in STRATEGIES.items()}
+_REVIEWS = {
+    "off": "Machine verdicts stand, and you can overrule them at any time.",
+    "findings": "A finding steers the search only once you have approved it.",
+    "all": "A question costs no testee call until you have approved it.",
+}
+
+
+class NewAuditScreen(Screen[Path | None]):
+    """Gives back the folder of the run that it started."""
+
+    DEFAULT_CSS = """
+    NewAuditScreen { align-horizontal: center; }
+    NewAuditScreen > Frame {
+        height: auto; max-height: 70%; padding: 0 1; scrollbar-size-vertical: 1;
+    }
+    NewAuditScreen #hint { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
+    NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
+    NewAuditScreen > Buttons { width: 100%; max-width: 120; }
+    NewAuditScreen.-tall > Frame { padding: 1 2; margin-top: 1; }
+    NewAuditScreen.-tall > Frame > Row, NewAuditScreen.-tall ModelFields { margin-bottom: 1; }
+    """
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (38, "-tall")]
+    BINDINGS = [
+        Binding("ctrl+r", "start", "start", id="form.start", tooltip="Start the audit"),
+        Binding("ctrl+s", "save", "save config", id="form.save",
+                tooltip="Save the form as a config file"),
+        Binding("ctrl+o", "load", "load config", id="form.load",
+                tooltip="Fill the form from a config file or an example"),
+        Binding("escape", "back", "back", id="form.back", tooltip="Go back without starting"),
+        *BETWEEN_FIELDS,
+    ]  # fmt: skip
+    HELP_TITLE = "New audit"
+    HELP = (
+        "An empty field takes the value in italics. The right arrow accepts a suggested ending. "
+        "Nothing is sent or spent until you start."
+    )
+
+    def __init__(self, like: Settings | None = None) -> None:
+        super().__init__()
+        self._given = to_table(like) if like else {}
+        self._starting = False
+        hint = "A knowledge base, or any folder or file, which is then indexed first."
+        self._documents = Entry("kb", hint, "", "Python's documentation", Paths())
+        self._testee = ModelFields("testee", default=preflight.DEFAULT_TESTEE)
+        self._generator = ModelFields("generator", default=CLOZE)
+        self._budget = BudgetFields()
+        self._strategy = Radio("strategy", _STRATEGIES)
+        self._review = Radio("review", _REVIEWS)
+        self._hint, self._verdict = Note(id="hint"), Note(id="verdict")
+        self._estimate = EstimatePane()
+
+    def compose(self) -> ComposeResult:
+        yield Title("New audit")
+        with Frame(classes="pane"):
+            yield Row("Documents", self._documents)
+            yield from (self._testee, self._generator, self._budget)
+            yield Row("Strategy", self._strategy)
+            yield Row("Review", self._review)
+            yield self._hint
+        yield self._estimate
+        yield self._verdict
+        yield Buttons({"Start": "start", "Save": "save", "Load": "load", "Back": "back"})
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._show(self._given)
+
+    def _show(self, table: Table) -> None:
+        self._given = table
+        self._documents.show(table.get("kb"))
+        self._testee.show(table.get("testee", {}))
+        self._generator.show(table.get("generator", {}))
+        self._budget.show(Caps(**table.get("budget") or {"calls": preflight.DEFAULT_CALLS}))
+        self._strategy.value = table.get("search", {}).get("strategy", DEFAULT_STRATEGY)
+        self._review.value = table.get("review", {}).get("mode", "off")
+        self._review_form()
+
+    def _table(self) -> Table:
+        given, documents = self._given, self._documents.path()
+        if documents and not os.path.exists(documents):
+            raise Mistake("kb", f"there is no folder or file at {documents}")
+        table = {key: value for key, value in given.items() if key != "kb"} | {
+            "testee": {"model": preflight.DEFAULT_TESTEE} | self._testee.table(),
+            "generator": {"model": CLOZE} | self._generator.table(),
+            "budget": self._budget.table(),
+            "search": given.get("search", {}) | {"strategy": self._strategy.value},
+            "review": given.get("review", {}) | {"mode": self._review.value},
+        }
+        # A checker that only mirrors the old generator would go on calling it, unseen.
+        if table.get("checker") == given.get("generator"):
+            table.pop("checker", None)
+        return ({"kb": str(documents.resolve())} if documents else {}) | table
+
+    def offered_keys(self) -> dict[str, str]:
+        keys = {str(each.id): each.description for each in declared(type(self)) if each.show}
+        return keys | ({"app.help_typing": "help"} if isinstance(self.focused, Input) else {})
+
+    def on_descendant_focus(self) -> None:
+        self._hint.say(getattr(self.focused, "hint", ""))
+
+    @on(Input.Changed)
+    @on(Radio.Changed)
+    def _changed(self) -> None:
+        self.on_descendant_focus()
+        self._review_form()
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
+
+    def on_key(self, event: Key) -> None:
+        if event.key == "enter" and isinstance(self.focused, Radio):
+            event.stop()
+            self.focus_next()
+
+    @work(exclusive=True, group="review")
+    async def _review_form(self) -> None:
+        await asyncio.sleep(0.15)  # do not complain about a word that is still being typed
+        # The first look at the list of prices is slow, and the old estimate would mislead.
+        slow = self.set_timer(0.3, self._withdraw_verdict)
+        settings = None
+        try:
+            settings = preflight.resolve(self._table())
+            await asyncio.to_thread(check, settings)
+            self._verdict.say("✓ Ready to start.")
+        except SeaError as problem:
+            self._verdict.complain(problem)
+        finally:
+            slow.stop()
+        await self._estimate.show(settings)
+
+    def _withdraw_verdict(self) -> None:
+        self._verdict.say("Checking…")
+        self._estimate.clear()
+
+    def _refuse(self, problem: Exception) -> None:
+        self._verdict.complain(problem)
+        focus_mistake(self, problem)
+
+    def action_start(self) -> None:
+        if not self._starting:
+            self._starting = True
+            self.workers.cancel_group(self, "review")
+            self._start()
+
+    @work
+    async def _start(self) -> None:
+        self._verdict.say("Starting…")
+        try:
+            folder = await asyncio.to_thread(_start_audit, preflight.resolve(self._table()))
+        except (SeaError, OSError) as problem:
+            self._starting = False
+            self._refuse(problem)
+        else:
+            await finish(self, folder)
+
+    @work(exclusive=True, group="save")
+    async def action_save(self) -> None:
+        try:
+            table = self._table()
+            await asyncio.to_thread(check, preflight.resolve(table))
+        except MissingKey:
+            pass  # the file may be for another shell, or another machine
+        except SeaError as problem:
+            self._refuse(problem)
+            return
+        put(self, SaveDialog(table), lambda path: self._verdict.say(f"✓ Saved {path}"))
+
+    def action_load(self) -> None:
+        put(self, LoadDialog(), self._show)
+
+    def action_back(self) -> None:
+        if not self._starting:
+            self.dismiss(None)
+
+
+def _start_audit(settings: Settings) -> Path:
+    check(settings)
+    with Run.create(settings) as run:
+        launch.spawn(run)
+        return run.folder

@@ -1,0 +1,112 @@
+"""A run as a row of the list, and in detail."""
+
+import time
+from pathlib import Path
+
+from textual.content import Content
+
+from sea_tui.audit.budget import describe_caps, dollars
+from sea_tui.plain import one_line
+from sea_tui.tui.screens.run.header import MARKS
+from sea_tui.tui.screens.run_summaries import Summary, Unreadable
+from sea_tui.tui.widgets.lines import BAD, MUTED, safe, safe_line, wrap
+from sea_tui.wording import counted
+
+_STATES = {**MARKS, "unreadable": ("?", BAD)}
+# A column's width, and the least width of the list at which it shows. The name takes the rest.
+_COLUMNS = {
+    "State": (13, 0), "Testee": (26, 128), "Documents": (16, 148), "Strategy": (13, 104),
+    "Findings": (8, 44), "Calls": (8, 88), "Spent": (9, 70), "Updated": (10, 58),
+}  # fmt: skip
+_NUMBERS = ("Findings", "Calls", "Spent", "Updated")
+
+Known = Summary | Unreadable | None  # None: not read yet
+
+
+def heading(width: int) -> Content:
+    titles = {title: Content(title) for title in _COLUMNS}
+    return _line("Run", titles, width).stylize(MUTED)
+
+
+def row(entry: Path, known: Known, width: int) -> Content:
+    cells = {"State": _state(known)}
+    if isinstance(known, Summary):
+        texts = {
+            "Testee": known.settings.testee.model,
+            "Documents": Path(_subject(known)).name,
+            "Strategy": _method(known),
+            "Findings": f"{known.findings:,}",
+            "Calls": f"{known.calls:,}",
+            "Spent": _spent(known),
+            "Updated": _ago(time.time() - known.updated_at),
+        }
+        cells |= {title: Content(one_line(text)) for title, text in texts.items()}
+    return _line(one_line(entry.name), cells, width)
+
+
+def _line(name: str, cells: dict[str, Content], width: int) -> Content:
+    rest = Content()
+    for title, (size, least) in _COLUMNS.items():
+        if width >= least:
+            cell = cells.get(title, Content()).truncate(size, ellipsis=True)
+            gap = size - cell.cell_length
+            rest += cell.pad(2 + gap, 0) if title in _NUMBERS else cell.pad(2, gap)
+    room = max(1, width - rest.cell_length)
+    return Content(name).truncate(room, ellipsis=True, pad=True) + rest
+
+
+def _state(known: Known) -> Content:
+    if known is None:
+        return Content.styled("… reading", MUTED)
+    word = known.condition if isinstance(known, Summary) else "unreadable"
+    glyph, style = _STATES[word]
+    return Content.styled(f"{glyph} {word}", style)
+
+
+def _subject(summary: Summary) -> str:
+    settings = summary.settings
+    return settings.retest.of if settings.retest else settings.kb or "Python's docs"
+
+
+def _method(summary: Summary) -> str:
+    settings = summary.settings
+    return settings.retest.mode if settings.retest else settings.search.strategy
+
+
+def _spent(summary: Summary) -> str:
+    if summary.unpriced:
+        return f"{dollars(summary.usd)}+" if summary.usd else "unpriced"
+    return dollars(summary.usd)
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "just now"
+
+
+def detail(known: Known, width: int) -> list[Content]:
+    if not isinstance(known, Summary):
+        return [_state(known), *wrap(safe(known.reason if known else ""), width)]
+    settings, rate = known.settings, known.rate
+    how = _method(known)
+    if settings.retest:
+        about, rated = "Retest of", "{} still fail (95% interval {})"
+    else:
+        about, rated = "Documents", "{} of random questions missed (95% interval {})"
+        how += f", questions by {settings.generator.model}"
+    found = f"{known.findings:,} in {counted(known.questions, 'question')}"
+    found += f" on {counted(known.passages, 'passage')}"
+    lines = {
+        "Testee": f"{settings.testee.model} · {how}",
+        about: Path(_subject(known)).name,
+        "Findings": found + (f" · {known.pending:,} to review" if known.pending else ""),
+        "Error rate": rate and rated.format(f"{rate.value:.0%}", f"{rate.low:.0%}–{rate.high:.0%}"),
+        "Spent": f"{known.calls:,} calls, {_spent(known)} · budget {describe_caps(known.caps)}",
+    }
+    reason = known.reason or ("its engine is gone" if known.condition == "interrupted" else "")
+    page = wrap(_state(known) + safe_line(f": {reason}" if reason else ""), width)
+    for label, text in lines.items():
+        page += wrap(safe_line(text), width, Content.styled(f"{label:<12}", MUTED)) if text else []
+    return page

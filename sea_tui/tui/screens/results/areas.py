@@ -1,0 +1,113 @@
+"""The weak areas of a run."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from textual.binding import Binding
+from textual.content import Content
+
+from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
+from sea_tui.tui.screens.results.command import sea_json
+from sea_tui.tui.screens.results.summarise import SummariseDialog
+from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, safe, safe_line, wrap
+from sea_tui.tui.widgets.prompts import put
+from sea_tui.wording import counted
+
+_ORDERS: dict[str, Callable[[Json], float]] = {
+    "overall": lambda area: area["rank"],
+    "size": lambda area: -area["findings"],
+    "error rate": lambda area: -area["error"]["interval"][0] if area["error"] else 0,
+    "reach": lambda area: -area["reach"],
+}
+
+
+class AreasScreen(Browser):
+    BINDINGS = [
+        Binding("s", "sort", "sort", id="areas.sort",
+                tooltip="Rank by size, by error rate, by reach, or by all three"),
+        Binding("m", "summarise", "summarise", id="areas.summarise",
+                tooltip="Have an LLM describe each area's errors, for a budget that you state"),
+    ]  # fmt: skip
+    HELP_TITLE = "Weak areas"
+    HELP = (
+        "An area is a cluster of findings, named from its own words. Its error rate is high by "
+        "design, since the search went there to find errors; a 95% interval follows in brackets. "
+        "Reach counts the passages that its sources led to."
+    )
+
+    def __init__(self, folder: Path, read_only: bool) -> None:
+        super().__init__(f"Weak areas of {folder.name}", "Clustering the findings…")
+        self._folder, self._read_only = folder, read_only
+        self._found: Json = {}
+        self._order = "overall"
+
+    async def load(self) -> None:
+        self._take(await sea_json("areas", self._folder))
+
+    def _take(self, found: Json) -> None:
+        self._found = found
+        self._reader.label(subtitle="the search's error rates are high by design")
+        self._rank()
+
+    def _rank(self) -> None:
+        areas, findings = self._found["areas"], self._found["findings"]
+        ranked = sorted(areas, key=_ORDERS[self._order])
+        self.show(
+            [Part(_line(area), area["name"], partial(_body, area)) for area in ranked],
+            f"{counted(len(areas), 'area')}, ranked {'by ' * (self._order != 'overall')}"
+            + self._order,
+            f"{counted(findings, 'finding')}, {self._found['scattered']:,} in no area",
+            f"No area yet: this run has {counted(findings, 'finding')}, and no cluster among them.",
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        barred = action == "summarise" and self._read_only
+        return not barred and super().check_action(action, parameters)
+
+    def action_sort(self) -> None:
+        orders = list(_ORDERS)
+        self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+        self._rank()
+
+    def action_summarise(self) -> None:
+        put(self, SummariseDialog(self._folder), self._take)
+
+
+def _line(area: Json) -> Content:
+    rate = f"{area['error']['rate']:.0%}" if area["error"] else "–"
+    return Content.assemble(
+        (f"{area['findings']:>4,}", "bold"),
+        (" found", MUTED),
+        f"{rate:>5}",
+        (" wrong  ", MUTED),
+        safe_line(area["name"]),
+    )
+
+
+def _body(area: Json, width: int) -> Iterator[Content]:
+    figures = (
+        f"{counted(area['findings'], 'finding')} on {counted(area['passages'], 'passage')} of "
+        f"{counted(area['documents'], 'document')} · {share(area['error'])} wrong · "
+        f"reach {area['reach']:,}"
+    )
+    yield from wrap(Content(figures), width)
+    yield from wrap(safe_line(", ".join(area["keywords"]), MUTED), width)
+    if area["summary"]:
+        yield from section("The pattern, as an LLM sees it", width)
+        yield from wrap(safe(area["summary"]), width)
+    yield from section("Examples", width)
+    for example in area["examples"]:
+        yield from wrap(safe_line(example["input"]), width, "· ")
+        answers = [
+            safe_line(f"✓ {example['answer']}", GOOD),
+            safe_line(f"✗ {example['mistake']}", BAD) if example["mistake"] else None,
+            safe_line(example["title"], MUTED),
+        ]
+        yield from wrap(Content("   ").join(filter(None, answers)), width, "  ")
+    yield from section("Source passages", width)
+    for source in area["sources"]:
+        about = " · ".join(filter(None, [counted(source["findings"], "finding"), source["origin"]]))
+        yield from wrap(safe_line(source["title"], "bold") + "  " + safe_line(about, MUTED), width)
+        yield from wrap(safe(source["text"]), width)
+        yield BLANK

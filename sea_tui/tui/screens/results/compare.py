@@ -1,0 +1,115 @@
+"""Several runs side by side."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from sea_tui.errors import BadInput
+from sea_tui.plain import one_line
+from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
+from sea_tui.tui.screens.results.command import sea_json
+from sea_tui.tui.screens.results.other_runs import OtherRuns
+from sea_tui.tui.widgets.dialog import Dialog
+from sea_tui.tui.widgets.lines import BLANK, GOOD, MUTED, safe_line, wrap
+from sea_tui.wording import counted
+
+_LISTED = 100  # of each kind of question
+_CELL = 17
+_KINDS = {
+    "fixed": "Fixed: findings of {0} that {1} gets right",
+    "new": "New: findings of {1} that {0} gets right",
+    "shared": "Shared: findings of both",
+}
+
+
+class CompareDialog(Dialog[list[Path]]):
+    VERB = "Compare"
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__("Compare", f"Choose the runs to set beside {folder.name}.")
+        self._folder = folder
+
+    def fields(self) -> ComposeResult:
+        yield OtherRuns(self._folder)
+
+    async def perform(self) -> list[Path]:
+        if len(runs := self.query_one(OtherRuns).chosen) < 2:
+            raise BadInput("tick at least one run; a retest makes a good comparison")
+        return runs
+
+
+class CompareScreen(Browser):
+    HELP_TITLE = "Comparison"
+    HELP = (
+        "Runs are compared on the questions that both have decided. Each rate has its 95% "
+        "interval in brackets."
+    )
+
+    def __init__(self, runs: list[Path]) -> None:
+        super().__init__(f"Comparison of {len(runs)} runs", "Comparing…")
+        self._runs = runs
+
+    async def load(self) -> None:
+        found = await sea_json("compare", *self._runs)
+        parts = [Part(Content("Overview"), "Overview", partial(_overview, found))]
+        for pair in found["pairs"]:
+            title = f"{_number(pair['first'])} and {_number(pair['second'])}"
+            counts = ", ".join(f"{len(pair[kind]):,} {kind}" for kind in _KINDS)
+            line = Content.assemble(f"{title}  ", (counts, MUTED))
+            parts.append(Part(line, title, partial(_pair, found, pair)))
+        self.show(parts, "Comparison")
+
+
+def _number(index: int) -> str:
+    return f"#{index + 1}"
+
+
+def _run(found: Json, index: int, width: int) -> list[Content]:
+    run = found["runs"][index]
+    line = safe_line(run["testee"]) + "  " + safe_line(f"{run['mode']} · {run['name']}", MUTED)
+    return wrap(line, width, Content.styled(f"{_number(index)} ", "bold"))
+
+
+def _overview(found: Json, width: int) -> Iterator[Content]:
+    runs = found["runs"]
+    for index, run in enumerate(runs):
+        yield from _run(found, index, width)
+        rate = run["control_error"] and f" · {share(run['control_error'])} of random ones missed"
+        yield Content(f"   {counted(run['findings'], 'finding')}{rate or ''}")
+        for style, each in run["styles"].items():
+            yield Content(f"   {one_line(style)}: {share(each)} right")
+    yield from section("Accuracy of each column's run on each row's findings", width)
+    across = max(1, (width - 3) // _CELL)
+    for start in range(0, len(runs), across):
+        columns = range(start, min(start + across, len(runs)))
+        yield Content.styled("   " + "".join(_number(i).rjust(_CELL) for i in columns), "bold")
+        for index, rates in enumerate(found["accuracy"]):
+            cells = "".join(share(rates[i]).rjust(_CELL) for i in columns)
+            yield Content.assemble((f"{_number(index):<3}", "bold"), cells)
+        yield BLANK
+    for note in found["notes"]:
+        yield from wrap(safe_line(note, MUTED), width)
+
+
+def _pair(found: Json, pair: Json, width: int) -> Iterator[Content]:
+    first, second = pair["first"], pair["second"]
+    yield from (*_run(found, first, width), *_run(found, second, width), BLANK)
+    common = counted(pair["common"], "question")
+    yield Content(f"{common} in common, {pair['both_known']:,} known to both")
+    if correlation := pair["correlation"]:
+        low, high = correlation["interval"]
+        yield Content(f"Error correlation {correlation['value']:.2f} ({low:.2f} to {high:.2f})")
+    if pair["note"]:
+        yield from wrap(safe_line(pair["note"], MUTED), width)
+    for kind, title in _KINDS.items():
+        if questions := pair[kind]:
+            named = title.format(_number(first), _number(second))
+            yield from section(f"{named} ({len(questions):,})", width)
+        for each in questions[:_LISTED]:
+            answer = safe_line(f"✓ {each['answer']}", GOOD)
+            yield from wrap(safe_line(each["input"]) + "  " + answer, width, "· ")
+        if (more := len(questions) - _LISTED) > 0:
+            yield Content.styled(f"and {more:,} more, which `sea compare --json` lists", MUTED)

@@ -1,0 +1,81 @@
+"""The dialogs that write a report or an export. Each gives back what its command said."""
+
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from sea_tui.tui.screens.results.command import sea
+from sea_tui.tui.screens.results.other_runs import OtherRuns
+from sea_tui.tui.widgets.dialog import Dialog
+from sea_tui.tui.widgets.fields import Radio, Row
+from sea_tui.tui.widgets.out_path import Target
+
+_FORMATS = {
+    "jsonl": "A line of JSON for each question, with every asking.",
+    "csv": "A row for each question, safe to open in a spreadsheet.",
+    "graphml": "The error DAG, for Gephi, Cytoscape or networkx.",
+    "inspect": "A folder with a task for Inspect AI.",
+    "lm-eval": "A folder with tasks for lm-evaluation-harness.",
+    "promptfoo": "A folder with a config for promptfoo.",
+}
+_FILES = ("jsonl", "csv", "graphml")
+_QUESTIONS = {
+    "all": "Every question. Rejected ones stay out of the tasks.",
+    "findings": "Only the questions that the testee reliably gets wrong.",
+}
+_REVIEWS = {"any": "Reviewed or not.", "approved": "Only what a person has approved."}
+
+
+class ReportDialog(Dialog[str]):
+    VERB = "Write"
+    WORKING = "Writing the report…"
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__("Report", f"One HTML file on {folder.name}, compared with any ticked run.")
+        self._folder = folder
+
+    def fields(self) -> ComposeResult:
+        yield Row("File", Target(f"{self._folder.name}.html", "It opens in a browser, offline."))
+        yield OtherRuns(self._folder)
+
+    async def perform(self) -> str:
+        path = self.query_one(Target).confirmed()
+        await sea("report", *self.query_one(OtherRuns).chosen, "--out", path)
+        return f"Wrote {path}"
+
+
+class ExportDialog(Dialog[str]):
+    VERB = "Export"
+    WORKING = "Exporting…"
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__("Export", f"Take the questions of {folder.name} elsewhere.")
+        self._folder = folder
+        self._format = Radio("format", _FORMATS)
+        self._questions = Radio("questions", _QUESTIONS)
+        self._review = Radio("review", _REVIEWS)
+        self._suggested = self._suggestion()
+        self._target = Target(self._suggested, "Where to write it.")
+
+    def fields(self) -> ComposeResult:
+        yield Row("Format", self._format)
+        yield Row("Questions", self._questions)
+        yield Row("Review", self._review)
+        yield Row("To", self._target)
+
+    def _suggestion(self) -> str:
+        kind = self._format.value
+        return f"{self._folder.name}{'.' if kind in _FILES else '-'}{kind}"
+
+    def on_radio_changed(self) -> None:
+        if self._target.value == self._suggested:
+            self._target.show(self._suggestion())
+            self._suggested = self._target.value
+
+    async def perform(self) -> str:
+        path = self._target.confirmed()
+        filters = ["--findings-only"] * (self._questions.value == "findings")
+        filters += ["--approved-only"] * (self._review.value == "approved")
+        kind = self._format.value
+        output = await sea("export", self._folder, "--format", kind, "--out", path, *filters)
+        return output.stderr or f"Wrote {path}"

@@ -1,0 +1,82 @@
+"""The way from a run to its results, the same on the home screen and the audit screen."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+
+from sea_tui.tui.shell.keymap import key_for
+from sea_tui.tui.widgets.prompts import Choice, Choose, put
+
+if TYPE_CHECKING:
+    from sea_tui.tui.app import SeaApp
+
+_RESULTS = {
+    "areas": ("W", "weak areas", "Weak areas: the findings in named clusters"),
+    "retest": ("T", "retest", "Retest: ask the findings again, of any model"),
+    "compare": ("C", "compare", "Compare: what is fixed, new or shared in other runs"),
+    "report": ("H", "report", "Report: one HTML file to read offline"),
+    "export": ("E", "export", "Export: the questions as data, or as evaluation tasks"),
+}
+
+# For a screen whose `action_result` calls `show`.
+BINDINGS = [
+    Binding(key, f"result('{name}')", label, False, id=f"results.{name}", tooltip=about)
+    for name, (key, label, about) in _RESULTS.items()
+]
+
+
+def choose(asker: DOMNode, folder: Path, read_only: bool = False) -> None:
+    choices = [
+        Choice(name, about, key_for(asker, f"results.{name}"))
+        for name, (_, _, about) in _RESULTS.items()
+        if not (read_only and name == "retest")
+    ]
+    then = partial(show, asker, folder, read_only=read_only)
+    put(asker, Choose(f"Results of {folder.name}", "", choices), then)
+
+
+def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> None:
+    # Imported here, so that the first frame does not wait for them.
+    from sea_tui.tui.screens.results.areas import AreasScreen
+    from sea_tui.tui.screens.results.compare import CompareDialog, CompareScreen
+    from sea_tui.tui.screens.results.files import ExportDialog, ReportDialog
+
+    app = cast("SeaApp", asker.app)
+    if name == "areas":
+        app.push_screen(AreasScreen(folder, read_only))
+    elif name == "compare":
+        put(asker, CompareDialog(folder), lambda runs: app.push_screen(CompareScreen(runs)))
+    elif name == "retest" and read_only:
+        app.tell("A retest would spend money, and this run was opened read-only.", "warning")
+    elif name == "retest":
+        asker.run_worker(_retest(app, folder), group="retest", exclusive=True)
+    else:
+        dialog = ReportDialog(folder) if name == "report" else ExportDialog(folder)
+        put(asker, dialog, partial(_written, app))
+
+
+def _written(app: "SeaApp", said: str) -> None:
+    """A task's message ends in the command that runs it, which must not fade away."""
+    _, has_command, command = said.rpartition("\n")
+    if has_command:
+        choices = [Choice(command.strip(), "Copy the command", "y")]
+        put(app, Choose("Exported", said, choices), app.copy)
+    else:
+        app.tell(said)
+
+
+async def _retest(app: "SeaApp", folder: Path) -> None:
+    from sea_tui.tui.screens.results.retest import RetestDialog
+    from sea_tui.tui.screens.run_summaries import Unreadable, summarise
+
+    summary = await asyncio.to_thread(summarise, folder)
+    if isinstance(summary, Unreadable):
+        app.tell(summary.reason, "error")
+    elif not summary.findings:
+        app.tell("This run has no findings to retest.", "warning")
+    else:
+        put(app, RetestDialog(folder, summary), app.open_run)

@@ -1,0 +1,80 @@
+"""A list in which to tick the runs that go beside one."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+from textual import work
+from textual.binding import Binding
+from textual.content import Content
+
+from sea_tui.errors import SeaError
+from sea_tui.store import catalogue
+from sea_tui.store.config import read_toml
+from sea_tui.store.run import CONFIG
+from sea_tui.tui.widgets.lines import GOOD, safe_line
+from sea_tui.tui.widgets.rows import Rows
+
+
+class OtherRuns(Rows):
+    """A run's retests, and the run that it retests, come first and start ticked."""
+
+    DEFAULT_CSS = "OtherRuns { height: 3; max-height: 10; }"
+    BINDINGS = [Binding("space", "tick", "tick", id="runs.tick", tooltip="Tick or untick this run")]
+
+    hint = "Space ticks a run. Tab leaves the list."
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__("Other runs")
+        self._folder = folder.resolve()
+        self._ticks: dict[str, bool] = {}
+
+    @property
+    def chosen(self) -> list[Path]:
+        """The run and those ticked. Audits come first, so "fixed" reads from earlier to later."""
+        runs = [self._folder, *(Path(id) for id, ticked in self._ticks.items() if ticked)]
+        return sorted(runs, key=lambda entry: _retested_by(entry) is not None)
+
+    def on_mount(self) -> None:
+        self._list()
+
+    @work
+    async def _list(self) -> None:
+        with suppress(OSError):
+            self._ticks = await asyncio.to_thread(_others, self._folder)
+        self.rows = list(self._ticks)
+        self.styles.height = max(1, len(self.rows)) + 2
+        self.redraw()
+
+    def row(self, id: str, width: int) -> Content:
+        tick = ("✓", f"bold {GOOD}") if self._ticks[id] else " "
+        return Content.assemble("[", tick, "] ", safe_line(Path(id).name))
+
+    def empty_text(self) -> str:
+        return "There is no other run yet."
+
+    def clicked(self, x: int) -> None:
+        self.action_tick()
+
+    def action_tick(self) -> None:
+        if self.selected:
+            self._ticks[self.selected] ^= True
+            self.redraw()
+
+
+def _others(folder: Path) -> dict[str, bool]:
+    source = _retested_by(folder)
+    related = {
+        str(entry): entry.resolve() == source or _retested_by(entry) == folder
+        for entry in catalogue.listed()
+        if entry.resolve() != folder
+    }
+    return dict(sorted(related.items(), key=lambda item: not item[1]))
+
+
+def _retested_by(entry: Path) -> Path | None:
+    """The run whose findings `entry` asks again. Its config says so sooner than its log."""
+    try:
+        return Path(read_toml(entry / CONFIG)["retest"]["of"])
+    except (SeaError, KeyError, TypeError):
+        return None

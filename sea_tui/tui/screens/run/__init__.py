@@ -1,0 +1,1 @@
+"""What the screens of one run share: following its log, and recording decisions."""

@@ -1,0 +1,1 @@
+"""What surrounds every screen: the terminal, themes and the user's keys."""
