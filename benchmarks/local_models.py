@@ -14,7 +14,7 @@ from pathlib import Path
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import LETTERS
 from sea_tui.knowledge.base import KnowledgeBase
-from sea_tui.models.choose import open_model
+from sea_tui.models.registry import open_model
 from sea_tui.questions.asking import ask_prompt
 from sea_tui.questions.cloze import SIMILAR, write_cloze
 

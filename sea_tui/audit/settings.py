@@ -45,10 +45,10 @@ class ModelSettings(Section, frozen=True):
     precision: Literal["full", "int8"] = "full"
     price_per_call: Dollars | None = None
     url: str | None = None  # of a `rest:` service
-    method: Literal["POST", "PUT", "GET"] = "POST"
+    method: Literal["POST", "PUT", "GET"] | None = None
     body: dict[str, Any] | list[Any] | None = None
     reply: str | None = None  # a JMESPath into the JSON that comes back
-    command: tuple[str, ...] = ()
+    command: tuple[str, ...] | None = None
     folder: str | None = None  # where a `command:` runs and a `python:` module is looked for
     options: dict[str, Any] = {}  # for a provider from another package
 

@@ -246,7 +246,6 @@ class Caller:
         if line.dead_calls >= _CALLS_TO_GIVE_UP:
             line.dead_calls = 0
             self._journal.fault(
-                f"the {call.role}'s endpoint keeps failing ({fault}); "
-                "check it with `sea doctor`, then resume"
+                f"the {call.role} keeps failing ({fault}); check it with `sea doctor`, then resume"
             )
             raise Halted

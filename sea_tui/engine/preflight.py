@@ -2,18 +2,22 @@
 
 import copy
 from pathlib import Path
+from typing import get_args
 
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
-from sea_tui.models.credentials import read_credentials
-from sea_tui.models.endpoint import address
-from sea_tui.models.prices import price_of
+from sea_tui.models import registry
+from sea_tui.models.provider import BadSetting, Provider
+from sea_tui.models.registry import Functions
+from sea_tui.plain import one_line
 from sea_tui.store.config import Table, to_settings
 
 DEFAULT_TESTEE = "hf:google/flan-t5-small"
 DEFAULT_CALLS = 1000
 
+_PLACE = ("base_url", "url", "command")
+_OF_A_PROVIDER = ("url", "method", "body", "reply", "command", "options")
 _OF_THE_ENDPOINT = ("api_key_env", "headers", "headers_env")
 _OF_THE_MODEL = (
     "price_in",
@@ -22,6 +26,8 @@ _OF_THE_MODEL = (
     "extra_body",
     "max_tokens_field",
     "precision",
+    "price_per_call",
+    "folder",
 )
 
 
@@ -34,57 +40,119 @@ def resolve(table: Table) -> Settings:
         table["checker"] = overlay(generator, table.get("checker", {}))
     elif not table.get("checker", {}).get("model"):
         table.pop("checker", None)
+    asks_openly = table.get("questions", {}).get("ask") == "open"
+    if asks_openly and "checker" in table and "retest" not in table:
+        table["judge"] = overlay(table["checker"], table.get("judge", {}))
+    elif not table.get("judge", {}).get("model"):
+        table.pop("judge", None)
     if not table.get("budget"):
         table["budget"] = {"calls": DEFAULT_CALLS}
     if "kb" in table:
         table["kb"] = str(Path(table["kb"]).expanduser().resolve())
-    for role in ("testee", "generator", "checker"):
-        # A resume must reach the same endpoint, whatever its environment says.
-        if table.get(role, {}).get("model", "").startswith("openai:"):
-            table[role].setdefault("base_url", address.default_url())
+    for role in get_args(Role):
+        # A resume must reach the same model, wherever it is started and whatever its environment.
+        if provider := registry.find(table.get(role, {}).get("model", "")):
+            table[role] |= {k: v for k, v in provider.pinned().items() if k not in table[role]}
     return to_settings(table)
 
 
 def overlay(base: Table, own: Table) -> Table:
-    """One model's keys over another's. No key goes to a new endpoint, no price to a new model."""
-    moved = own.get("base_url", base.get("base_url")) != base.get("base_url")
-    renamed = own.get("model", base.get("model")) != base.get("model")
-    dropped = (_OF_THE_ENDPOINT if moved else ()) + (_OF_THE_MODEL if moved or renamed else ())
+    """One model's keys over another's. No key goes to a new place, no price to a new model."""
+
+    def changed(key: str) -> bool:
+        return bool(own.get(key, base.get(key)) != base.get(key))
+
+    prefixes = {each["model"].partition(":")[0] for each in (base, own) if each.get("model")}
+    foreign = len(prefixes) > 1
+    moved = foreign or any(map(changed, _PLACE))
+    dropped = {
+        *(_OF_A_PROVIDER if foreign else ()),
+        *(_OF_THE_ENDPOINT if moved else ()),
+        *(_OF_THE_MODEL if moved or changed("model") else ()),
+    }
     return {key: value for key, value in base.items() if key not in dropped} | own
 
 
-def check(settings: Settings, caps: Caps | None = None, *, keys: bool = True) -> None:
-    """Raise `BadInput` for whatever can be seen to be wrong without calling or loading a model."""
+def check(
+    settings: Settings,
+    caps: Caps | None = None,
+    *,
+    keys: bool = True,
+    functions: Functions | None = None,
+) -> None:
+    """Raise `BadSetting` for whatever can be seen to be wrong without calling or loading a model.
+
+    Without `keys` it reads only the settings: no variable, no module and no plug-in.
+    """
+    caps, passed = caps or settings.budget, functions or {}
+    models = models_of(settings)
+    for role, model in models.items():
+        check_model(role, model, caps, keys=False)
+    if not settings.retest:
+        _check_search(settings)
+    for role, model in models.items():
+        if keys and role not in passed:
+            check_model(role, model, caps)
+
+
+def check_model(role: Role, model: ModelSettings, caps: Caps, *, keys: bool = True) -> None:
+    try:
+        provider = registry.provider_of(model.model)
+        provider.check(model, role)
+        if keys:
+            provider.check_here(model, role)
+        if keys or not provider.loaded_terms:
+            _check_price(role, model, provider, caps)
+    except BadSetting:
+        raise
+    except BadInput as error:
+        raise BadSetting(f"{role}.model", str(error)) from None
+
+
+def about_to_run(settings: Settings, functions: Functions | None = None) -> list[str]:
+    """A line for each model that runs code or sends text away. Nothing is imported or run."""
+    lines = []
     for role, model in models_of(settings).items():
-        address.split_name(model.model)
-        if address.is_endpoint(model):
-            if keys:
-                read_credentials(model, address.base_url(model), role)
-            _check_price(role, model, caps or settings.budget)
-    if settings.retest:
-        return
-    strategy = settings.search.strategy
+        if role in (functions or {}) or not registry.find(model.model):
+            continue
+        terms = registry.terms_of(model)
+        if doing := terms.runs or (terms.url and f"sends its prompts to {terms.url}"):
+            variables = ", ".join(f"${name}" for name in terms.variables)
+            lines.append(one_line(f"the {role} {doing}" + (variables and f", with {variables}")))
+    return lines
+
+
+def _check_search(settings: Settings) -> None:
     if settings.search.method.consults and settings.generator.model == CLOZE:
-        raise BadInput(f"the {strategy} strategy needs an LLM generator; set --generator")
+        raise BadSetting(
+            "generator.model",
+            f"the {settings.search.strategy} strategy needs an LLM generator; set --generator",
+        )
     if settings.kb is not None and not Path(settings.kb).exists():
-        raise BadInput(
+        raise BadSetting(
+            "kb",
             f"there is no knowledge base, folder or file at {settings.kb}; "
-            "build one with `sea index SOURCE --kb DIR`"
+            "build one with `sea index SOURCE --kb DIR`",
         )
 
 
-def _check_price(role: Role, model: ModelSettings, caps: Caps) -> None:
+def _check_price(role: Role, model: ModelSettings, provider: Provider, caps: Caps) -> None:
     if role == "testee" and caps.usd is None:
         return
-    price = price_of(model)
-    if price is None and caps.usd is not None:
-        raise BadInput(
-            f"no price is known for {model.model}, so dollars cannot be capped; set price_in and "
-            f"price_out under [{role}] (USD per million tokens, 0 if it is free)"
+    terms, keys = registry.terms_of(model, load=True), provider.price_keys
+    if terms.price is None and caps.usd is not None:
+        unit = "per million tokens" if terms.by_tokens else "a call"
+        missing = next(key for key in keys if getattr(model, key) is None)
+        raise BadSetting(
+            f"{role}.{missing}",
+            f"no price is known for {model.model}, so dollars cannot be capped; set "
+            f"{' and '.join(keys)} under [{role}] (USD {unit}, 0 if it is free)",
         )
-    free = address.is_loopback(address.base_url(model)) if price is None else price.free
+    free = terms.own_server if terms.price is None else terms.price.free
     if not free and caps.usd is None:
-        raise BadInput(
+        zeros = " and ".join(f"{key} = 0" for key in keys)
+        raise BadSetting(
+            "budget.usd",
             f"a paid {role} needs a dollar cap, since `calls` counts only the testee; add "
-            f"--budget 5usd, or set price_in = 0 and price_out = 0 under [{role}] if it is free"
+            f"--budget 5usd, or set {zeros} under [{role}] if it is free",
         )

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Reply, Usage
 
 FaultKind = Literal["busy", "flaky", "adjusted", "refused", "fatal"]
+
+REPLY_LIMIT = 2_000_000  # bytes of one reply, counted after unpacking
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class CallFault(Exception):
 
 class Model(Protocol):
     concurrency: int
-    local: bool
+    local: bool  # its weights are in this process, so it never bills and needs no trial call
 
     def worst_case(self, prompt: Prompt) -> float:
         """The most that one attempt can cost, given what the endpoint has shown so far."""
@@ -63,6 +66,19 @@ class Model(Protocol):
         """
 
     async def close(self) -> None: ...
+
+
+def too_large(limit: int = REPLY_LIMIT) -> str:
+    return f"a reply over the limit of {limit / 1e6:g} MB"
+
+
+def too_slow(seconds: float) -> str:
+    return f"no reply within {seconds:g} s"
+
+
+def name_of(settings: ModelSettings) -> str:
+    """What follows the provider's prefix."""
+    return settings.model.partition(":")[2].strip()
 
 
 def size(prompt: Prompt) -> int:

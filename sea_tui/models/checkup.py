@@ -10,9 +10,7 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.models.base import CallFault, Completion, size
-from sea_tui.models.choose import open_model
-from sea_tui.models.endpoint.address import base_url
-from sea_tui.models.prices import price_of
+from sea_tui.models.registry import open_model, provider_of, terms_of
 
 # The full answer is far longer than the cap, so the same call shows whether the cap holds.
 _PROMPT = Prompt("Count from 1 to 40, with commas between the numbers.")
@@ -25,9 +23,14 @@ async def examine(settings: ModelSettings, role: Role) -> AsyncIterator[str]:
     """Yield each observation. Raises `SeaError` if an audit could not use the model."""
     model = open_model(replace(settings, max_tokens=_CAP), role)
     try:
+        terms = terms_of(settings, load=True)
+        if terms.runs:
+            yield f"it {terms.runs}"
+        if terms.url:
+            yield f"at {terms.url}"
         if not model.local:
-            yield f"at {base_url(settings)}"
-            yield str(price_of(settings) or "no price known: set price_in and price_out")
+            keys = " and ".join(provider_of(settings.model).price_keys)
+            yield str(terms.price or f"no price known: set {keys}")
         await model.start()
         for attempt in range(_MOST_ADJUSTMENTS + 1):
             began = time.monotonic()
@@ -43,7 +46,7 @@ async def examine(settings: ModelSettings, role: Role) -> AsyncIterator[str]:
 
     cost = f", for {dollars(completion.usd)}" if completion.usd else ""
     yield f"replied in {time.monotonic() - began:.1f} s{cost}: {completion.reply.text[:40]!r}"
-    if not model.local:
+    if terms.by_tokens:
         for note in _billing_notes(settings, completion):
             yield note
     if completion.over_cap:

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role, Usage
-from sea_tui.models.endpoint.address import base_url, is_endpoint
-from sea_tui.models.prices import Price, price_of
+from sea_tui.models.pricing.price import Price
+from sea_tui.models.provider import Terms
+from sea_tui.models.registry import provider_of, terms_of
 
 # Typical tokens of our prompts and their replies, on a passage of 150 words.
 _ASK = Usage(70, 3)
 _CHECK = Usage(310, 3)
 _WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION = 390, 65
+_ANSWER = Usage(50, 60)  # to an open question
+_JUDGE = Usage(250, 3)
 _REPHRASE = Usage(115, 90)
 
 _MISS_RATE = 0.35  # of first askings
@@ -21,6 +24,7 @@ _RECEIVES: dict[Role, str] = {
     "testee": "titles and questions",
     "generator": "passages",
     "checker": "passages and questions",
+    "judge": "questions, evidence and replies",
 }
 
 
@@ -30,10 +34,13 @@ class Party:
 
     role: Role
     model: str
-    url: str | None  # None: it runs on this computer
+    url: str | None
     receives: str
     price: Price | None
     usd_a_passage: float
+    private: bool
+    destination: str
+    runs: str
 
 
 @dataclass(frozen=True)
@@ -45,19 +52,22 @@ class Estimate:
     usd: float | None  # None: a price is unknown, or nothing limits the run
 
 
-def estimate(settings: Settings) -> Estimate:
+def estimate(settings: Settings, *, load: bool = False) -> Estimate:
+    """`load` lets plug-ins be imported, to state their prices."""
     questions = settings.search.questions
     misses = questions * _MISS_RATE
     lazy = settings.search.method.asking == "once"
     askings = questions + misses * (_ASKINGS_A_MISS - 1) if lazy else questions * _ASKINGS_IN_FULL
     write = Usage(_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION * questions)
     work: dict[Role, list[tuple[float, Usage]]] = {
-        "testee": [(askings, _ASK)],
+        "testee": [(askings, _ANSWER if settings.asks_openly else _ASK)],
         "generator": [(1, write), (misses if lazy else questions, _REPHRASE)],
         "checker": [(misses, _CHECK)],
+        "judge": [(askings * _MISS_RATE, _JUDGE)],
     }
     parties = tuple(
-        _party(settings, role, model, work[role]) for role, model in models_of(settings).items()
+        _party(settings, role, model, terms_of(model, load=load), work[role])
+        for role, model in models_of(settings).items()
     )
 
     usd = sum(party.usd_a_passage for party in parties)
@@ -80,33 +90,31 @@ def estimate(settings: Settings) -> Estimate:
 
 
 def _party(
-    settings: Settings, role: Role, model: ModelSettings, work: list[tuple[float, Usage]]
+    settings: Settings,
+    role: Role,
+    model: ModelSettings,
+    terms: Terms,
+    work: list[tuple[float, Usage]],
 ) -> Party:
-    price = price_of(model)
+    price = terms.price
     system = len(model.system_prompt or "") // 4
     usd = sum(n * price.cost(Usage(u.input + system, u.output)) for n, u in work) if price else 0.0
     open_book = settings.retest is not None and settings.retest.mode == "open-book"
     return Party(
         role,
         model.model,
-        base_url(model) if is_endpoint(model) else None,
-        _RECEIVES["checker" if open_book else role],
+        terms.url,
+        _RECEIVES["checker" if open_book and role == "testee" else role],
         price,
         usd,
+        terms.private,
+        terms.destination,
+        terms.runs,
     )
 
 
 def describe(estimate: Estimate) -> str:
-    lines = []
-    for party in estimate.parties:
-        if party.url is None:
-            lines.append(f"{party.role:<10}{party.model}, free; its text stays on this computer")
-            continue
-        unknown = f"price unknown: a dollar cap needs price_in and price_out in [{party.role}]"
-        lines += [
-            f"{party.role:<10}{party.model} at {party.url} receives {party.receives}",
-            f"{'':<10}{party.price or unknown}",
-        ]
+    lines = [line for party in estimate.parties for line in _describe_party(party)]
     if estimate.passages is None:
         return "\n".join([*lines, f"{'reach':<10}no cap applies: until the passages run out"])
     cost = f", ${estimate.usd:,.2f}" if estimate.usd and estimate.usd >= 0.005 else ""
@@ -118,3 +126,17 @@ def describe(estimate: Estimate) -> str:
     if estimate.usd:
         assumed += "; reasoning and long replies cost more"
     return "\n".join([*lines, f"{'':<10}{assumed}"])
+
+
+def _describe_party(party: Party) -> list[str]:
+    free = party.price is not None and party.price.free
+    if party.private:
+        first = f"{party.model}{', free' if free else ''}; its text stays on this computer"
+    elif party.url:
+        first = f"{party.model} at {party.url} receives {party.receives}"
+    else:
+        first = f"{party.model} ({party.destination}) receives {party.receives}"
+    keys = " and ".join(provider_of(party.model).price_keys)
+    price = party.price or f"price unknown: a dollar cap needs {keys} in [{party.role}]"
+    more = [party.runs and f"it {party.runs}", "" if party.private and free else price]
+    return [f"{party.role:<10}{first}", *(f"{'':<10}{line}" for line in more if line)]

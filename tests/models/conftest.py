@@ -1,6 +1,6 @@
 import pytest
 
-from sea_tui.models.choose import open_model
+from sea_tui.models.registry import open_model
 from tests.support.endpoint import Endpoint
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from sea_tui.audit.settings import models_of
 from sea_tui.engine import preflight
-from sea_tui.models.choose import open_model
 from sea_tui.models.estimate import estimate
+from sea_tui.models.registry import open_model
 from sea_tui.store import config
 from sea_tui.store.locations import bundled
 

@@ -2,7 +2,7 @@ import pytest
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
-from sea_tui.models.choose import open_model
+from sea_tui.models.registry import open_model
 from tests.support.calls import QUESTION, fault_of
 from tests.support.endpoint import Endpoint
 from tests.support.wire import Answer

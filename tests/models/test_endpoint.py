@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sea_tui.errors import BadInput
-from sea_tui.models.choose import open_model
 from sea_tui.models.endpoint.failures import read_failure
 from sea_tui.models.endpoint.responses import read_bill, read_reply
+from sea_tui.models.registry import open_model
 from tests.support.calls import QUESTION, fault_of, settle
 from tests.support.endpoint import Endpoint
 from tests.support.faults import error

@@ -6,10 +6,10 @@ import torch
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt
 from sea_tui.errors import BadInput
-from sea_tui.models.choose import open_model
 from sea_tui.models.local.inference import Network
 from sea_tui.models.local.t5 import FirstToken
 from sea_tui.models.local.weights import load
+from sea_tui.models.registry import open_model
 from sea_tui.questions.asking import ask_prompt
 from tests.support.calls import fault_of
 

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from sea_tui.audit.settings import Caps, ModelSettings, SearchSettings, Settings
 from sea_tui.audit.values import Usage
-from sea_tui.models.endpoint.ceiling import Ceiling
 from sea_tui.models.estimate import describe, estimate
-from sea_tui.models.prices import Price, price_of
+from sea_tui.models.pricing.ceiling import Ceiling
+from sea_tui.models.pricing.price import Price
+from sea_tui.models.registry import price_of
 
 LOCAL = "http://127.0.0.1:11434/v1"
 

@@ -1,5 +1,9 @@
 """The ways in which an endpoint fails, by name."""
 
+import gzip
+import json
+
+from sea_tui.models.base import REPLY_LIMIT
 from tests.support.wire import Answer
 
 
@@ -17,6 +21,12 @@ def _text(body):
     return body["choices"][0]["message"]["content"] or ""
 
 
+def _packed(body):
+    """A sound reply, and then more white space than the limit allows, in a few kilobytes."""
+    padded = json.dumps(body).encode() + b" " * REPLY_LIMIT
+    return Answer(gzip.compress(padded), headers={"content-encoding": "gzip"})
+
+
 # Turned away before any work is done, and so not billed.
 REJECTIONS = {
     "rate_limit": error(429, "Rate limit reached", "rate_limit_exceeded", {"retry-after": "0.05"}),
@@ -32,6 +42,8 @@ SPOILERS = {
     "drop": lambda body: Answer(delivery="drop"),
     "torn": lambda body: Answer(body, delivery="torn"),
     "drip": lambda body: Answer(delivery="drip"),
+    "flood": lambda body: Answer(delivery="flood"),
+    "bomb": _packed,
     "bad_gateway": lambda body: Answer("<html><h1>502 Bad Gateway</h1></html>", 502),
     "error_in_200": lambda body: Answer({"error": {"code": 502, "message": "Provider failed"}}),
     "html": lambda body: Answer("<!doctype html><title>Sign in</title>"),
@@ -50,7 +62,7 @@ FATAL = ("quota", "bad_key")
 # After these the same request, sent again, gets the reply that it would have got.
 PASSING = (
     *("rate_limit", "overloaded", "server_error", "drop", "torn", "drip", "bad_gateway"),
-    *("error_in_200", "html", "no_body", "no_choices", "no_usage"),
+    *("error_in_200", "html", "no_body", "no_choices", "no_usage", "flood", "bomb"),
 )
 # These leave an asking unscored.
 UNSCORABLE = ("too_long", "null_content", "cut_off", "filtered", "refusal", "evasion")

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Answer:
-    body: object = ""  # text, or anything that JSON can hold
+    body: object = ""  # text, bytes, or anything that JSON can hold
     status: int = 200
     headers: dict = field(default_factory=dict)
-    delivery: str = "whole"  # or "drop" (hang up instead), "torn" (half-way), "drip" (never end)
+    # Or "drop" (hang up instead), "torn" (half-way), "drip" (never end), "flood" (never end, fast).
+    delivery: str = "whole"
 
 
 class Server:
@@ -55,10 +56,12 @@ class Server:
         if answer.delivery == "drop":
             return False
         is_text = isinstance(answer.body, str)
-        body = (answer.body if is_text else json.dumps(answer.body)).encode()
+        body = answer.body
+        if not isinstance(body, bytes):
+            body = (body if is_text else json.dumps(body)).encode()
         fields = {
             "content-type": "text/html" if is_text else "application/json",
-            "content-length": 10**9 if answer.delivery == "drip" else len(body),
+            "content-length": 10**12 if answer.delivery in ("drip", "flood") else len(body),
             **answer.headers,
         }
         head = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
@@ -67,6 +70,10 @@ class Server:
             writer.write(b" ")
             await writer.drain()
             await asyncio.sleep(0.02)
+        while answer.delivery == "flood":
+            writer.write(b" " * 2**16)
+            await writer.drain()
+            await asyncio.sleep(0)
         writer.write(body[: len(body) // 2] if answer.delivery == "torn" else body)
         await writer.drain()
         return answer.delivery == "whole"

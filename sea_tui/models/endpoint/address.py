@@ -1,4 +1,4 @@
-"""Where a model is: its kind and name, and for an endpoint its URL."""
+"""An endpoint's URL."""
 
 import ipaddress
 import os
@@ -17,21 +17,6 @@ SECRET_NAME = re.compile(
 )
 
 
-def split_name(model: str) -> tuple[str, str]:
-    """("openai", NAME) or ("hf", NAME)."""
-    kind, _, name = model.strip().partition(":")
-    if kind not in ("openai", "hf") or not name.strip():
-        raise BadInput(
-            f"unknown model {model!r}: write openai:NAME for any compatible endpoint, "
-            "or hf:NAME for a local Hugging Face model"
-        )
-    return kind, name.strip()
-
-
-def is_endpoint(settings: ModelSettings) -> bool:
-    return settings.model.strip().startswith("openai:")
-
-
 def default_url() -> str:
     """The endpoint that the user's OPENAI_* variables are meant for."""
     return os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL
@@ -40,14 +25,10 @@ def default_url() -> str:
 def base_url(settings: ModelSettings) -> str:
     """The endpoint's URL, checked. It is safe to show and to save."""
     url = (settings.base_url or default_url()).strip()
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or not url.isprintable() or " " in url:
+    if not is_url(url):
         # Not quoted, since a malformed URL may hold a password.
         raise BadInput("base_url is not a URL: write it like http://127.0.0.1:8000/v1")
+    parts = urlsplit(url)
     if parts.password or parts.username or any(map(SECRET_NAME.search, query(url))):
         raise BadInput(
             "base_url holds a credential, which would be saved with the run: "
@@ -55,6 +36,15 @@ def base_url(settings: ModelSettings) -> str:
         )
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     return parts._replace(path=path, fragment="").geturl()
+
+
+def is_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return False
+    return bool(usable) and url.isprintable() and " " not in url
 
 
 def query(url: str) -> dict[str, str]:
@@ -81,3 +71,13 @@ def is_loopback(url: str) -> bool:
         return ipaddress.ip_address(host(url)).is_loopback
     except ValueError:
         return host(url) == "localhost"
+
+
+def split_name(model: str) -> None:
+    """Only for the form, until it uses the registry."""
+    if not model.partition(":")[2].strip():
+        raise BadInput(f"unknown model {model!r}: write openai:NAME or hf:NAME")
+
+
+def is_endpoint(settings: ModelSettings) -> bool:
+    return settings.model.strip().startswith("openai:")

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Reply, Role, Usage
 from sea_tui.errors import BadInput
-from sea_tui.models.base import CallFault, Completion, size
+from sea_tui.models.base import CallFault, Completion, name_of, size
 from sea_tui.models.credentials import read_credentials
-from sea_tui.models.endpoint.address import base_url, split_name
-from sea_tui.models.endpoint.ceiling import Ceiling
+from sea_tui.models.endpoint.address import base_url
 from sea_tui.models.endpoint.dialect import Body, Dialect
 from sea_tui.models.endpoint.failures import Failure, read_failure
 from sea_tui.models.endpoint.responses import (
@@ -21,8 +20,9 @@ from sea_tui.models.endpoint.responses import (
     read_bill,
     read_reply,
 )
-from sea_tui.models.prices import price_of
-from sea_tui.plain import one_line
+from sea_tui.models.endpoint.wire import NoResponse
+from sea_tui.models.pricing.ceiling import Ceiling
+from sea_tui.models.pricing.listed import token_price
 
 if TYPE_CHECKING:
     from sea_tui.models.endpoint.transport import Transport
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 PROMPT_CUT = "prompt cut by the server's context limit"
 
 _REACH_SECONDS = 12.0
-_LONGEST_WAIT = 3600.0
 _CAP_SLACK = 2  # some servers count an end-of-text token or two past the cap
 _MOST_CHARACTERS_A_TOKEN = 12
 
@@ -45,7 +44,7 @@ class Endpoint:
         self._url = base_url(settings)
         self._credentials = read_credentials(settings, self._url, role)
         self._dialect = Dialect(settings, role, self._url)
-        self._price = price_of(settings)
+        self._price = token_price(settings, self._url)
         self._ceiling = Ceiling(self._price, settings)
         self._transport: Transport | None = None
         self._served: list[str] = []
@@ -59,24 +58,21 @@ class Endpoint:
             self._dialect.make_room_to_think(usage.output)
 
     async def start(self) -> None:
-        from sea_tui.models.endpoint.transport import NoResponse
-
         # Any answer will do: many servers lack /models, and some keys may not read it.
         try:
             response = await self._connect().send("/models", None, _REACH_SECONDS)
         except NoResponse as silence:
             if silence.sent:
                 return
+            cause = self._credentials.quote(str(silence))
             raise BadInput(
-                f"cannot reach the {self._role} at {self._url}: {self._quote(str(silence))}. "
+                f"cannot reach the {self._role} at {self._url}: {cause}. "
                 f"Start the server, or correct base_url in [{self._role}]"
             ) from None
         if isinstance(listed := dig(response.body, "data"), list):
             self._served = [str(dig(entry, "id")) for entry in listed]
 
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
-        from sea_tui.models.endpoint.transport import NoResponse
-
         # The cap may have grown since the money was set aside.
         caps = list(self._dialect.caps())
         cap = next((c for c in caps if self._ceiling.of(size(prompt), c) <= reserved), caps[-1])
@@ -84,8 +80,7 @@ class Endpoint:
         try:
             response = await self._connect().send("/chat/completions", sent, self._settings.timeout)
         except NoResponse as silence:
-            usd = None if silence.sent else 0.0
-            raise CallFault("flaky", self._quote(str(silence)), usd=usd) from None
+            raise silence.fault(self._credentials.quote(str(silence))) from None
 
         bill = read_bill(response.body)
         reply = read_reply(response.body) if response.status == 200 else None
@@ -141,26 +136,14 @@ class Endpoint:
         return Completion(Reply(self._credentials.hide(reply.text), flaw), usage, usd, over_cap)
 
     def _fault(self, failure: Failure, sent: Body) -> CallFault:
-        said = f"HTTP {failure.status}: {self._quote(failure.said)}".removesuffix(": ")
-        where, table, wait = f"the {self._role}'s endpoint", f"[{self._role}]", failure.retry_after
-        match failure.cause:
-            case "rate" | "server" if wait and wait > _LONGEST_WAIT:
-                return CallFault("fatal", f"{where} asks us to wait {wait / 3600:.1f} h ({said})")
-            case "rate":
-                return CallFault("busy", said, retry_after=wait)
-            case "server":
-                return CallFault("flaky", said, retry_after=wait)
-            case "quota":
-                return CallFault("fatal", f"{where} has no quota left ({said}). Add credit")
-            case "key":
-                names = " and ".join(self._credentials.variables)
-                problem = f"refused the key in {names}" if names else "wants a key"
-                remedy = "Correct the key" if names else f"Name its variable in {table} api_key_env"
-                return CallFault("fatal", f"{where} {problem} ({said}). {remedy}")
-            case "model" | "address":
-                remedy = f"Check model and base_url (it often ends in /v1) in {table}"
-                message = f"{self._url} does not serve {self._settings.model} ({said}). {remedy}"
-                return CallFault("fatal", message + self._suggestion(), bad_input=True)
+        said = failure.quoted(self._credentials)
+        where, table = f"the {self._role}'s endpoint", f"[{self._role}]"
+        if fault := failure.of_any_request(self._role, self._credentials):
+            return fault
+        if failure.cause in ("model", "address"):
+            remedy = f"Check model and base_url (it often ends in /v1) in {table}"
+            message = f"{self._url} does not serve {self._settings.model} ({said}). {remedy}"
+            return CallFault("fatal", message + self._suggestion(), bad_input=True)
         if change := self._dialect.adjust(sent, failure.said):
             return CallFault("adjusted", f"the endpoint {change}")
         if failure.cause == "request" and (setting := self._dialect.setting_blamed(failure.said)):
@@ -169,13 +152,9 @@ class Endpoint:
         return CallFault("refused", said)
 
     def _suggestion(self) -> str:
-        name = split_name(self._settings.model)[1]
+        name = name_of(self._settings)
         nearest = difflib.get_close_matches(name, self._served, n=5, cutoff=0)
-        return f"; it lists {self._quote(', '.join(nearest))}" if nearest else ""
-
-    def _quote(self, text: str) -> str:
-        line = self._credentials.hide_in_error(one_line(self._credentials.hide(text)[:2000]))
-        return line if len(line) <= 200 else line[:199] + "…"
+        return f"; it lists {self._credentials.quote(', '.join(nearest))}" if nearest else ""
 
 
 def _was_cut(messages: list[dict[str, Any]], tokens: int) -> bool:

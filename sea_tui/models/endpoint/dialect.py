@@ -8,9 +8,9 @@ from typing import Any
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
 from sea_tui.errors import BadInput
-from sea_tui.models.base import system_text
+from sea_tui.models.base import name_of, system_text
 from sea_tui.models.defaults import decoding
-from sea_tui.models.endpoint.address import SECRET_NAME, host, split_name
+from sea_tui.models.endpoint.address import SECRET_NAME, host
 
 Body = dict[str, Any]
 
@@ -44,7 +44,7 @@ class Dialect:
     def __init__(self, settings: ModelSettings, role: Role, url: str) -> None:
         _check_extra_body(settings.extra_body, role)
         self._settings = settings
-        self._name = split_name(settings.model)[1]
+        self._name = name_of(settings)
         self._decoding = decoding(settings, role)
         self._dropped: set[str] = set()
         self._system_role = True

@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
+from sea_tui.models.base import CallFault
+from sea_tui.models.credentials import Credentials
 from sea_tui.models.endpoint.responses import dig
 
 Cause = Literal["key", "quota", "model", "address", "rate", "server", "prompt", "request"]
 
+_LONGEST_WAIT = 3600.0
 _BAD_KEY = re.compile(r"api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect).api.?key")
 _NO_QUOTA = re.compile(
     r"insufficient.(quota|balance|credit|funds)|credit balance|billing_(hard|not)"
@@ -39,6 +42,29 @@ class Failure:
     def maybe_billed(self) -> bool:
         """A server that broke down, unlike one that turned us away, may have done the work."""
         return self.cause == "server"
+
+    def quoted(self, credentials: Credentials) -> str:
+        return f"HTTP {self.status}: {credentials.quote(self.said)}".removesuffix(": ")
+
+    def of_any_request(self, role: str, credentials: Credentials) -> CallFault | None:
+        """The fault, if it has nothing to do with what was asked for."""
+        said = self.quoted(credentials)
+        where, table, wait = f"the {role}'s endpoint", f"[{role}]", self.retry_after
+        match self.cause:
+            case "rate" | "server" if wait and wait > _LONGEST_WAIT:
+                return CallFault("fatal", f"{where} asks us to wait {wait / 3600:.1f} h ({said})")
+            case "rate":
+                return CallFault("busy", said, retry_after=wait)
+            case "server":
+                return CallFault("flaky", said, retry_after=wait)
+            case "quota":
+                return CallFault("fatal", f"{where} has no quota left ({said}). Add credit")
+            case "key":
+                names = " and ".join(credentials.variables)
+                problem = f"refused the key in {names}" if names else "wants a key"
+                remedy = "Correct the key" if names else f"Name its variable in {table} api_key_env"
+                return CallFault("fatal", f"{where} {problem} ({said}). {remedy}")
+        return None
 
 
 def read_failure(status: int, body: Any, headers: Mapping[str, str]) -> Failure:

@@ -12,7 +12,7 @@ import transformers
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
-from sea_tui.models.endpoint.address import split_name
+from sea_tui.models.base import name_of
 from sea_tui.plain import one_line
 
 
@@ -21,7 +21,7 @@ def load(settings: ModelSettings) -> tuple[Any, Any]:
     transformers.logging.set_verbosity(logging.CRITICAL)
     transformers.logging.disable_progress_bar()
     huggingface_hub.logging.set_verbosity_error()
-    name = os.path.expanduser(split_name(settings.model)[1])
+    name = os.path.expanduser(name_of(settings))
     device = _device(settings)
     try:
         with warnings.catch_warnings(action="ignore"):

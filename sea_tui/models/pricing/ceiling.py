@@ -4,7 +4,7 @@ import json
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Usage
-from sea_tui.models.prices import Price
+from sea_tui.models.pricing.price import Price
 
 _TEMPLATE_TOKENS = 64  # role markers and the like, which the server adds
 _MARGIN = 2  # on what an endpoint adds of its own, since the next call may add more

@@ -1,0 +1,1 @@
+"""Models that take a text and give a text: functions, services, commands and plug-ins."""

@@ -1,0 +1,56 @@
+"""Makes a model of anything that turns a text into a text."""
+
+import math
+from typing import Protocol
+
+from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Prompt, Reply, Usage
+from sea_tui.models.base import CallFault, Completion, system_text
+from sea_tui.models.credentials import Credentials
+
+
+class Channel(Protocol):
+    """The way to one system. It keeps to the timeout and to the limit on a reply's size."""
+
+    async def start(self) -> None: ...
+
+    async def ask(self, prompt: str) -> str:
+        """Make exactly one attempt. Raises `CallFault`."""
+
+    async def close(self) -> None: ...
+
+
+def broken(message: str) -> CallFault:
+    """The system was asked and failed, so it may have been paid all the same."""
+    return CallFault("flaky", message, usd=None)
+
+
+class System:
+    local = False
+
+    def __init__(
+        self,
+        channel: Channel,
+        settings: ModelSettings,
+        credentials: Credentials,
+        price_per_call: float | None,
+    ) -> None:
+        self.concurrency = settings.concurrency
+        self.start, self.close = channel.start, channel.close
+        self._channel = channel
+        self._system_prompt = settings.system_prompt
+        self._credentials = credentials
+        self._usd = price_per_call
+
+    def worst_case(self, prompt: Prompt) -> float:
+        return self._usd or 0.0
+
+    def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
+        """Every call costs the same, so there is nothing to learn."""
+
+    async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
+        system = system_text(self._system_prompt, prompt)
+        text = await self._channel.ask(f"{system}\n\n{prompt.user}" if system else prompt.user)
+        # Half a surrogate pair could not be stored.
+        text = self._credentials.hide(text.encode(errors="replace").decode())
+        return Completion(Reply(text, "" if text.strip() else "empty"), Usage(), self._usd)
