@@ -6,7 +6,9 @@ __version__ = "0.1.0"
 _HOMES = {
     "BadInput": "errors",
     "Base": "api.bases",
+    "CallFault": "models.base",
     "GateFailed": "errors",
+    "Plugin": "models.systems.plugin",
     "Run": "api.run",
     "RunFailed": "errors",
     "SeaError": "errors",
@@ -48,6 +50,8 @@ if TYPE_CHECKING:
     from sea_tui.errors import GateFailed as GateFailed
     from sea_tui.errors import RunFailed as RunFailed
     from sea_tui.errors import SeaError as SeaError
+    from sea_tui.models.base import CallFault as CallFault
+    from sea_tui.models.systems.plugin import Plugin as Plugin
     from sea_tui.questions.choice.replies import read_choice as read_choice
     from sea_tui.questions.open.grading import grade as grade
 else:
