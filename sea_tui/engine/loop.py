@@ -93,8 +93,8 @@ class Loop:
             question = self._state.results[each]
             if each in self._examining or question.need in barred:
                 continue
-            # With no askings to be had, only a check that completes a finding is worth its price.
-            if not ("ask" in barred and question.due):
+            # With no askings to be had, a check is worth its price only if it ends the question.
+            if not ("ask" in barred and question.due and question.need == "check"):
                 self._start(self._examining, each, self._examiner.advance(question))
 
     def _write(self) -> None:

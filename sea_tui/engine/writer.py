@@ -2,22 +2,27 @@
 
 import asyncio
 import hashlib
-from collections.abc import Sequence
+import random
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
 from sea_tui.audit.events import QuestionsWritten, Written
 from sea_tui.audit.node import Node
 from sea_tui.audit.values import Draft, Passage, Prompt, Reply
+from sea_tui.engine import unanswerable
 from sea_tui.engine.caller import CALL_FAILED, Call, Caller
 from sea_tui.engine.journal import Journal
 from sea_tui.engine.planning import Planner
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions import cloze
-from sea_tui.questions.llm.writing import read_drafts, write_prompt
-from sea_tui.questions.validity import Seen, vet
+from sea_tui.questions.kinds import KINDS
+from sea_tui.questions.validity import Seen
 
 MOST_TRIES = 2
+
+_SAMPLED = 0.25  # of the control arm's questions: those checked even if the testee knows them
 
 
 def second_try(prompt: Prompt) -> Prompt:
@@ -34,7 +39,8 @@ class Writer:
         self._base = base
         self._planner = planner
         self._model = caller.models.get("generator")
-        self._count = journal.state.settings.search.questions
+        self._settings = journal.state.settings
+        self._kind = KINDS[self._settings.questions.ask]
         self._seen = Seen()
         for result in journal.state.results.values():
             if not result.question.flaw:
@@ -47,22 +53,16 @@ class Writer:
     def worst_case(self, node: Node) -> float:
         if self._model is None or node.pick.drafts:
             return 0.0
-        return self._model.worst_case(write_prompt(node.pick.passage, self._count))
+        return self._model.worst_case(self._prompt(node))
 
     async def write(self, node: Node) -> None:
-        passage = node.pick.passage
         if node.pick.drafts:
-            self._journal.record(self._vetted(passage, node.pick.drafts, grounded=False))
+            self._journal.record(self._vetted(node, node.pick.drafts, grounded=False))
         elif self._model is None:
-            drafts = await asyncio.to_thread(
-                self._cloze, passage, self._planner.drafts_wanted(node)
-            )
-            # These cost nothing, so the strategy may choose among more than will be asked.
-            new = [draft for draft in drafts if not self._seen.holds(draft, passage.title)]
-            drafts = await self._planner.screen(node, new) if new else drafts[: self._count]
-            self._journal.record(self._vetted(passage, drafts, "no sentence with a fact to blank"))
+            drafts = await self._cloze(node)
+            self._journal.record(self._vetted(node, drafts, "no sentence with a fact to blank"))
         else:
-            prompt = write_prompt(passage, self._count)
+            prompt = self._prompt(node)
             await self._caller.make(
                 Call(
                     "generator",
@@ -74,37 +74,63 @@ class Writer:
                 )
             )
 
-    def _cloze(self, passage: Passage, count: int) -> list[Draft]:
-        seed = f"{self._journal.state.settings.seed}:{passage.id}"
-        similar = self._base.similar(passage, cloze.SIMILAR)
-        return cloze.write_cloze(passage, similar, count, seed)
+    def _count(self, node: Node) -> int:
+        """Of answerable questions."""
+        return self._settings.search.questions if self._settings.questions.unanswerable < 1 else 0
+
+    def _prompt(self, node: Node) -> Prompt:
+        count = self._count(node)
+        invented = unanswerable.how_many(self._settings, node.id, count)
+        return self._kind.write_prompt(node.pick.passage, count, invented)
+
+    async def _cloze(self, node: Node) -> list[Draft]:
+        passage, seed = node.pick.passage, f"{self._settings.seed}:{node.id}"
+        similar = await asyncio.to_thread(self._base.similar, passage, cloze.SIMILAR)
+        wanted = self._planner.drafts_wanted(node)
+        drafts = await asyncio.to_thread(self._kind.cloze, passage, similar, wanted, seed)
+        # These cost nothing, so the strategy may choose among more than will be asked.
+        new = [draft for draft in drafts if not self._seen.holds(draft, passage.title)]
+        drafts = (await self._planner.screen(node, new) if new else drafts)[: self._count(node)]
+        if count := unanswerable.how_many(self._settings, node.id, len(drafts)):
+            invented = await asyncio.to_thread(cloze.write_unanswerable, passage, similar, seed)
+            drafts += await asyncio.to_thread(self._unanswered, node, invented, count)
+        return drafts
+
+    def _unanswered(self, node: Node, drafts: Iterable[Draft], count: int) -> list[Draft]:
+        searched = (unanswerable.searched(self._base, draft, node.title) for draft in drafts)
+        return list(islice(filter(None, searched), count))
 
     def _read(self, node: Node, reply: Reply) -> QuestionsWritten:
-        drafts = read_drafts(reply.text, node.pick.passage)[: self._count]
+        found, count = self._kind.read_drafts(reply.text, node.pick.passage), self._count(node)
+        invented = (each for each in found if each.ask == "open" and not each.answerable)
+        drafts = [each for each in found if each.answer][:count] + self._unanswered(
+            node, invented, unanswerable.how_many(self._settings, node.id, count)
+        )
         if not drafts and node.write_tries + 1 < MOST_TRIES and CALL_FAILED not in reply.flaw:
             return QuestionsWritten(node.id, retry=True)
         note = f"the generator's reply: {reply.flaw or 'no readable question'}"
-        return self._vetted(node.pick.passage, drafts, note)
+        return self._vetted(node, drafts, note)
 
     def _vetted(
-        self, passage: Passage, drafts: Sequence[Draft], note: str = "", *, grounded: bool = True
+        self, node: Node, drafts: Sequence[Draft], note: str = "", *, grounded: bool = True
     ) -> QuestionsWritten:
-        questions = []
+        passage, questions = node.pick.passage, []
         for number, draft in enumerate(drafts):
-            if not 0 <= draft.key < len(draft.options):
+            if draft.options and not 0 <= draft.key < len(draft.options):
                 continue
-            flaw = vet(draft, passage) if grounded else _vet_ungrounded(draft, passage)
+            flaw = self._kind.vet(draft, passage) if grounded else _vet_ungrounded(draft, passage)
             if flaw is None and self._seen.holds(draft, passage.title):
                 flaw = "near-duplicate"
             if flaw is None:
                 self._seen.add(draft, passage.title)
             content = repr((passage.id, number, draft.stem, sorted(draft.options))).encode()
             name = "q" + hashlib.sha256(content).hexdigest()[:13]
-            questions.append(Written(name, draft, flaw or "", grounded))
+            sampled = node.pick.arm == "control" and random.Random(name).random() < _SAMPLED
+            questions.append(Written(name, draft, flaw or "", grounded, sampled))
         return QuestionsWritten(passage.id, tuple(questions), "" if questions else note)
 
 
 def _vet_ungrounded(draft: Draft, passage: Passage) -> str | None:
     """Every check but that of the evidence, which such a question lacks."""
-    evidence = f"{draft.stem} {draft.options[draft.key]}"
-    return vet(replace(draft, evidence=evidence), replace(passage, text=evidence))
+    evidence = f"{draft.stem} {draft.answer}"
+    return KINDS[draft.ask].vet(replace(draft, evidence=evidence), replace(passage, text=evidence))

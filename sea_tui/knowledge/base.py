@@ -152,6 +152,11 @@ class KnowledgeBase:
         """The `k` passages nearest to some words."""
         return self._retrieve(self.embed([query]), [""], max(k, _SEARCH_REACH), ())[0][:k]
 
+    def mentions(self, term: str) -> bool:
+        """Whether any passage may hold `term`, in any usual case. It reads the whole base."""
+        spellings = {term, term.lower(), term.upper(), term.title(), term.capitalize()}
+        return any(self._pack.find(each.encode(errors="ignore"), 0) >= 0 for each in spellings)
+
     def similar(self, passage: Passage, k: int) -> list[Passage]:
         return [found for found, _ in self.neighbours([passage], k)[0]]
 

@@ -12,7 +12,11 @@ _REPLY = "Answer with the letter only."
 
 def ask_prompt(title: str, stem: str, options: Sequence[str]) -> Prompt:
     """A closed-book asking: the topic and the question, never the passage."""
-    return Prompt(f"Topic: {title}\n{lettered(stem, options)}\n{_REPLY}", choices=len(options))
+    return Prompt(f"{_topic(title)}{lettered(stem, options)}\n{_REPLY}", choices=len(options))
+
+
+def open_book_style(number: int) -> str:
+    return OPEN_BOOK_STYLES[number % len(OPEN_BOOK_STYLES)]
 
 
 def open_book_prompt(
@@ -47,19 +51,32 @@ def open_book_prompt(
             )
         case _:
             raise ValueError(f"unknown open-book style {style!r}")
-    return Prompt(f"Topic: {passage.title}\n{body}\n{_REPLY}", choices=len(options))
+    closing = f"\n{_REPLY}" if options else ""
+    return Prompt(f"{_topic(passage.title)}{body}{closing}", choices=len(options))
+
+
+def open_prompt(title: str, stem: str) -> Prompt:
+    """As a user would ask: with no word on how to reply, nor on whether it may decline."""
+    return Prompt(_topic(title) + (_question(stem) if BLANK in stem else stem))
 
 
 def free_response_prompt(title: str, stem: str) -> Prompt:
     """An asking without options."""
     wanted = "the missing words" if BLANK in stem else "the answer"
-    return Prompt(f"Topic: {title}\n{_question(stem)}\nReply with {wanted} only, in a few words.")
+    return Prompt(f"{_topic(title)}{_question(stem)}\nReply with {wanted} only, in a few words.")
 
 
 def lettered(stem: str, options: Sequence[str]) -> str:
     """The question, then an option a line."""
-    lines = (f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False))
-    return "\n".join([_question(stem), *lines])
+    return "\n".join([_question(stem), *option_lines(options)])
+
+
+def option_lines(options: Sequence[str]) -> list[str]:
+    return [f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False)]
+
+
+def _topic(title: str) -> str:
+    return f"Topic: {title}\n" if title else ""
 
 
 def _question(stem: str) -> str:

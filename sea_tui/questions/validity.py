@@ -59,11 +59,13 @@ def vet(draft: Draft, passage: Passage) -> str | None:
     # A reply of "B" could mean either the letter or the text of such an option.
     if any(_PLACEHOLDER.fullmatch(option.strip()) for option in options):
         return "placeholder options"
+    return evidence_fault(draft, passage) or stem_fault(draft.stem, draft, passage.title)
+
+
+def evidence_fault(draft: Draft, passage: Passage) -> str | None:
     if len(words(draft.evidence)) < 2 or draft.evidence not in passage.text:
         return "evidence not in passage"
-    if _quotes_a_distractor(draft):
-        return "evidence contradicts key"
-    return stem_fault(draft.stem, draft, passage.title)
+    return "evidence contradicts key" if _quotes_a_distractor(draft) else None
 
 
 def stem_fault(stem: str, draft: Draft, title: str = "") -> str | None:
@@ -142,10 +144,10 @@ class Seen:
 
 
 def _answer(draft: Draft) -> str:
-    return _identity(draft.options[draft.key]) if 0 <= draft.key < len(draft.options) else ""
+    return _identity(draft.answer)
 
 
 def _wording(draft: Draft, title: str) -> tuple[str, str]:
     # "Which of these is true?" is a new question with each set of options.
-    options = sorted(map(_identity, draft.options))
+    options = sorted(map(_identity, draft.choices))
     return title, spaced(draft.stem.replace(BLANK, " blank ")) + "|".join(options)

@@ -19,15 +19,17 @@ def test_an_llm_generator_carries_a_whole_audit(tmp_path, base, server, strategy
     assert state.findings()
     for finding in state.findings():
         assert not knows_half(state.passage_of(finding).title)
-        assert len({finding.stem(asking.phrasing) for asking in finding.askings}) >= 3
+        assert len({finding.question.stem(asking.phrasing) for asking in finding.askings}) >= 3
         assert finding.question.wording.checks == (finding.draft.key,)
     assert not any("<passage>" in request.user for request in server.sent("ask"))
 
 
-def test_adaptive_pays_for_no_rephrasing_or_check_of_a_right_answer(tmp_path, base, server):
+def test_a_right_answer_is_never_rephrased_and_checked_only_in_a_sample(tmp_path, base, server):
     server.script = World(knows=lambda title: True)
     state = audited(tmp_path, base, server, budget={"calls": 30})
-    assert {request.purpose for request in server.requests} == {"write", "ask"}
+    sampled = [each for each in state.results.values() if each.question.sampled and each.askings]
+    assert (len(server.sent("rephrase")), len(server.sent("check"))) == (0, len(sampled))
+    assert all(state.nodes[each.passage].control for each in sampled)
     assert state.tally.known == 30
 
 

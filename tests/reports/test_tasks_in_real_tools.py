@@ -11,7 +11,7 @@ import pytest
 from sea_tui.audit import decisions
 from sea_tui.cli.main import main
 from tests.support.endpoint import Endpoint
-from tests.support.reported import AWKWARD, add_question, awkward_run
+from tests.support.reported import AWKWARD, add_question, awkward_run, open_run
 from tests.support.runs import FINDING, OPTIONS
 
 pytestmark = pytest.mark.tools
@@ -148,3 +148,33 @@ def test_promptfoo_runs_and_scores_the_task(export, server, tool, tmp_path, name
     stats = json.loads(results.read_text())["results"]["stats"]
     assert (stats["successes"], stats["failures"], stats["errors"]) == (ASKED - MISSED, MISSED, 0)
     assert_each_text_arrived_whole(server)
+
+
+@pytest.mark.parametrize("kind", ["inspect", "lm-eval", "promptfoo"])
+def test_each_tool_scores_open_questions_by_their_answers(kind, server, tool, tmp_path, sea):
+    out, logs = tmp_path / "task", tmp_path / "logs"
+    sea("export", open_run(tmp_path / "run").run, "--format", kind, "--out", out)
+    server.script = lambda request: "It is {{ 0.25 gb }}, or so the handbook says."
+    if kind == "inspect":
+        model = ("--model", "openai-api/openai/scripted", "--display", "none")
+        tool(
+            "inspect", "eval", "../task/sea_task.py", *model, "--log-dir", logs, "--log-format=json"
+        )
+        scores = json.loads(next(logs.glob("*_sea_*.json")).read_text())["results"]["scores"]
+        right = scores[0]["metrics"]["accuracy"]["value"]
+    elif kind == "lm-eval":
+        where = f"model=scripted,base_url={server.url}/chat/completions"
+        model = (
+            "--apply_chat_template",
+            "--model",
+            "local-chat-completions",
+            "--model_args",
+            where,
+        )
+        right = lm_eval(tool, out, "sea", *model)["acc,none"]
+    else:
+        model = ("--providers", "openai:chat:scripted", "--no-cache")
+        results = tmp_path / "results.json"
+        tool("promptfoo", "eval", "--config", out / "promptfooconfig.json", *model, "-o", results)
+        right = json.loads(results.read_text())["results"]["stats"]["successes"] / 2
+    assert (right, len(server.requests)) == (0.5, 2)

@@ -42,6 +42,25 @@ def awkward_run(folder):
     return script
 
 
+def open_run(folder):
+    """Two open questions that were missed, and an unanswerable one that was answered."""
+    script = Script(folder, questions={"ask": "open"})
+    text = "An upload may be 250 MB. It is kept for a week."
+    drafts = {
+        "limit": Draft("How large?", ("250 MB",), 0, text[:24], "", "open", ("{{ 0.25 GB }}",)),
+        "kept": Draft("For how long is it kept?", ("a week", "a day"), 0, text[25:], ask="open"),
+        "turbo": Draft("What does turbo cost?", (), 0, "“turbo” occurs nowhere.", ask="open"),
+    }
+    script.record(
+        events.BatchPlanned(1, (events.Pick(Passage("p", "Uploads", text), "control"),)),
+        events.QuestionsWritten("p", tuple(events.Written(*each) for each in drafts.items())),
+    )
+    for id in drafts:
+        askings = (events.Asking(n, (), "It is 12.", grade="wrong") for n in range(3))
+        script.record(*(events.Asked(id, each) for each in askings))
+    return script
+
+
 def topical_run(folder, **table):
     """Opera is mostly missed and leads on; volcanoes are missed less; football is known."""
     script, chance = Script(folder, **table), random.Random(0)

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.questions.cloze.distractors import Pool, distinctive
 from sea_tui.questions.cloze.names import PEOPLE
@@ -39,7 +41,9 @@ class _Blank(NamedTuple):
     last_resort: bool
 
 
-def write_cloze(passage: Passage, similar: Sequence[Passage], count: int, seed: str) -> list[Draft]:
+def write_cloze(
+    passage: Passage, similar: Sequence[Passage], count: int, seed: str, *, open: bool = False
+) -> list[Draft]:
     """Up to `count` questions that pass `vet`, the same for the same arguments."""
     rng = random.Random(f"{seed}/{passage.id}")
     others = [other for other in similar if other.text != passage.text]
@@ -54,9 +58,20 @@ def write_cloze(passage: Passage, similar: Sequence[Passage], count: int, seed: 
         if not _appeal(blank, asked):
             break
         if (draft := _draft(blank, passage, pool, rng)) and vet(draft, passage) is None:
-            drafts.append(draft)
+            drafts.append(replace(draft, ask="open") if open else draft)
             asked.append(blank)
     return drafts
+
+
+def write_unanswerable(passage: Passage, similar: Sequence[Passage], seed: str) -> list[Draft]:
+    """Questions on names made of the halves of real ones. Each holds its name as its evidence."""
+    rng = random.Random(f"{seed}/{passage.id}/unanswerable")
+    text = " ".join(each.text for each in (passage, *similar))
+    names = sorted(set(re.findall(r"(?<=[a-z] )[A-Z][a-z]{5,}", text)))
+    pairs = (rng.sample(names, 2) for _ in range(8 if len(names) > 1 else 0))
+    invented = dict.fromkeys(one[:4] + other[-4:] for one, other in pairs)
+    stem = "What part does {} play in {}?"
+    return [Draft(stem.format(name, passage.title), (), 0, name, ask="open") for name in invented]
 
 
 def _appeal(blank: _Blank, asked: list[_Blank]) -> float:

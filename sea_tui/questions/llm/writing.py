@@ -10,6 +10,8 @@ from sea_tui.questions.markup import without_reasoning
 from sea_tui.questions.validity import stem_fault
 from sea_tui.questions.words import BLANK, contains, content_words, spaced, words
 
+TEXT = {"type": "string"}
+
 # The answer is asked for as text, apart from the wrong options: a letter is easily misplaced.
 _WRITE = """\
 You write multiple-choice questions that test knowledge of facts in a passage. The passage is \
@@ -70,17 +72,18 @@ def write_prompt(passage: Passage, count: int) -> Prompt:
 
 def _schema(count: int) -> str:
     """Left to itself, a small model drops fields and options."""
-
-    def record(**fields: object) -> object:
-        closed = {"required": list(fields), "additionalProperties": False}
-        return {"type": "object", "properties": fields, **closed}
-
-    def several(item: object, length: int) -> object:
-        return {"type": "array", "items": item, "minItems": length, "maxItems": length}
-
-    text = {"type": "string"}
-    question = record(evidence=text, question=text, answer=text, wrong=several(text, 3))
+    question = record(evidence=TEXT, question=TEXT, answer=TEXT, wrong=several(TEXT, 3))
     return json.dumps(record(questions=several(question, count)))
+
+
+def record(**fields: object) -> object:
+    """The JSON Schema of an object with just these fields."""
+    closed = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def several(item: object, length: int) -> object:
+    return {"type": "array", "items": item, "minItems": length, "maxItems": length}
 
 
 def read_drafts(reply: str, passage: Passage) -> list[Draft]:
@@ -91,7 +94,8 @@ def read_drafts(reply: str, passage: Passage) -> list[Draft]:
 
 def rephrase_prompt(title: str, draft: Draft, count: int) -> Prompt:
     """The key is withheld, so that a rephrasing cannot drift towards it."""
-    asked = {"topic": title, "question": draft.stem, "options": sorted(draft.options)}
+    options = {"options": sorted(draft.choices)} if draft.choices else {}
+    asked = {"topic": title, "question": draft.stem, **options}
     data = json.dumps(asked, ensure_ascii=False)
     return Prompt(f"{data}\nReword the question in {count} ways, as JSON.", _REPHRASE, json=True)
 

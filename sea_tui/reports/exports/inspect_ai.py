@@ -1,4 +1,6 @@
-"""A task for Inspect AI, with its own multiple-choice solver and scorer."""
+"""A task for Inspect AI, with its own solvers and scorers."""
+
+from functools import partial
 
 from sea_tui.analysis.records import Record
 from sea_tui.questions.asking import lettered
@@ -13,16 +15,16 @@ _SOURCE = '''\
 
 {imports}from inspect_ai import Task, task
 from inspect_ai.dataset import {loader}
-from inspect_ai.scorer import choice
-from inspect_ai.solver import multiple_choice
+from inspect_ai.scorer import {scorer}
+from inspect_ai.solver import {solver}
 
 
 @task
 def sea():
     return Task(
         dataset={dataset},
-        solver=multiple_choice(),
-        scorer=choice(),
+        solver={solver}(),
+        scorer={scorer}(),
     )
 '''
 
@@ -30,11 +32,13 @@ def sea():
 def task(samples: list[Record]) -> Task:
     records = [_record(sample) for sample in samples]
     dataset = "".join(json_lines(records))
-    beside = _SOURCE.format(
-        imports="from pathlib import Path\n\n", loader="json_dataset", dataset=_BESIDE
+    solver, scorer = (
+        ("multiple_choice", "choice") if samples[0]["choices"] else ("generate", "includes")
     )
+    source = partial(_SOURCE.format, solver=solver, scorer=scorer)
+    beside = source(imports="from pathlib import Path\n\n", loader="json_dataset", dataset=_BESIDE)
     literals = "".join(f"    {record!r},\n" for record in records)
-    inline = _SOURCE.format(imports="", loader="Sample", dataset=_INLINE)
+    inline = source(imports="", loader="Sample", dataset=_INLINE)
     return Task(
         folder={_MAIN: beside, QUESTIONS: dataset},
         alone={".py": f"{inline}\n\nRECORDS = [\n{literals}]\n", ".jsonl": dataset},
@@ -44,11 +48,10 @@ def task(samples: list[Record]) -> Task:
 
 
 def _record(sample: Record) -> Record:
-    return {
-        "id": sample["id"],
+    asked = {"input": sample["prompt"], "target": sample["answers"]}
+    if sample["choices"]:
         # The solver adds the options.
-        "input": f"Topic: {sample['title']}\n{lettered(sample['question'], ())}",
-        "choices": sample["choices"],
-        "target": sample["target"],
-        "metadata": {name: sample[name] for name in ("title", "status", "passage_id")},
-    }
+        question = f"Topic: {sample['title']}\n{lettered(sample['question'], ())}"
+        asked = {"input": question, "choices": sample["choices"], "target": sample["target"]}
+    metadata = {name: sample[name] for name in ("title", "status", "passage_id")}
+    return {"id": sample["id"], **asked, "metadata": metadata}

@@ -17,6 +17,11 @@ from datasets import Dataset, DatasetDict
 def load(**_):
     with Path(__file__).with_name("{QUESTIONS}").open(encoding="utf-8") as lines:
         return DatasetDict(test=Dataset.from_list([json.loads(line) for line in lines]))
+
+
+def holds_an_answer(question, replies):
+    reply = replies[0].casefold()
+    return {{"acc": float(any(each.casefold() in reply for each in question["answers"]))}}
 '''
 
 _COMMON = """\
@@ -50,6 +55,24 @@ metric_list:
     higher_is_better: true
 {_COMMON}"""
 
+_OPEN = f"""\
+# The model answers in its own words, and is right if they hold the answer or an alias of it.
+task: sea
+output_type: generate_until
+doc_to_text: prompt
+doc_to_target: target
+generation_kwargs:
+  until: ["\\nTopic:"]
+  do_sample: false
+  temperature: 0.0
+  max_gen_toks: 512
+process_results: !function sea_questions.holds_an_answer
+metric_list:
+  - metric: acc
+    aggregation: mean
+    higher_is_better: true
+{_COMMON}"""
+
 _LIKELIHOOD = f"""\
 # Compares the four letters' log-likelihoods, which chat APIs do not give.
 task: sea_mc
@@ -66,10 +89,10 @@ metric_list:
 
 def task(samples: list[Record]) -> Task:
     dataset = "".join(json_lines(samples))
+    lettered = {"sea.yaml": _GENERATE, "sea_mc.yaml": _LIKELIHOOD}
     return Task(
         folder={
-            "sea.yaml": _GENERATE,
-            "sea_mc.yaml": _LIKELIHOOD,
+            **(lettered if samples[0]["choices"] else {"sea.yaml": _OPEN}),
             "sea_questions.py": _LOADER,
             QUESTIONS: dataset,
         },

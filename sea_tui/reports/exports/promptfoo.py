@@ -6,17 +6,20 @@ from sea_tui.analysis.records import Record, to_json
 from sea_tui.reports.exports.tasks import LETTER_PATTERN, Task
 
 _MAIN = "promptfooconfig.json"
+_HOLDS_AN_ANSWER = (
+    "context.vars.target.split('\\n').slice(1)"
+    ".some(each => String(output).toLowerCase().includes(each.toLowerCase()))"
+)
 
 
 def task(samples: list[Record]) -> Task:
     letter = f"[...String(output).matchAll(/{LETTER_PATTERN.replace('/', '[/]')}/g)].pop()?.[1]"
+    right = f"{letter} === context.vars.target" if samples[0]["choices"] else _HOLDS_AN_ANSWER
     config = {
         "description": "Questions from a sea audit",
         "prompts": ["{{question}}"],
         "providers": ["echo"],  # a free stand-in: --providers names the real one
-        "defaultTest": {
-            "assert": [{"type": "javascript", "value": f"{letter} === context.vars.target"}]
-        },
+        "defaultTest": {"assert": [{"type": "javascript", "value": right}]},
         "tests": [_test(sample) for sample in samples],
     }
     text = to_json(config, indent=2) + "\n"  # JSON is YAML too
@@ -31,9 +34,11 @@ def task(samples: list[Record]) -> Task:
 def _test(sample: Record) -> Record:
     # Outside text goes in one string that starts with our own words: promptfoo makes a test of
     # each item of a list, and loads or runs a value that starts with file://.
+    answers = "\n".join(["Any of:", *(" ".join(each.split()) for each in sample["answers"])])
+    target = sample["target"] if sample["choices"] else _untemplated(answers)
     return {
         "description": sample["id"],
-        "vars": {"question": _untemplated(sample["prompt"]), "target": sample["target"]},
+        "vars": {"question": _untemplated(sample["prompt"]), "target": target},
         "metadata": {"status": sample["status"], "passage_id": sample["passage_id"]},
     }
 

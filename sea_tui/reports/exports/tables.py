@@ -14,7 +14,7 @@ _COLUMNS = (
     "id", "title", "input", "A", "B", "C", "D", "target", "answer", "status",
     "wrong", "right", "unscored", "usual_mistake", "evidence", "origin",
     "review", "reviewed_by", "reviewed_at", "reason",
-    "passage_id", "category", "arm", "step", "grounded", "rephrased", "testee",
+    "passage_id", "category", "arm", "step", "grounded", "rephrased", "testee", "declined",
 )  # fmt: skip
 _LONGEST_CELL = 32_000  # Excel spills a longer one into the next row
 
@@ -38,7 +38,7 @@ def columns_of(record: Record) -> Record:
         **record,
         **choices,
         **{verdict: verdicts[verdict] for verdict in ("wrong", "right", "unscored")},
-        "answer": choices.get(record["target"]),
+        "declined": sum(asking["declined"] for asking in record["askings"]),
     }
 
 

@@ -1,15 +1,15 @@
 """What the three evaluation tools' tasks have in common."""
 
-import random
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from sea_tui.analysis.records import Record
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
-from sea_tui.audit.values import LETTERS
+from sea_tui.audit.values import LETTERS, Ask
 from sea_tui.errors import BadInput
-from sea_tui.questions.asking import ask_prompt
+from sea_tui.questions.kind import Occasion
+from sea_tui.questions.kinds import KINDS
 
 QUESTIONS = "questions.jsonl"
 
@@ -31,8 +31,14 @@ class Task(NamedTuple):
 
 
 def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:
-    """The questions that are not rejected, each in an option order of its own."""
-    rows = [_sample(state, each) for each in questions if each.status != "rejected"]
+    """The questions that are not rejected, each in an option order of its own.
+
+    A task is of one kind, so one open question makes all open. The tools score an open reply by
+    whether it holds an answer, which leaves them no way to score an unanswerable question.
+    """
+    kept = [each for each in questions if each.status != "rejected" and each.draft.answerable]
+    ask: Ask = "choice" if all(each.draft.choices for each in kept) else "open"
+    rows = [_sample(state, each, ask) for each in kept]
     if not rows:
         raise BadInput(
             "no question is left for the task: rejected ones stay out, and so do those that a "
@@ -41,17 +47,18 @@ def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:
     return rows
 
 
-def _sample(state: RunState, result: Result) -> Record:
+def _sample(state: RunState, result: Result, ask: Ask) -> Record:
     draft, passage = result.draft, state.passage_of(result)
-    order = random.Random(result.id).sample(range(len(draft.options)), len(draft.options))
-    choices = [draft.options[index] for index in order]
+    posed = KINDS[ask].pose(passage, draft, Occasion(draft.stem, 0, result.id))
+    choices = [draft.options[index] for index in posed.order]
     return {
         "id": result.id,
         "title": passage.title,
         "question": draft.stem,
         "choices": choices,
-        "target": LETTERS[order.index(draft.key)],
-        "prompt": ask_prompt(passage.title, draft.stem, choices).user,
+        "target": LETTERS[posed.order.index(draft.key)] if choices else draft.answer,
+        "answers": [draft.answer, *draft.aliases],
+        "prompt": posed.prompt.user,
         "status": result.status,
         "passage_id": passage.id,
     }
