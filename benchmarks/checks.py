@@ -21,7 +21,7 @@ from sea_tui import read_choice
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.models.registry import open_model
-from sea_tui.questions.checking import check_prompt, read_check
+from sea_tui.questions.choice.checking import check_prompt, read_check
 from sea_tui.questions.cloze import SIMILAR, write_cloze
 from sea_tui.questions.llm.writing import read_drafts
 from sea_tui.questions.validity import Seen, vet

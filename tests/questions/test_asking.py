@@ -7,7 +7,7 @@ from sea_tui.questions.asking import (
     free_response_prompt,
     open_book_prompt,
 )
-from sea_tui.questions.checking import check_prompt, read_check
+from sea_tui.questions.choice.checking import check_prompt, read_check
 
 QUOTE = "It was designed by Marta Velk."
 PASSAGE = Passage("p", "Orlen bridge", f"The bridge crosses the Saar. {QUOTE}")

@@ -18,7 +18,7 @@ from io import StringIO
 from sea_tui.cli.main import main
 from sea_tui.errors import BadInput
 from sea_tui.questions.asking import ask_prompt
-from sea_tui.questions.checking import check_prompt
+from sea_tui.questions.choice.checking import check_prompt
 from sea_tui.questions.llm.writing import rephrase_prompt, write_prompt
 from sea_tui.store.run import Run
 from tests.support.faults import FATAL, PASSING, UNSCORABLE

@@ -15,7 +15,7 @@ import tomli_w
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Draft, Passage
-from sea_tui.questions.checking import check_prompt
+from sea_tui.questions.choice.checking import check_prompt
 from sea_tui.questions.llm.writing import rephrase_prompt, write_prompt
 from tests.support.faults import REJECTIONS, SPOILERS, error
 from tests.support.wire import Answer, Server

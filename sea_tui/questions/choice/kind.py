@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sea_tui.audit.rules import option_order
 from sea_tui.audit.values import LETTERS, Draft, Passage, Prompt
-from sea_tui.questions import asking, checking, cloze, validity
+from sea_tui.questions import asking, cloze, validity
+from sea_tui.questions.choice import checking
 from sea_tui.questions.choice.replies import read_choice
 from sea_tui.questions.declining import declines
 from sea_tui.questions.kind import Occasion, Posed, Reading

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sea_tui.audit.values import Draft, Passage, Prompt
-from sea_tui.questions import asking, checking, cloze, validity
+from sea_tui.questions import asking, cloze, validity
+from sea_tui.questions.choice import checking
 from sea_tui.questions.kind import Occasion, Posed, Reading
 from sea_tui.questions.llm import writing
 from sea_tui.questions.open import writing as open_writing
