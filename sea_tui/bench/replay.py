@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
+from sea_tui import isolation
 from sea_tui.audit.node import Outcome
 from sea_tui.audit.settings import Settings
 from sea_tui.search import strategy_for
@@ -55,7 +55,7 @@ def skill_of(predicted: Sequence[float], missed: Sequence[bool]) -> Skill | None
     if truth.all() or not truth.any():
         return None
     return Skill(
-        float(roc_auc_score(truth, scores)),
+        isolation.call("sklearn.metrics", "roc_auc_score", truth, scores),
         float(((scores > 0.5) == truth).mean()),
         float(max(truth.mean(), 1 - truth.mean())),
     )

@@ -1,7 +1,11 @@
 """A sentence-transformers model, run in full."""
 
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,7 +19,9 @@ def load_model(name: str, device: str | None) -> Any:
     """The model from the local cache, or else from the hub."""
     import torch
     import transformers
-    from sentence_transformers import SentenceTransformer
+
+    with _scikit_learn_deferred():
+        from sentence_transformers import SentenceTransformer
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -35,6 +41,30 @@ def load_model(name: str, device: str | None) -> Any:
             return SentenceTransformer(name, device=device)
     except Exception as error:
         raise cannot_load(name, error) from error
+
+
+@contextmanager
+def _scikit_learn_deferred() -> Iterator[None]:
+    """sentence-transformers imports scikit-learn's metrics for evaluators that sea never calls.
+
+    That would load a second OpenMP runtime beside torch's (see `sea_tui.isolation`), so it gets
+    functions that import the real ones only if they are called.
+    """
+    name = "sklearn.metrics"
+
+    class Deferred(ModuleType):
+        def __getattr__(self, metric: str) -> Any:
+            if metric.startswith("_"):
+                raise AttributeError(metric)
+            return lambda *args, **kwargs: getattr(import_module(name), metric)(*args, **kwargs)
+
+    stand_in = Deferred(name)
+    sys.modules.setdefault(name, stand_in)
+    try:
+        yield
+    finally:
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
 
 
 def cannot_load(name: str, error: Exception) -> BadInput:

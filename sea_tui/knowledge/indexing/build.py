@@ -41,7 +41,12 @@ from sea_tui.knowledge.storage.manifest import (
     write_manifest,
 )
 from sea_tui.knowledge.storage.pack import FileEntry, Pack
-from sea_tui.knowledge.storage.vector_index import INDEX_FILE, build_index, empty_index, factory_for
+from sea_tui.knowledge.storage.vector_index import (
+    INDEX_FILE,
+    build_index,
+    check_factory,
+    factory_for,
+)
 
 _FILES = "files.json"
 
@@ -97,7 +102,7 @@ class _Build:
                 client = stack.enter_context(_cluster().connect(options.scheduler))
             embedder = prepare_embedder(spec, self.folder, options.device, self.progress)
             spec = embedder.spec
-            empty_index(factory_for(self.choices.index, 1), spec.dimensions)  # fail early
+            check_factory(factory_for(self.choices.index, 1), spec.dimensions)  # fail early
             pack = stack.enter_context(self._pack(spec))
             entries, embedded = self._fill(pack, inputs, embedder, client)
             entries += [FileEntry(s.path, FAILED, Columns(), [], [s]) for s in left_out]
