@@ -15,6 +15,10 @@ from sea_tui.audit.values import LETTERS, Draft
 from sea_tui.errors import BadInput
 from sea_tui.wording import counted
 
+FUNDED = 50
+MOST_FUNDED = 100_000
+LONGEST_NAME = 120
+
 
 def _resolve(known: Mapping[str, object], given: str, kind: str) -> str:
     """An id, from itself or from a prefix that only it has."""
@@ -164,6 +168,41 @@ def steer(state: RunState, who: str, topic: str) -> Decided:
     if state.settings.retest:
         raise BadInput("a retest asks fixed questions, so it cannot be steered")
     return Decided("steer", who, text=topic.strip())
+
+
+def _lead(state: RunState, given: str) -> str:
+    """A lead's id, from that or from its name."""
+    leads = [each for each in state.inquiry.trails.values() if not each.extends]
+    wanted = given.strip().casefold()
+    found = [each.id for each in leads if each.id == wanted] or [
+        each.id for each in leads if (each.renamed or each.name).casefold() == wanted
+    ]
+    if len(found) != 1:
+        problem = "more than one area or lead is named" if found else "this run has no area or lead"
+        raise BadInput(f"{problem} {given!r}; `sea areas RUN` lists the ids")
+    return found[0]
+
+
+def rename(state: RunState, who: str, lead: str, name: str) -> Decided:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise BadInput(f"give the area a name of 1 to {LONGEST_NAME} characters")
+    return Decided("rename", who, (_lead(state, lead),), name)
+
+
+def dismiss(state: RunState, who: str, lead: str, reason: str = "") -> Decided:
+    """It is no longer claimed, and nothing more is spent on its ground. Its findings stand."""
+    target = _lead(state, lead)
+    if state.inquiry.trails[target].dismissed:
+        raise BadInput("it is dismissed already; undo that, or send it more budget")
+    return Decided("dismiss", who, (target,), reason)
+
+
+def fund(state: RunState, who: str, lead: str, questions: int = FUNDED) -> Decided:
+    """Put the run's next `questions` there, even if it was dropped or dismissed. No cap rises."""
+    if not 0 < questions <= MOST_FUNDED:
+        raise BadInput(f"send 1 to {MOST_FUNDED:,} questions")
+    return Decided("fund", who, (_lead(state, lead),), questions=questions)
 
 
 def undo(state: RunState, who: str, *, own: bool = False) -> Undone:

@@ -16,10 +16,11 @@ Ending = Literal["finished", "stopped", "failed"]
 Purpose = Literal["write", "rephrase", "ask", "check", "judge", "plan"]
 Action = Literal[
     "approve", "reject", "edit", "grade", "prune", "restore", "pin", "unpin",
-    "budget", "steer", "pause", "resume", "stop",
+    "budget", "steer", "pause", "resume", "stop", "rename", "dismiss", "fund", "confirm",
 ]  # fmt: skip
 
 Ruling = Literal[Grade, "unscored"]
+Signal = Literal["errors", "declines"]  # what an area has too many of
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -35,6 +36,44 @@ class Pick(Record, frozen=True):
     score: float | None = None  # the surrogate's predicted error rate
     reason: str = ""
     drafts: tuple[Draft, ...] = ()  # questions that the strategy made up itself: ungrounded
+    # Above 0, it is a probe: this many unsifted questions, each asked once until it is pursued.
+    questions: int = 0
+
+
+class Design(Record, frozen=True):
+    """How the base and the regions are sampled: one passage from each unit drawn."""
+
+    unit: Literal["document", "passage"]
+    units: int
+    documents: int
+    questions: int  # on each passage
+
+
+class Region(Record, frozen=True):
+    """A part of the base, as a rule that says of any unit whether it lies inside."""
+
+    kind: Literal["near", "word", "category", "folder", "document"]
+    value: str = ""
+    anchors: tuple[str, ...] = ()  # passages; `near` is within `likeness` of their units' centre
+    likeness: float = 0.0
+    without: tuple[str, ...] = ()  # earlier leads, whose ground is left out
+    units: int = 0
+    documents: int = 0
+
+
+class LeadStep(Record, frozen=True):
+    """What a batch does about one lead. The first step to name a lead opens it."""
+
+    lead: str
+    signal: Signal = "errors"
+    source: str = ""
+    name: str = ""
+    extends: str = ""  # the area that this is more ground for
+    region: Region | None = None  # fixed now and for good; its members begin afresh
+    drawn: tuple[str, ...] = ()  # the next passages of the region's random sample
+    members: tuple[str, ...] = ()  # more passages that lie on its ground
+    dropped: bool | None = None
+    funded: int = 0  # questions that this batch takes from what a person sent
 
 
 class Written(Record, frozen=True):
@@ -111,6 +150,10 @@ class BatchPlanned(_Event, frozen=True):
     picks: tuple[Pick, ...]
     adopted: tuple[str, ...] = ()  # drawn for the control arm, but picked already
     steer: int | None = None  # the decision that this batch answers
+    design: Design | None = None
+    surveyed: tuple[str, ...] = ()  # the next passages of the sample that regions are compared with
+    leads: tuple[LeadStep, ...] = ()
+    pursued: tuple[str, ...] = ()  # probes whose misses are now to be asked again
 
 
 class PassageSkipped(_Event, frozen=True):
@@ -180,16 +223,17 @@ class Judged(_Event, frozen=True):
 
 
 class Decided(_Event, frozen=True):
-    """A person's decision. `targets` are questions for a review, and passages for the DAG."""
+    """A person's decision. `targets` are questions, passages of the DAG, or leads."""
 
     action: Action
     who: str
     targets: tuple[str, ...] = ()
-    text: str = ""  # a reason, a ruling, or the topic to steer to
+    text: str = ""  # a reason, a ruling, a name, or the topic to steer to
     draft: Draft | None = None  # for `edit`
     caps: Caps | None = None  # for `budget`: only the caps that it replaces
     spot_check: bool = False  # the question was drawn at random for review
     asking: int | None = None  # for `grade`
+    questions: int = 0  # for `fund`
 
 
 class Undone(_Event, frozen=True):

@@ -65,7 +65,8 @@ class _Folder:
         state = self.state
         for each in self._questions:
             result = state.results[each]
-            settle(result, state.rules)
+            owner = state.nodes[result.passage]
+            settle(result, state.rules_for(owner), held=owner.held)
             _keep(state.todo, each, result.need not in ("", "approval"))
             _keep(state.pending, each, result.review == "pending")
             self._passages[result.passage] = None
@@ -73,7 +74,7 @@ class _Folder:
         for each in self._passages:
             if node := state.nodes.get(each):
                 before = node.tally
-                add_up(node, state.results_of(node), state.rules, threshold)
+                add_up(node, state.results_of(node), state.rules_for(node), threshold)
                 state.tally = state.tally.replaced(before, node.tally)
                 _keep(state.busy, each, node.busy)
         state.unseen_by_dag.update(self._passages)
@@ -120,6 +121,7 @@ class _Folder:
     def engine_ended(self, event: events.EngineEnded) -> None:
         self._write_off()
         self.state.ended, self.state.activity, self.state.paused = event, None, None
+        self.state.inquiry.confirming = False
 
     def activity(self, event: events.Activity) -> None:
         self.state.activity = event if event.text else None
@@ -140,6 +142,10 @@ class _Folder:
             state.control_drawn += 1
             if passage in state.nodes:
                 state.nodes[passage].control = True
+        for passage in event.pursued:
+            state.nodes[passage].pursued = True
+            self._questions.update(dict.fromkeys(state.nodes[passage].questions))
+        state.inquiry.note(event)
         if event.steer is not None:
             state.steers.pop(event.steer, None)
 
@@ -219,6 +225,8 @@ class _Folder:
             self._new_stint()
         elif event.action == "stop":
             state.stopping = True
+        elif event.action == "confirm":
+            state.inquiry.confirming = True
         else:
             state.decisions[state.seq] = Decision(state.seq, state.updated_at, event)
             for target in event.targets:
@@ -245,6 +253,8 @@ class _Folder:
             if changed.action in ("approve", "reject", "edit", "grade"):
                 self._review(state.results[target].question)
                 self._overrule(state.results[target])
+            elif changed.action in ("rename", "dismiss", "fund"):
+                state.inquiry.decide(target, [each.event for each in state.in_force(target)])
             else:
                 self._mark(target)
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
-from sea_tui.audit.events import Pick
+from sea_tui.audit.events import Pick, Signal
 from sea_tui.audit.result import Result
 from sea_tui.audit.rules import Rules
 
@@ -17,6 +17,7 @@ Mark = Literal["pruned", "pinned"]
 class Outcome(NamedTuple):
     """A passage's result: askings, or questions where each is asked once, and how many erred.
 
+    On a probe, a miss is an error until further askings say otherwise.
     While a finding awaits review it is no error, so the outcome is a lower bound: enough to make
     a source, but no evidence against the passage's ancestors. `provisional` counts the errors
     that approval would add.
@@ -29,6 +30,24 @@ class Outcome(NamedTuple):
     @property
     def rate(self) -> float:
         return self.errors / self.trials
+
+
+class First(NamedTuple):
+    """A passage's answerable questions, by their first scored asking.
+
+    Only misses are sure to be checked, so a right answer counts even if its question is thrown
+    out. Every sample then loses its bad questions alike, however much of it was looked at.
+    """
+
+    right: int = 0
+    wrong: int = 0
+    declined: int = 0
+
+    def score(self, signal: Signal) -> tuple[int, int]:
+        """Hits, and what they are out of. To decline is neither an error nor a success."""
+        if signal == "errors":
+            return self.wrong, self.right + self.wrong
+        return self.declined, sum(self)
 
 
 class Tally(Struct, array_like=True, gc=False):
@@ -75,6 +94,13 @@ class Node(Struct, omit_defaults=True, gc=False):
     tally: Tally = field(default_factory=Tally)
     busy: bool = True  # the engine has work to do on it
     outcome: Outcome | None = None  # None until all its questions are through
+    first: First | None = None  # None until its first askings are in, and their misses checked
+    pursued: bool = False
+
+    @property
+    def held(self) -> bool:
+        """Whether a miss on it waits to be asked again."""
+        return self.pick.questions > 0 and not self.pursued
 
     @property
     def id(self) -> str:
@@ -98,8 +124,11 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
     tally = Tally()
     errors = trials = provisional = 0
     needs = set()
+    firsts: list[str] = []
     for result in results:
         verdicts = result.verdicts()
+        if result.draft.answerable and (result.status != "rejected" or verdicts[:1] == ["right"]):
+            firsts += verdicts[:1]
         tally.questions += 1
         tally.tested |= any(trial.askings for trial in result.trials.values())
         tally.unscored += len(result.askings) - len(verdicts)
@@ -134,8 +163,12 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
                 provisional += missed
             else:
                 errors += missed
+        elif node.pick.questions and first == ["wrong"]:  # not asked again, or not yet
+            errors, trials = errors + 1, trials + 1
     node.busy = not node.written or bool(needs - {"", "approval"})
-    through = trials and not node.busy and "approval" not in needs
+    settled = node.pursued or not node.busy
+    node.first = First(*map(firsts.count, First._fields)) if settled else None
+    through = trials and settled and "approval" not in needs
     node.outcome = Outcome(errors, trials, provisional) if through else None
     tally.sources = int(node.outcome is not None and node.outcome.rate > threshold)
     node.tally = tally

@@ -52,8 +52,8 @@ def option_order(seed: str, count: int, number: int) -> tuple[int, ...]:
     return orders[number]
 
 
-def settle(result: Result, rules: Rules) -> None:
-    """Set the result's status, and what it needs next."""
+def settle(result: Result, rules: Rules, *, held: bool = False) -> None:
+    """Set the result's status, and what it needs next. A `held` miss is checked, and then waits."""
     question = result.question
     result.review, result.reason = question.review, question.objection
     result.need, result.due = "", 0
@@ -79,6 +79,8 @@ def settle(result: Result, rules: Rules) -> None:
     # Checking a miss before confirming it spares the rephrasing of a bad question.
     suspect = (agreed == "finding" and not due) or (rules.asking == "once" and missed and due)
     wording = question.wording
+    if held and verdicts and question.edited is None:
+        due = 0
     if unjudged:
         result.need, result.due = "judge", due
     elif unchecked and (suspect or (question.sampled and verdicts and not due)):

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from sea_tui.audit.budget import Ledger
 from sea_tui.audit.events import Activity, Decided, EngineEnded, EngineReady
+from sea_tui.audit.leads.record import Inquiry
 from sea_tui.audit.node import Mark, Node, Tally
 from sea_tui.audit.result import Result
 from sea_tui.audit.rules import Rules
@@ -63,6 +64,7 @@ class RunState(Struct, dict=True):
     picked: int = 0
     control_drawn: int = 0  # how far the control arm has read its permutation of the base
     consultations: dict[str, str] = {}
+    inquiry: Inquiry = field(default_factory=Inquiry)
 
     # The engine's agenda. These are ordered sets.
     unwritten: dict[str, None] = {}  # passages
@@ -72,7 +74,7 @@ class RunState(Struct, dict=True):
     steers: dict[int, str] = {}  # decisions that no batch has answered, and their topics
 
     decisions: dict[int, Decision] = {}  # all that can be undone, including those that were
-    decisions_on: dict[str, list[int]] = {}  # by question or passage
+    decisions_on: dict[str, list[int]] = {}  # by question, passage or lead
     marks: dict[str, Mark] = {}
 
     ready: EngineReady | None = None
@@ -85,6 +87,10 @@ class RunState(Struct, dict=True):
     @cached_property
     def rules(self) -> Rules:
         return Rules.of(self.settings)
+
+    def rules_for(self, node: Node) -> Rules:
+        """A probe is asked once, whatever the run's strategy."""
+        return self.rules._replace(asking="once") if node.pick.questions else self.rules
 
     @cached_property
     def unseen_by_dag(self) -> set[str]:
@@ -121,7 +127,7 @@ class RunState(Struct, dict=True):
         return [each for each in self.results.values() if each.status == "finding"]
 
     def in_force(self, target: str) -> list[Decision]:
-        """The decisions on a question or passage that were not undone, oldest first."""
+        """The decisions on one target that were not undone, oldest first."""
         decisions = (self.decisions[each] for each in self.decisions_on.get(target, ()))
         return [decision for decision in decisions if decision.undone_by is None]
 

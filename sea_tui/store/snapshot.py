@@ -17,7 +17,7 @@ _NAME = "snapshot.msgpack"
 @cache
 def _rules_stamp() -> int:
     """Seeds the checksum, so that a snapshot folded by other rules is never trusted."""
-    sources = sorted(Path(audit.__file__).parent.glob("*.py"))
+    sources = sorted(Path(audit.__file__).parent.rglob("*.py"))
     return zlib.crc32(b"".join(source.read_bytes() for source in sources))
 
 

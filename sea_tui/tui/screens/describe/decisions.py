@@ -15,6 +15,7 @@ _DONE = {
     "approve": "approved", "reject": "rejected", "edit": "edited", "prune": "pruned",
     "restore": "restored", "pin": "pinned", "unpin": "unpinned", "steer": "steered to",
     "budget": "set the budget to", "pause": "paused", "resume": "resumed", "stop": "asked to stop",
+    "rename": "renamed", "dismiss": "dismissed", "fund": "sent more budget to",
 }  # fmt: skip
 
 
@@ -25,6 +26,8 @@ def deed(state: RunState, decision: Decided, *, capital: bool = False) -> str:
         subject = describe_caps(decision.caps)
     elif not targets:
         subject = _quoted(decision.text) if decision.text else "the audit"
+    elif trail := state.inquiry.trails.get(targets[0]):
+        subject = _quoted(trail.renamed or trail.name)
     elif targets[0] in state.results:
         stem = state.results[targets[0]].draft.stem
         subject = _quoted(stem) if len(targets) == 1 else counted(len(targets), "question")
