@@ -94,6 +94,11 @@ def open_base(kb: AnyPath) -> Base:
     return Base(folder.absolute())
 
 
+def search(kb: AnyPath, query: str, limit: int) -> list[Record]:
+    """`Base.search` as a function, which `apart` can run."""
+    return open_base(kb).search(query, limit)
+
+
 def build_index(
     sources: AnyPath | Iterable[AnyPath],
     kb: AnyPath,

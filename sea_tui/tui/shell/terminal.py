@@ -1,6 +1,7 @@
 """Terminals that cannot show everything: no colour, sixteen colours, or no UTF-8."""
 
 import codecs
+import locale
 import os
 import re
 import sys
@@ -36,18 +37,9 @@ def terminal_encoding() -> str:
     """What the locale says that the terminal speaks. SEA_ASCII=1 or 0 overrules it."""
     if forced := os.environ.get("SEA_ASCII"):
         return "utf-8" if forced == "0" else "ascii"
-    stream = codecs.lookup(getattr(sys.__stderr__, "encoding", "utf-8")).name
-    if stream != "utf-8":
-        return stream
-    # In the C locale, or one that is not installed, Python turns on its UTF-8 mode and
-    # overwrites LC_CTYPE. Then only the locale's name tells what the user asked for.
-    if not sys.flags.utf8_mode:
-        return stream
-    names = [os.environ.get(each, "") for each in ("LC_ALL", "LC_CTYPE", "LANG")]
-    if names[1] == "C.UTF-8":
-        del names[1]
-    # Containers often set no locale at all, and their terminals speak UTF-8.
-    name = next(filter(None, names), "C.UTF-8")
+    name = locale.getencoding()
+    if sys.flags.utf8_mode:  # as in the C locale or one not installed, which Python then hides
+        name = os.environ.get("LC_ALL") or os.environ.get("LANG") or "utf-8"
     try:
         return codecs.lookup(name.partition("@")[0].rpartition(".")[2]).name
     except LookupError:

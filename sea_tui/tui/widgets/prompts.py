@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 from textual.dom import DOMNode
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Input, OptionList, Static
 
 from sea_tui.errors import BadInput
@@ -23,9 +23,7 @@ CANCEL = Binding(
 _Answer = TypeVar("_Answer")
 
 
-def put(
-    asker: DOMNode, dialog: ModalScreen[_Answer | None], then: Callable[[_Answer], object]
-) -> None:
+def put(asker: DOMNode, dialog: Screen[_Answer | None], then: Callable[[_Answer], object]) -> None:
     """Open `dialog`, and pass on its answer unless it was cancelled."""
 
     def answered(answer: _Answer | None) -> None:
@@ -104,16 +102,20 @@ class Choose(ModalScreen[str | None]):
         Binding("k", "step(-1)", "up", False, id="move.last_choice", tooltip="Move up"),
     ]
 
-    def __init__(self, title: str, hint: str, choices: Sequence[Choice]) -> None:
+    def __init__(
+        self, title: str, hint: str, choices: Sequence[Choice], *, whole: bool = False
+    ) -> None:
+        """A long hint is cut short, unless the person must see it `whole` to choose."""
         super().__init__()
         self._heading, self._hint, self._choices = title, hint, choices
+        self._longest = len(hint) if whole else 600
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = safe_line(self._heading).markup
             box.border_subtitle = "enter choose · esc cancel"
             if self._hint:
-                yield Static(safe(self._hint, longest=600))
+                yield Static(safe(self._hint, longest=self._longest))
             prompts = (
                 Content.assemble((f" {each.key} ", "bold"), " ", safe_line(each.text))
                 for each in self._choices

@@ -7,7 +7,7 @@ from sea_tui.audit.budget import dollars
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.audit.chart import sparkline
 from sea_tui.tui.screens.audit.digest import Digest
-from sea_tui.tui.screens.describe import status
+from sea_tui.tui.screens.run import condition
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.canvas import Canvas
@@ -32,7 +32,7 @@ replies never count as errors. The pass rate is the share of questions that the 
         self._watched, self._digest = watched, digest
 
     def update(self) -> None:
-        self.label(subtitle=one_line(status.activity(self._watched)[:300]))
+        self.label(subtitle=one_line(condition.activity(self._watched)[:300]))
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Content]:
@@ -60,7 +60,7 @@ replies never count as errors. The pass rate is the share of questions that the 
         unpriced = watch.state.ready and watch.state.ready.unpriced
         parts = [
             Content.styled(" · ".join(amounts), "bold") + " " + _bar(used, held, width // 6),
-            None if left is None else Content(f"~{status.duration(left)}"),
+            None if left is None else Content(f"~{condition.duration(left)}"),
             Content.styled("price unknown", WARNING) if unpriced else None,
             _figure("spent", dollars(usd)) if usd and caps.usd is None else None,
             *(_figure(role, dollars(amount)) for role, amount in paid),
@@ -93,13 +93,13 @@ replies never count as errors. The pass rate is the share of questions that the 
         digest, settings = self._digest, self._watched.state.settings
         if settings.retest:
             rate = digest.still_failing
-            return _figure("still wrong", status.interval(rate) if rate else "not known yet")
+            return _figure("still wrong", condition.interval(rate) if rate else "not known yet")
         if settings.search.method.control == "whole":
             unbiased, inflated = digest.search, None
         else:
             unbiased, inflated = digest.control, digest.search
         if unbiased:
-            first = _figure("error rate: random passages", status.interval(unbiased))
+            first = _figure("error rate: random passages", condition.interval(unbiased))
         elif settings.search.method.control == "share" and settings.search.control:
             first = _figure("error rate: random passages", "not known yet")
         else:
@@ -108,15 +108,15 @@ replies never count as errors. The pass rate is the share of questions that the 
         if inflated:
             parts.append(_figure("search", f"{inflated.value:.0%} (inflated)"))
         if human := figures.human_pass_rate(self._watched.state):
-            parts.append(_figure("human pass", status.interval(human)))
+            parts.append(_figure("human pass", condition.interval(human)))
         return fit(parts, width)
 
     def _notices(self, width: int) -> list[Content]:
         rows = self.app.size.height
         keys = key_for(self, "audit.pause"), key_for(self, "audit.budget")
-        halt = status.halt(self._watched, *keys)
+        halt = condition.halt(self._watched, *keys)
         lines = wrap(halt, width) if halt else []
-        warnings = [*self._digest.warnings, *status.money_notes(self._watched)]
+        warnings = [*self._digest.warnings, *condition.money_notes(self._watched)]
         more = Content.styled(f"{key_for(self, 'audit.figures')} for all", MUTED)
         lead = Content.styled("! ", f"bold {WARNING}")
         for count, warning in enumerate(warnings if rows >= _ROOMY else warnings[:_BRIEF_WARNINGS]):

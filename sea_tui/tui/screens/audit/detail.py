@@ -7,9 +7,8 @@ from textual.content import Content
 from sea_tui.audit.node import Node
 from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
-from sea_tui.tui.screens.describe import node as nodes
-from sea_tui.tui.screens.describe import question as questions
-from sea_tui.tui.screens.describe import status
+from sea_tui.tui.screens.audit import passage_lines
+from sea_tui.tui.screens.run import condition, question_lines
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import BLANK, GOOD, HEADING, MUTED, safe, wrap
 from sea_tui.tui.widgets.reader import Page, Reader
@@ -26,12 +25,12 @@ class Detail(Reader):
 
     def show_question(self, question: Result) -> None:
         title = self._watched.state.passage_of(question).title[:200]
-        self.label(one_line(f"Detail · {questions.badge(question).plain} {title}"))
+        self.label(one_line(f"Detail · {question_lines.badge(question).plain} {title}"))
         self.show(question.id, lambda width: self._question(question, width))
 
     def show_node(self, node: Node) -> None:
         self.label(one_line(f"Detail · {node.title[:200]}"))
-        self.show(node.id, lambda width: Page(nodes.account(self._watched, node, width)))
+        self.show(node.id, lambda width: Page(passage_lines.account(self._watched, node, width)))
 
     def show_text(self, text: str) -> None:
         self.label("Detail")
@@ -43,13 +42,13 @@ class Detail(Reader):
 
     def _question(self, question: Result, width: int) -> Page:
         state, evidence = self._watched.state, question.draft.evidence
-        lines = questions.summary(state, question, width)
-        passage = questions.passage_page(state.passage_of(question), evidence, width)
+        lines = question_lines.summary(state, question, width)
+        passage = question_lines.passage_page(state.passage_of(question), evidence, width)
         out_of_sight = len(lines) + 2 + passage.key_lines.stop > self.size.height
         if passage.key_lines and out_of_sight:
-            lines += wrap(safe(f"»{' '.join(evidence.split())}«", questions.EVIDENCE), width)
+            lines += wrap(safe(f"»{' '.join(evidence.split())}«", question_lines.EVIDENCE), width)
         lines += [BLANK, Content.styled("Passage", HEADING), *passage.lines]
-        return Page(lines + questions.record(state, question, width))
+        return Page(lines + question_lines.record(state, question, width))
 
     def _progress(self, width: int) -> Page:
         state = self._watched.state
@@ -73,4 +72,4 @@ class Detail(Reader):
 
     def _doing(self) -> str:
         waited = max(0.0, time.time() - self._watched.state.stint.at)
-        return " · ".join(filter(None, [status.activity(self._watched), f"{waited:.0f} s"]))
+        return " · ".join(filter(None, [condition.activity(self._watched), f"{waited:.0f} s"]))

@@ -10,10 +10,10 @@ from sea_tui.audit import figures
 from sea_tui.audit.budget import dollars
 from sea_tui.tui.screens.audit.chart import Chart
 from sea_tui.tui.screens.audit.digest import Digest
-from sea_tui.tui.screens.describe import status
-from sea_tui.tui.screens.describe.decisions import deed, signed
+from sea_tui.tui.screens.run import condition
+from sea_tui.tui.screens.run.decision_lines import deed, signed
 from sea_tui.tui.screens.run.header import Header
-from sea_tui.tui.screens.run.screen import RunScreen
+from sea_tui.tui.screens.run.live_screen import LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.lines import BLANK, HEADING, WARNING, safe_line, wrap
@@ -23,7 +23,7 @@ from sea_tui.wording import counted
 _DECISIONS = 100  # the latest
 
 
-class FiguresScreen(RunScreen):
+class FiguresScreen(LiveScreen):
     DEFAULT_CSS = "FiguresScreen Chart { height: 2fr; } FiguresScreen Reader { height: 3fr; }"
     HELP_TITLE = "Chart and figures"
     BINDINGS = [
@@ -50,12 +50,12 @@ class FiguresScreen(RunScreen):
         self._digest.update()
         self.query_one(Header).redraw()
         self.query_one(Chart).redraw()
-        self.query_one(Reader).label(subtitle=self.said)
+        self.query_one(Reader).label(subtitle=self.recorder.said)
         self.query_one(Reader).show("figures", self._page)
 
     def _page(self, width: int) -> Page:
-        state, halt = self.state, status.halt(self.watched)
-        warnings = [*self._digest.warnings, *status.money_notes(self.watched)]
+        state, halt = self.state, condition.halt(self.watched)
+        warnings = [*self._digest.warnings, *condition.money_notes(self.watched)]
         rejections = figures.rejections(state).most_common()
         decided = [
             signed(each, deed(state, each.event)).append_text(
@@ -114,7 +114,7 @@ class FiguresScreen(RunScreen):
         }
         for name, rate in rates.items():
             if rate:
-                lines.append(f"{name}: {status.interval(rate)} of {rate.count:,.0f}")
+                lines.append(f"{name}: {condition.interval(rate)} of {rate.count:,.0f}")
         if not state.rules.rephrases:
             lines.append("a question's askings share one wording: none was rephrased")
         return lines

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import time
+from functools import partial
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -12,6 +13,7 @@ from textual.widgets import Input
 
 from sea_tui.audit.events import Decided
 from sea_tui.audit.result import Result
+from sea_tui.tui.screens.audit import passage_lines, steering
 from sea_tui.tui.screens.audit.budget_pane import BudgetPane
 from sea_tui.tui.screens.audit.chart import Chart
 from sea_tui.tui.screens.audit.dag_tree import DagTree
@@ -19,17 +21,16 @@ from sea_tui.tui.screens.audit.detail import Detail
 from sea_tui.tui.screens.audit.digest import Digest
 from sea_tui.tui.screens.audit.feed import VERDICTS, Filter
 from sea_tui.tui.screens.audit.figures_screen import FiguresScreen
-from sea_tui.tui.screens.audit.steering import Steering
 from sea_tui.tui.screens.audit.stream import Stream
-from sea_tui.tui.screens.describe import node as nodes
 from sea_tui.tui.screens.results import menu
 from sea_tui.tui.screens.review import queue
 from sea_tui.tui.screens.review.screen import ReviewScreen
+from sea_tui.tui.screens.run import judging
 from sea_tui.tui.screens.run.header import Header
-from sea_tui.tui.screens.run.judging import Reviewing
-from sea_tui.tui.screens.run.screen import RunScreen
+from sea_tui.tui.screens.run.live_screen import UNDO, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
+from sea_tui.tui.shell.messages import Leave
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import Choice, Choose, Field, put
 
@@ -37,7 +38,7 @@ _TYPING_PAUSE = 0.15  # seconds before a text filter applies
 _FILTER_KEYS = "aftndurp"
 
 
-class AuditScreen(Steering):
+class AuditScreen(LiveScreen):
     DEFAULT_CSS = """
     AuditScreen #lists { height: 1fr; min-height: 3; }
     AuditScreen #lower { height: 1fr; min-height: 3; }
@@ -55,10 +56,9 @@ class AuditScreen(Steering):
     AUTO_FOCUS = "Stream"
     HELP_TITLE = "Audit"
     BINDINGS = [
-        # Inherited, and repeated so that the help lists the most used first.
-        *Reviewing.BINDINGS,
-        *RunScreen.BINDINGS,
-        *Steering.BINDINGS,
+        *judging.BINDINGS,
+        UNDO,  # here, so that the help lists the most used first
+        *steering.BINDINGS,
         Binding("v", "review", "review", id="audit.review",
                 tooltip="Review the questions that wait, or else the findings"),
         Binding("V", "spot_check", "spot check", id="audit.spot_check",
@@ -80,11 +80,13 @@ class AuditScreen(Steering):
                 tooltip="Open the results: weak areas, retest, compare, report and export"),
         *menu.BINDINGS,
     ]  # fmt: skip
-    WRITES = Steering.WRITES | {"spot_check"}
+    WRITES = {"undo", "judge", "steer", "spot_check"}
 
     def __init__(self, watched: Watch) -> None:
         super().__init__(watched)
         watched.take_changes()
+        self.judging = judging.Judging(self.recorder, self)
+        self.steering = steering.Steering(self.recorder, self.take_passage)
         self.digest = Digest(self.state)
         self.header, self.budget = Header(watched), BudgetPane(watched, self.digest)
         self.dag_tree, self.stream = DagTree(watched), Stream(watched)
@@ -133,7 +135,7 @@ class AuditScreen(Steering):
         self._paint_detail()
 
     def _paint_detail(self) -> None:
-        self.detail.label(subtitle=self.said)
+        self.detail.label(subtitle=self.recorder.said)
         if self._on_tree and (node := self.dag_tree.node):
             self.detail.show_node(node)
         elif self._on_tree and self.dag_tree.rows:
@@ -179,17 +181,23 @@ class AuditScreen(Steering):
 
     def take_question(self) -> Result | None:
         if self._on_tree or not self.stream.selected:
-            self.say(f"Select a question first; {key_for(self, 'move.next_pane')} changes pane")
+            self.recorder.say(
+                f"Select a question first; {key_for(self, 'move.next_pane')} changes pane"
+            )
             return None
         self.stream.hold()
         return self.state.results[self.stream.selected]
 
     def take_passage(self) -> str | None:
         if not self._on_tree:
-            return super().take_passage()
+            question = self.take_question()
+            return question.passage if question else None
         if not (node := self.dag_tree.node):
-            self.say("Select a passage first")
+            self.recorder.say("Select a passage first")
         return node.id if node else None
+
+    def is_spot_check(self, question: Result) -> bool:
+        return False
 
     def move_on(self) -> None:
         if not self._on_tree:
@@ -202,12 +210,21 @@ class AuditScreen(Steering):
             elif self._on_tree:
                 self.dag_tree.select(target)
 
+    def action_judge(self, what: str, *how: object) -> None:
+        getattr(self.judging, what)(*how)
+
+    def action_steer(self, what: str, *how: object) -> None:
+        getattr(self.steering, what)(*how)
+
+    def action_leave(self) -> None:
+        self.steering.ask_to_leave(partial(self.app.post_message, Leave()))
+
     def action_copy(self) -> None:
         if self._on_tree and (node := self.dag_tree.node):
-            self.sea.copy(nodes.as_text(node))
-            self.say("Copied the passage")
+            self.app.copy_to_clipboard(passage_lines.as_text(node))
+            self.recorder.say("Copied the passage")
         else:
-            super().action_copy()
+            self.judging.copy()
 
     def action_review(self) -> None:
         self.app.push_screen(ReviewScreen(self.watched, queue.waiting(self.state)))
@@ -232,7 +249,7 @@ class AuditScreen(Steering):
                 self.minimize()
                 self.dag_tree.focus()
             else:
-                self.say("Its passage has not been tested yet")
+                self.recorder.say("Its passage has not been tested yet")
 
     def action_find(self) -> None:
         if self.maximized is not self.stream:

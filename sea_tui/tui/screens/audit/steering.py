@@ -2,10 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from pathlib import Path
 from typing import Literal
 
-from textual import work
 from textual.binding import Binding
 
 from sea_tui.audit import decisions
@@ -13,146 +11,161 @@ from sea_tui.audit.budget import describe_caps, dollars, parse_caps, with_caps
 from sea_tui.audit.events import Decided
 from sea_tui.audit.settings import Caps
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.store.run import Run
-from sea_tui.tui.screens.run.judging import Reviewing
+from sea_tui.tui.screens.run.recorder import Recorder
+from sea_tui.tui.shell.messages import tell
 from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
 from sea_tui.wording import counted
 
+# For a screen whose `action_steer` passes them to `Steering`, and that has `action_leave`.
+BINDINGS = [
+    Binding("p", "steer('mark', 'prune')", "prune", id="audit.prune",
+            tooltip="Prune the passage, so that it leads nowhere new"),
+    Binding("P", "steer('mark_branch', 'prune')", "prune branch", id="audit.prune_branch",
+            tooltip="Prune the passage and all its descendants"),
+    Binding("s", "steer('mark', 'restore')", "restore", id="audit.restore",
+            tooltip="Restore the pruned passage"),
+    Binding("S", "steer('mark_branch', 'restore')", "restore branch", id="audit.restore_branch",
+            tooltip="Restore the passage and all its descendants"),
+    Binding("i", "steer('mark', 'pin')", "pin", id="audit.pin",
+            tooltip="Pin the passage against automatic pruning, or unpin it"),
+    Binding("t", "steer('topic')", "topic", id="audit.steer",
+            tooltip="Search the knowledge base, and send the audit to a topic"),
+    Binding("b", "steer('budget')", "budget", id="audit.budget", tooltip="Change the budget"),
+    Binding("space", "steer('pause')", "pause", id="audit.pause",
+            tooltip="Pause or resume the audit"),
+    Binding("Q", "steer('stop')", "stop", id="audit.stop", tooltip="Stop the audit"),
+    Binding("q", "leave", "leave", id="audit.leave",
+            tooltip="Leave: detach from the audit, or stop it"),
+]  # fmt: skip
 
-class Steering(Reviewing):
-    BINDINGS = [
-        Binding("p", "mark('prune')", "prune", id="audit.prune",
-                tooltip="Prune the passage, so that it leads nowhere new"),
-        Binding("P", "mark('prune', True)", "prune branch", id="audit.prune_branch",
-                tooltip="Prune the passage and all its descendants"),
-        Binding("s", "mark('restore')", "restore", id="audit.restore",
-                tooltip="Restore the pruned passage"),
-        Binding("S", "mark('restore', True)", "restore branch", id="audit.restore_branch",
-                tooltip="Restore the passage and all its descendants"),
-        Binding("i", "mark('pin')", "pin", id="audit.pin",
-                tooltip="Pin the passage against automatic pruning, or unpin it"),
-        Binding("t", "steer", "topic", id="audit.steer",
-                tooltip="Search the knowledge base, and send the audit to a topic"),
-        Binding("b", "budget", "budget", id="audit.budget", tooltip="Change the budget"),
-        Binding("space", "pause", "pause", id="audit.pause", tooltip="Pause or resume the audit"),
-        Binding("Q", "stop", "stop", id="audit.stop", tooltip="Stop the audit"),
-        Binding("q", "leave", "leave", id="audit.leave",
-                tooltip="Leave: detach from the audit, or stop it"),
-    ]  # fmt: skip
-    WRITES = Reviewing.WRITES | {"mark", "steer", "budget", "pause", "stop"}
 
-    leaving = False  # the person is being asked how
-    _starting = False
+class Steering:
+    def __init__(self, recorder: Recorder, take_passage: Callable[[], str | None]) -> None:
+        self._watched, self._state = recorder.watched, recorder.watched.state
+        self._screen, self._decide, self._say = recorder.screen, recorder.decide, recorder.say
+        self._take_passage = take_passage
+        self._starting = False
+        self.leaving = False  # the person is being asked how
 
-    def action_mark(self, action: Literal["prune", "restore", "pin"], branch: bool = False) -> None:
-        if not (passage := self.take_passage()):
+    def mark(self, action: Literal["prune", "restore", "pin"]) -> None:
+        if not (passage := self._take_passage()):
             return
-        mark = self.state.marks.get(passage)
+        mark = self._state.marks.get(passage)
         if action == "pin" and mark == "pinned":
-            self.decide(decisions.mark, "unpin", passage)
-        elif branch:
-            self.decide(decisions.mark, action, passage, branch=True)
+            self._decide(decisions.mark, "unpin", passage)
         elif action == "prune" and mark == "pruned":
-            self.say("That passage is pruned already")
-        elif action == "restore" and self.state.dag.standing(passage) not in ("pruned", "weak"):
-            self.say("That passage is not pruned")
+            self._say("That passage is pruned already")
+        elif action == "restore" and self._state.dag.standing(passage) not in ("pruned", "weak"):
+            self._say("That passage is not pruned")
         else:
-            self.decide(decisions.mark, action, passage)
+            self._decide(decisions.mark, action, passage)
 
-    def action_steer(self) -> None:
+    def mark_branch(self, action: Literal["prune", "restore"]) -> None:
+        if passage := self._take_passage():
+            self._decide(decisions.mark, action, passage, branch=True)
+
+    def topic(self) -> None:
         from sea_tui.tui.screens.audit.topic_dialog import TopicDialog
 
         def send(topic: str) -> None:
-            if self.decide(decisions.steer, topic) and not self.watched.alive:
-                self.sea.tell("The audit goes to that topic once it is resumed.")
+            if self._decide(decisions.steer, topic) and not self._watched.alive:
+                tell(self._screen, "The audit goes to that topic once it is resumed.")
 
-        if self.state.settings.retest:
-            self.say("A retest asks fixed questions, so it cannot be steered")
+        if self._state.settings.retest:
+            self._say("A retest asks fixed questions, so it cannot be steered")
         else:
-            base = self.state.ready.base if self.state.ready else ""
-            put(self, TopicDialog(base, self.state.nodes), send)
+            base = self._state.ready.base if self._state.ready else ""
+            put(self._screen, TopicDialog(base, self._state.nodes), send)
 
-    def action_budget(self) -> None:
-        ledger, ended = self.state.ledger, not self.watched.alive
+    def budget(self) -> None:
+        ledger, ended = self._state.ledger, not self._watched.alive
         spent = f"{dollars(ledger.usd)} and " * bool(ledger.usd) + counted(
             ledger.testee_calls, "call"
         )
-        hint = f"Spent so far: {spent}, of {describe_caps(self.state.caps)}.\nGive the new total"
+        hint = f"Spent so far: {spent}, of {describe_caps(self._state.caps)}.\nGive the new total"
         hint += ", and the audit resumes." if ended else "."
         ask = Ask("Budget", hint, placeholder="5usd, 2000calls, or both", check=self._check_budget)
-        put(self, ask, self._set_budget)
+        put(self._screen, ask, self._set_budget)
 
     def _check_budget(self, amount: str) -> None:
         caps = parse_caps(amount)
-        decisions.budget(self.state, self.watched.who, caps)
-        if not self.watched.alive and self._spent(with_caps(self.state.caps, caps)):
+        decisions.budget(self._state, self._watched.who, caps)
+        if not self._watched.alive and self._spent(with_caps(self._state.caps, caps)):
             raise BadInput("that much is spent already; the amount is the total, not an addition")
 
     def _set_budget(self, amount: str) -> None:
-        self.watched.poll()
-        if self.watched.alive:
-            self.decide(decisions.budget, parse_caps(amount))
+        self._watched.poll()
+        if self._watched.alive:
+            self._decide(decisions.budget, parse_caps(amount))
         else:
             self._start_engine(parse_caps(amount))
 
     def _spent(self, caps: Caps) -> bool:
-        return self.state.ledger.calls_left(caps) < 1 or self.state.ledger.usd_left(caps) <= 0
+        return self._state.ledger.calls_left(caps) < 1 or self._state.ledger.usd_left(caps) <= 0
 
-    def action_pause(self) -> None:
-        self.watched.poll()
-        match self.watched.condition:
+    def pause(self) -> None:
+        self._watched.poll()
+        match self._watched.condition:
             case "running":
                 self._order("pause")
             case "paused":
                 self._order("resume")
             case "finished":
-                self.action_budget()
+                self.budget()
             case _:
                 self._start_engine(None)
 
     def _order(self, action: Literal["pause", "resume", "stop"]) -> bool:
-        return bool(self.decide(lambda _, who: Decided(action, who)))
+        return bool(self._decide(lambda _, who: Decided(action, who)))
 
-    @work
-    async def _start_engine(self, caps: Caps | None) -> None:
-        if self._starting:
-            return
-        self._starting = True
-        self.say("Starting the engine…")
+    def _start_engine(self, caps: Caps | None) -> None:
+        if not self._starting:
+            self._starting = True
+            self._screen.run_worker(self._resume(caps))
+
+    async def _resume(self, caps: Caps | None) -> None:
+        from sea_tui.api import jobs
+
+        self._say("Starting the engine…")
         try:
-            await asyncio.to_thread(_spawn, self.watched.run.folder, caps)
+            job = await asyncio.to_thread(jobs.resume, self._watched.run.folder, budget=caps)
+            if await self._agreed(job.notices()):
+                await asyncio.to_thread(job.detach)
         except (SeaError, OSError) as error:
-            self.sea.tell(f"The audit was not resumed: {error}", "error")
+            tell(self._screen, f"The audit was not resumed: {error}", "error")
         self._starting = False
-        self.watched.poll()
-        self.say("Resumed the audit" if self.watched.alive else "")
+        self._watched.poll()
+        self._say("Resumed the audit" if self._watched.alive else "")
 
-    def action_stop(self) -> None:
-        if not self.watched.alive:
-            self.say("The audit is not running")
+    async def _agreed(self, notices: list[str]) -> bool:
+        """The run may be someone else's, so one key must not start what its config names."""
+        choices = [Choice("resume", "Resume it", "r"), Choice("", "Leave it as it is", "l")]
+        ask = Choose("Resume the audit?", "\n".join(notices), choices, whole=True)
+        return not notices or bool(await self._screen.app.push_screen_wait(ask))
+
+    def stop(self) -> None:
+        if not self._watched.alive:
+            self._say("The audit is not running")
             return
         hint = "The calls in flight are finished and kept, and the run can be resumed later."
         choices = [Choice("stop", "Stop it", "s"), Choice("", "Carry on", "c")]
         put(
-            self,
+            self._screen,
             Choose("Stop the audit?", hint, choices),
             lambda stop: stop and self._order("stop"),
         )
 
-    def action_leave(self) -> None:
-        self.ask_to_leave(self.sea.go_back)
-
-    def ask_to_leave(self, leave: Callable[[], None]) -> None:
-        watch = self.watched
+    def ask_to_leave(self, leave: Callable[[], object]) -> None:
+        watch = self._watched
         watch.poll()
-        if not watch.alive or watch.run.read_only or self.state.stopping:
+        if not watch.alive or watch.run.read_only or self._state.stopping:
             leave()
             return
 
         def chosen(how: str | None) -> None:
             self.leaving = False
             if how == "detach" or (how == "stop" and self._order("stop")):
-                self.app.call_later(leave)
+                self._screen.app.call_later(leave)
 
         going = (
             "stays paused" if watch.condition == "paused" else "keeps running, within its budget"
@@ -162,11 +175,4 @@ class Steering(Reviewing):
             Choice("stop", "Stop the audit; it can be resumed later", "s"),
         ]
         self.leaving = True
-        self.app.push_screen(Choose("Leave", "", choices), chosen)
-
-
-def _spawn(folder: Path, caps: Caps | None) -> None:
-    from sea_tui.engine import launch
-
-    with Run(folder) as run:
-        launch.spawn(run, caps)
+        self._screen.app.push_screen(Choose("Leave", "", choices), chosen)

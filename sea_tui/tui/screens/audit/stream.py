@@ -10,7 +10,7 @@ from textual.message import Message
 
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.audit.feed import Feed, Filter
-from sea_tui.tui.screens.describe import question as describe
+from sea_tui.tui.screens.run import question_lines
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.rows import Rows
@@ -27,7 +27,7 @@ class Stream(Rows):
                 tooltip="Open the question with its whole passage"),
     ]  # fmt: skip
     HELP_TITLE = "Questions"
-    HELP = describe.LEGEND
+    HELP = question_lines.LEGEND
 
     class Opened(Message):
         """The person wants a closer look at the selected question."""
@@ -111,7 +111,7 @@ class Stream(Rows):
 
     def row(self, id: str, width: int) -> Content:
         state = self._watched.state
-        return describe.row(state, state.results[id], width, self._watched.alive)
+        return question_lines.row(state, state.results[id], width, self._watched.alive)
 
     def empty_text(self) -> str:
         if self.filter == Filter():

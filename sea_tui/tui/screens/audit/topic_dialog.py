@@ -1,8 +1,5 @@
 """Searches the knowledge base, to send the audit to a topic."""
 
-import asyncio
-import contextlib
-import sys
 from collections.abc import Container
 
 import msgspec
@@ -14,6 +11,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from sea_tui.api import bases
+from sea_tui.api.apart import apart
 from sea_tui.audit.values import Passage
 from sea_tui.errors import SeaError
 from sea_tui.tui.widgets.lines import BAD, MUTED, safe, safe_line
@@ -27,22 +26,7 @@ async def search(base: str, query: str) -> list[Passage]:
     """In a process of its own, which keeps the index and the embedder out of the viewer."""
     if not base:
         raise SeaError("the engine has not opened a knowledge base yet")
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "sea_tui", "kb", "search", "--json", f"--limit={_HITS}"),
-        *("--", base, query),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
-    )
-    try:
-        output, errors = await process.communicate()
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            process.kill()
-    if process.returncode:
-        cause = errors.decode(errors="replace").strip().rpartition("\n")[2].removeprefix("sea: ")
-        raise SeaError(cause or f"it ended with status {process.returncode}")
-    return msgspec.json.decode(output, type=list[Passage])
+    return msgspec.convert(await apart(bases.search, base, query, _HITS), list[Passage])
 
 
 class TopicDialog(ModalScreen[str | None]):

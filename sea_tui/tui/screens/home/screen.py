@@ -2,8 +2,8 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from textual import on, work
@@ -22,13 +22,11 @@ from sea_tui.tui.screens.home.run_list import Headings, RunList
 from sea_tui.tui.screens.results import menu
 from sea_tui.tui.screens.run_summaries import Summaries, Summary, Unreadable
 from sea_tui.tui.shell.keymap import key_for
+from sea_tui.tui.shell.messages import open_run
 from sea_tui.tui.widgets.fields import Buttons, Entry, Row, Title
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import put
 from sea_tui.tui.widgets.reader import Page, Reader
-
-if TYPE_CHECKING:
-    from sea_tui.tui.app import SeaApp
 
 _WELCOME = """\
 [b $text-primary]Find what a language model does not know.[/]
@@ -75,8 +73,6 @@ class HomeScreen(Screen[None]):
         "An audit runs by itself, so you can quit and come back. One marked interrupted "
         "lost its engine, and resumes where it was."
     )
-
-    app: "SeaApp"
 
     def __init__(self) -> None:
         super().__init__()
@@ -184,7 +180,7 @@ class HomeScreen(Screen[None]):
 
     @on(RunList.Chosen)
     def action_open(self) -> None:
-        self.app.open_run(self._entry)
+        open_run(self, self._entry)
 
     def action_results(self) -> None:
         menu.choose(self, self._entry)
@@ -196,7 +192,7 @@ class HomeScreen(Screen[None]):
         from sea_tui.tui.screens.home.resume import ResumeDialog
 
         if isinstance(self._known, Summary):
-            put(self, ResumeDialog(self._entry, self._known), self.app.open_run)
+            put(self, ResumeDialog(self._entry, self._known), partial(open_run, self))
 
     def action_new(self) -> None:
         self._set_up(None)
@@ -208,11 +204,7 @@ class HomeScreen(Screen[None]):
     def _set_up(self, like: Settings | None) -> None:
         from sea_tui.tui.screens.home.new_audit import NewAuditScreen
 
-        def started(folder: Path | None) -> None:
-            if folder:
-                self.app.open_run(folder)
-
-        self.app.push_screen(NewAuditScreen(like), started)
+        put(self, NewAuditScreen(like), partial(open_run, self))
 
     def action_find(self) -> None:
         self.add_class("-finding")

@@ -7,8 +7,9 @@ from pathlib import Path
 from textual.binding import Binding
 from textual.content import Content
 
+from sea_tui.api import analyses
+from sea_tui.api.apart import apart
 from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
-from sea_tui.tui.screens.results.command import sea_json
 from sea_tui.tui.screens.results.summarise import SummariseDialog
 from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, safe, safe_line, wrap
 from sea_tui.tui.widgets.prompts import put
@@ -43,7 +44,7 @@ class AreasScreen(Browser):
         self._order = "overall"
 
     async def load(self) -> None:
-        self._take(await sea_json("areas", self._folder))
+        self._take(await apart(analyses.areas, self._folder))
 
     def _take(self, found: Json) -> None:
         self._found = found

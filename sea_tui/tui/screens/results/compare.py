@@ -7,10 +7,11 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.content import Content
 
+from sea_tui.api import analyses
+from sea_tui.api.apart import apart
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
-from sea_tui.tui.screens.results.command import sea_json
 from sea_tui.tui.screens.results.other_runs import OtherRuns
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.lines import BLANK, GOOD, MUTED, safe_line, wrap
@@ -53,7 +54,7 @@ class CompareScreen(Browser):
         self._runs = runs
 
     async def load(self) -> None:
-        found = await sea_json("compare", *self._runs)
+        found = await apart(analyses.compare_runs, self._runs)
         parts = [Part(Content("Overview"), "Overview", partial(_overview, found))]
         for pair in found["pairs"]:
             title = f"{_number(pair['first'])} and {_number(pair['second'])}"

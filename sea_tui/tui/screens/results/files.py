@@ -1,10 +1,11 @@
-"""The dialogs that write a report or an export. Each gives back what its command said."""
+"""The dialogs that write a report or an export. Each gives back what to tell the person."""
 
 from pathlib import Path
 
 from textual.app import ComposeResult
 
-from sea_tui.tui.screens.results.command import sea
+from sea_tui.api import analyses, exporting
+from sea_tui.api.apart import apart
 from sea_tui.tui.screens.results.other_runs import OtherRuns
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Radio, Row
@@ -18,7 +19,6 @@ _FORMATS = {
     "lm-eval": "A folder with tasks for lm-evaluation-harness.",
     "promptfoo": "A folder with a config for promptfoo.",
 }
-_FILES = ("jsonl", "csv", "graphml")
 _QUESTIONS = {
     "all": "Every question. Rejected ones stay out of the tasks.",
     "findings": "Only the questions that the testee reliably gets wrong.",
@@ -40,7 +40,7 @@ class ReportDialog(Dialog[str]):
 
     async def perform(self) -> str:
         path = self.query_one(Target).confirmed()
-        await sea("report", *self.query_one(OtherRuns).chosen, "--out", path)
+        await apart(analyses.write_report, self.query_one(OtherRuns).chosen, path)
         return f"Wrote {path}"
 
 
@@ -65,7 +65,7 @@ class ExportDialog(Dialog[str]):
 
     def _suggestion(self) -> str:
         kind = self._format.value
-        return f"{self._folder.name}{'.' if kind in _FILES else '-'}{kind}"
+        return f"{self._folder.name}{'.' if kind in exporting.FILES else '-'}{kind}"
 
     def on_radio_changed(self) -> None:
         if self._target.value == self._suggested:
@@ -73,9 +73,12 @@ class ExportDialog(Dialog[str]):
             self._suggested = self._target.value
 
     async def perform(self) -> str:
-        path = self._target.confirmed()
-        filters = ["--findings-only"] * (self._questions.value == "findings")
-        filters += ["--approved-only"] * (self._review.value == "approved")
-        kind = self._format.value
-        output = await sea("export", self._folder, "--format", kind, "--out", path, *filters)
-        return output.stderr or f"Wrote {path}"
+        said: str = await apart(
+            exporting.export,
+            self._folder,
+            self._target.confirmed(),
+            format=self._format.value,
+            findings_only=self._questions.value == "findings",
+            approved_only=self._review.value == "approved",
+        )
+        return said

@@ -3,16 +3,14 @@
 import asyncio
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
+from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 
 from sea_tui.tui.shell.keymap import key_for
+from sea_tui.tui.shell.messages import open_run, tell
 from sea_tui.tui.widgets.prompts import Choice, Choose, put
-
-if TYPE_CHECKING:
-    from sea_tui.tui.app import SeaApp
 
 _RESULTS = {
     "areas": ("W", "weak areas", "Weak areas: the findings in named clusters"),
@@ -45,13 +43,13 @@ def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> No
     from sea_tui.tui.screens.results.compare import CompareDialog, CompareScreen
     from sea_tui.tui.screens.results.files import ExportDialog, ReportDialog
 
-    app = cast("SeaApp", asker.app)
+    app = asker.app
     if name == "areas":
         app.push_screen(AreasScreen(folder, read_only))
     elif name == "compare":
         put(asker, CompareDialog(folder), lambda runs: app.push_screen(CompareScreen(runs)))
     elif name == "retest" and read_only:
-        app.tell("A retest would spend money, and this run was opened read-only.", "warning")
+        tell(app, "A retest would spend money, and this run was opened read-only.", "warning")
     elif name == "retest":
         asker.run_worker(_retest(app, folder), group="retest", exclusive=True)
     else:
@@ -59,24 +57,24 @@ def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> No
         put(asker, dialog, partial(_written, app))
 
 
-def _written(app: "SeaApp", said: str) -> None:
+def _written(app: App[object], said: str) -> None:
     """A task's message ends in the command that runs it, which must not fade away."""
     _, has_command, command = said.rpartition("\n")
     if has_command:
         choices = [Choice(command.strip(), "Copy the command", "y")]
-        put(app, Choose("Exported", said, choices), app.copy)
+        put(app, Choose("Exported", said, choices), app.copy_to_clipboard)
     else:
-        app.tell(said)
+        tell(app, said)
 
 
-async def _retest(app: "SeaApp", folder: Path) -> None:
+async def _retest(app: App[object], folder: Path) -> None:
     from sea_tui.tui.screens.results.retest import RetestDialog
     from sea_tui.tui.screens.run_summaries import Unreadable, summarise
 
     summary = await asyncio.to_thread(summarise, folder)
     if isinstance(summary, Unreadable):
-        app.tell(summary.reason, "error")
+        tell(app, summary.reason, "error")
     elif not summary.findings:
-        app.tell("This run has no findings to retest.", "warning")
+        tell(app, "This run has no findings to retest.", "warning")
     else:
-        put(app, RetestDialog(folder, summary), app.open_run)
+        put(app, RetestDialog(folder, summary), partial(open_run, app))

@@ -1,18 +1,17 @@
 """Asks which LLM describes the weak areas, and for how much."""
 
-import tempfile
 from pathlib import Path
 
-import tomli_w
 from textual.app import ComposeResult
 
+from sea_tui.api import analyses
+from sea_tui.api.apart import apart
 from sea_tui.audit.settings import CLOZE
 from sea_tui.errors import SeaError
 from sea_tui.store import config
 from sea_tui.store.run import CONFIG
 from sea_tui.tui.screens.forms.model_fields import ModelFields
 from sea_tui.tui.screens.results.browser import Json
-from sea_tui.tui.screens.results.command import sea_json
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Entry, Mistake, Row
 
@@ -43,11 +42,8 @@ class SummariseDialog(Dialog[Json]):
             raise Mistake("writer.model", "name an LLM")
         if (usd := self._usd.dollars()) is None:
             raise Mistake("usd", "state a budget")
-        with tempfile.NamedTemporaryFile(suffix=".toml") as file:
-            file.write(tomli_w.dumps({"generator": writer}).encode())
-            file.flush()
-            flags = "--summarise", f"--budget={usd:f}usd", f"--config={file.name}"
-            found: Json = await sea_json("areas", self._folder, *flags)
+        flags = {"budget": f"{usd:f}usd", "config": {"generator": writer}}
+        found: Json = await apart(analyses.areas, self._folder, summarise=True, **flags)
         return found
 
 

@@ -9,12 +9,11 @@ from sea_tui.audit import figures
 from sea_tui.audit.events import Decided
 from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
-from sea_tui.tui.screens.describe import question as describe
-from sea_tui.tui.screens.describe.status import interval
 from sea_tui.tui.screens.review.queue import Queue
+from sea_tui.tui.screens.run import judging, question_lines
+from sea_tui.tui.screens.run.condition import interval
 from sea_tui.tui.screens.run.header import Header
-from sea_tui.tui.screens.run.judging import Reviewing
-from sea_tui.tui.screens.run.screen import WIDE
+from sea_tui.tui.screens.run.live_screen import WIDE, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.canvas import Canvas
@@ -47,7 +46,7 @@ class Score(Canvas):
         return [fit(parts, width, " · ")]
 
 
-class ReviewScreen(Reviewing):
+class ReviewScreen(LiveScreen):
     DEFAULT_CSS = """
     ReviewScreen #passage { height: 1fr; }
     ReviewScreen.-wide #both { layout: horizontal; }
@@ -65,11 +64,13 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         Binding("left,h,N", "step(-1)", "previous", id="review.previous",
                 tooltip="Go back to the previous question"),
         Binding("escape,q", "back", "back", id="review.back", tooltip="Go back to the audit"),
+        *judging.BINDINGS,
     ]  # fmt: skip
+    WRITES = {"undo", "judge"}
 
     def __init__(self, watched: Watch, queue: Queue) -> None:
         super().__init__(watched)
-        self.queue = queue
+        self.queue, self.judging = queue, judging.Judging(self.recorder, self)
         self._shown: Result | None = None
         self._header, self._score = Header(watched), Score(watched, queue)
         self._question = Reader("Question", id="question")
@@ -101,7 +102,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         question = self._shown = self.queue.current()
         self._header.redraw()
         self._score.redraw()
-        self._passage.label(subtitle=self.said)
+        self._passage.label(subtitle=self.recorder.said)
         if question is None:
             self._question.label("Question")
             self._question.show(None, self._nothing_left)
@@ -116,12 +117,12 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         siblings = self.state.nodes[passage.id].questions
         place = f"question {siblings.index(question.id) + 1} of its {len(siblings)}"
         self._passage.label(one_line(f"Passage · {place} · {origin[:200]}".rstrip("· ")))
-        self._passage.show(question.id, lambda w: describe.passage_page(passage, evidence, w))
+        self._passage.show(question.id, lambda w: question_lines.passage_page(passage, evidence, w))
 
     def _make_room(self, question: Result) -> None:
         """Stacked, the panes keep their sizes from one question to the next unless one is long."""
         width, height = self.app.size
-        needed = len(describe.summary(self.state, question, width - 4)) + 2
+        needed = len(question_lines.summary(self.state, question, width - 4)) + 2
         rows = min(max(needed, height * 5 // 12), height * 2 // 3)
         self._question.styles.height = "1fr" if width >= WIDE else rows
 
@@ -131,7 +132,8 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
     def _about(self, question: Result, width: int) -> Page:
         state = self.state
         return Page(
-            describe.summary(state, question, width) + describe.record(state, question, width)
+            question_lines.summary(state, question, width)
+            + question_lines.record(state, question, width)
         )
 
     def _nothing_left(self, width: int) -> Page:
@@ -147,6 +149,9 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
     def take_question(self) -> Result | None:
         return self._shown
 
+    def take_passage(self) -> str | None:
+        return self._shown.passage if self._shown else None
+
     def is_spot_check(self, question: Result) -> bool:
         return self.queue.is_random and question.id in self.queue.drawn
 
@@ -159,9 +164,15 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         if targets:
             self.queue.go_to(next((each for each in self.queue.met if each in targets), targets[0]))
 
+    def action_judge(self, what: str, *how: object) -> None:
+        getattr(self.judging, what)(*how)
+
+    def action_copy(self) -> None:
+        self.judging.copy()
+
     def action_step(self, by: int) -> None:
         self.queue.step(by)
-        self.say("")
+        self.recorder.say("")
 
     def action_back(self) -> None:
         self.dismiss()

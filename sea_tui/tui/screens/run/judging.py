@@ -1,15 +1,15 @@
 """The keys that judge a question, the same on the audit screen and the review screen."""
 
 from functools import partial
-from typing import Literal
+from typing import Literal, Protocol
 
 from textual.binding import Binding
 
 from sea_tui.audit import decisions
 from sea_tui.audit.result import Result
 from sea_tui.audit.values import LETTERS
-from sea_tui.tui.screens.describe import question as describe
-from sea_tui.tui.screens.run.screen import RunScreen
+from sea_tui.tui.screens.run import question_lines
+from sea_tui.tui.screens.run.recorder import Recorder
 from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
 
 Judgement = Literal["approve", "reject"]
@@ -22,80 +22,81 @@ _REASONS = {
 }
 
 
-class Reviewing(RunScreen):
-    BINDINGS = [
-        Binding("a", "judge('approve')", "approve", id="question.approve",
-                tooltip="Approve the question"),
-        Binding("r", "judge('reject')", "reject", id="question.reject",
-                tooltip="Reject the question"),
-        Binding("R", "reject_why", "reject why", id="question.reject_why",
-                tooltip="Reject the question, and say why"),
-        Binding("e", "edit", "edit", id="question.edit",
-                tooltip="Edit the question's wording, options or key"),
-        Binding("K", "fix_key", "key", id="question.key", tooltip="Make another option the key"),
-        Binding("A", "judge_passage('approve')", "approve passage", id="question.approve_passage",
-                tooltip="Approve every question of the passage"),
-        Binding("X", "judge_passage('reject')", "reject passage", id="question.reject_passage",
-                tooltip="Reject every question of the passage"),
-        Binding("y", "copy", "copy", id="question.copy",
-                tooltip="Copy the question or passage to the clipboard"),
-    ]  # fmt: skip
-    WRITES = RunScreen.WRITES | {"judge", "reject_why", "edit", "fix_key", "judge_passage"}
+# For a screen whose `action_judge` passes them to `Judging`, and that has `action_copy`.
+BINDINGS = [
+    Binding("a", "judge('question', 'approve')", "approve", id="question.approve",
+            tooltip="Approve the question"),
+    Binding("r", "judge('question', 'reject')", "reject", id="question.reject",
+            tooltip="Reject the question"),
+    Binding("R", "judge('reject_why')", "reject why", id="question.reject_why",
+            tooltip="Reject the question, and say why"),
+    Binding("e", "judge('edit')", "edit", id="question.edit",
+            tooltip="Edit the question's wording, options or key"),
+    Binding("K", "judge('fix_key')", "key", id="question.key",
+            tooltip="Make another option the key"),
+    Binding("A", "judge('passage', 'approve')", "approve passage", id="question.approve_passage",
+            tooltip="Approve every question of the passage"),
+    Binding("X", "judge('passage', 'reject')", "reject passage", id="question.reject_passage",
+            tooltip="Reject every question of the passage"),
+    Binding("y", "copy", "copy", id="question.copy",
+            tooltip="Copy the question or passage to the clipboard"),
+]  # fmt: skip
 
-    def take_question(self) -> Result | None:
-        """The question to act on. Where there is none, tell the person."""
-        raise NotImplementedError
 
-    def take_passage(self) -> str | None:
-        question = self.take_question()
-        return question.passage if question else None
+class Selection(Protocol):
+    """What a screen has on show. Where there is nothing to take, it tells the person."""
 
-    def is_spot_check(self, question: Result) -> bool:
-        return False
+    def take_question(self) -> Result | None: ...
+    def take_passage(self) -> str | None: ...
+    def is_spot_check(self, question: Result) -> bool: ...
+    def move_on(self) -> None: ...
 
-    def move_on(self) -> None:
-        raise NotImplementedError
 
-    def action_judge(self, judgement: Judgement) -> None:
-        if question := self.take_question():
+class Judging:
+    def __init__(self, recorder: Recorder, selection: Selection) -> None:
+        self._recorder, self._selection = recorder, selection
+        self._screen, self._decide = recorder.screen, recorder.decide
+
+    def question(self, judgement: Judgement) -> None:
+        if question := self._selection.take_question():
             self._judge(question, judgement, "")
 
-    def action_reject_why(self) -> None:
-        if question := self.take_question():
+    def reject_why(self) -> None:
+        if question := self._selection.take_question():
             usual = "\n".join(f" {number}  {reason}" for number, reason in _REASONS.items())
             ask = Ask(
                 "Why reject it?", usual, placeholder="one of those numbers, or your own words"
             )
             put(
-                self,
+                self._screen,
                 ask.add_class("-low"),
                 lambda why: self._judge(question, "reject", _REASONS.get(why.strip(), why)),
             )
 
     def _judge(self, question: Result, judgement: Judgement, reason: str) -> None:
-        if self.decide(
+        if self._decide(
             decisions.review,
             judgement,
             [question.id],
             reason.strip(),
-            spot_check=self.is_spot_check(question),
+            spot_check=self._selection.is_spot_check(question),
         ):
-            self.move_on()
+            self._selection.move_on()
 
-    def action_judge_passage(self, judgement: Judgement) -> None:
-        passage = self.take_passage()
-        if passage and self.decide(decisions.review_passage, judgement, passage):
-            self.move_on()
+    def passage(self, judgement: Judgement) -> None:
+        passage = self._selection.take_passage()
+        if passage and self._decide(decisions.review_passage, judgement, passage):
+            self._selection.move_on()
 
-    def action_edit(self) -> None:
+    def edit(self) -> None:
         from sea_tui.tui.screens.run.edit_dialog import EditDialog
 
-        if question := self.take_question():
-            save = partial(self.decide, decisions.edit, question.id)
-            put(self, EditDialog(self.watched, question), lambda to: save(**to))
+        if question := self._selection.take_question():
+            save = partial(self._decide, decisions.edit, question.id)
+            put(self._screen, EditDialog(self._recorder.watched, question), lambda to: save(**to))
 
-    def action_fix_key(self) -> None:
-        if not (question := self.take_question()):
+    def fix_key(self) -> None:
+        if not (question := self._selection.take_question()):
             return
         draft = question.draft
         choices = [
@@ -105,12 +106,14 @@ class Reviewing(RunScreen):
 
         def save(letter: str) -> None:
             if (key := LETTERS.index(letter)) != draft.key:
-                self.decide(decisions.edit, question.id, key=key)
+                self._decide(decisions.edit, question.id, key=key)
 
         if choices:
-            put(self, Choose("Which option is right?", draft.stem, choices), save)
+            put(self._screen, Choose("Which option is right?", draft.stem, choices), save)
 
-    def action_copy(self) -> None:
-        if question := self.take_question():
-            self.sea.copy(describe.as_text(self.state, question))
-            self.say("Copied the question")
+    def copy(self) -> None:
+        if question := self._selection.take_question():
+            self._screen.app.copy_to_clipboard(
+                question_lines.as_text(self._recorder.watched.state, question)
+            )
+            self._recorder.say("Copied the question")

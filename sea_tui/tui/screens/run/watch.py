@@ -19,7 +19,8 @@ _SLICE = 200  # passages
 
 
 class Watch:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, *, low_bandwidth: bool = False) -> None:
+        self.interval = 1.0 if low_bandwidth else 0.25  # seconds between looks at the log
         self.run = run
         self.state = run.state
         self.who = whoami()

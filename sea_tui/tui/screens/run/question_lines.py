@@ -9,7 +9,7 @@ from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS, Passage
 from sea_tui.plain import plain
-from sea_tui.tui.screens.describe.decisions import signed
+from sea_tui.tui.screens.run.decision_lines import signed
 from sea_tui.tui.widgets.lines import (
     BAD,
     BLANK,

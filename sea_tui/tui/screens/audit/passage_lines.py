@@ -4,8 +4,8 @@ from textual.content import Content
 
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.node import Node
-from sea_tui.tui.screens.describe import question as questions
-from sea_tui.tui.screens.describe.decisions import signed
+from sea_tui.tui.screens.run import question_lines
+from sea_tui.tui.screens.run.decision_lines import signed
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import BLANK, HEADING, MUTED, safe, safe_line, wrap
 from sea_tui.wording import counted
@@ -41,8 +41,8 @@ def account(watch: Watch, node: Node, width: int) -> list[Content]:
         lines += wrap(signed(decision), width, "✎ ")
     lines += [BLANK, Content.styled("Questions", HEADING)]
     for each in state.results_of(node):
-        stem = safe_line(each.draft.stem) + "  " + questions.note(each, watch.alive)
-        lines += wrap(stem.rstrip(), width, questions.badge(each) + " ")
+        stem = safe_line(each.draft.stem) + "  " + question_lines.note(each, watch.alive)
+        lines += wrap(stem.rstrip(), width, question_lines.badge(each) + " ")
     lines += [BLANK, Content.styled("Passage", HEADING), *wrap(safe(passage.text), width), BLANK]
     about = [f"passage {passage.id}", passage.category, passage.origin]
     return lines + wrap(safe_line(" · ".join(filter(None, about)), MUTED), width)

@@ -1,1 +1,0 @@
-"""Puts a run's records into words, as lines that fit a width."""

@@ -1,0 +1,28 @@
+"""What a screen may ask of the app. No screen imports the app itself."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from textual.dom import DOMNode
+from textual.message import Message
+from textual.notifications import SeverityLevel
+
+from sea_tui.plain import plain
+
+
+@dataclass
+class OpenRun(Message):
+    folder: Path
+
+
+class Leave(Message):
+    """Close the top screen, and with the last one the app."""
+
+
+def open_run(asker: DOMNode, folder: Path) -> None:
+    asker.app.post_message(OpenRun(folder))
+
+
+def tell(asker: DOMNode, text: str, severity: SeverityLevel = "information") -> None:
+    timeout = 15 if severity == "error" else 5
+    asker.app.notify(plain(text[:2000]), severity=severity, timeout=timeout, markup=False)
