@@ -13,7 +13,7 @@ from textual.widgets import Button, Static
 from sea_tui.errors import SeaError
 from sea_tui.plain import plain
 from sea_tui.tui.shell.keymap import key_for
-from sea_tui.tui.widgets.fields import Buttons, Mistake
+from sea_tui.tui.widgets.fields import Buttons
 from sea_tui.tui.widgets.prompts import CANCEL
 
 Result = TypeVar("Result")
@@ -45,10 +45,9 @@ class Note(Static):
 
 
 def focus_mistake(screen: Screen[Result], problem: Exception) -> None:
-    if isinstance(problem, Mistake):
-        for field in screen.focus_chain:
-            if field.name == problem.field:
-                field.focus()
+    for field in screen.focus_chain:
+        if field.name == getattr(problem, "field", ""):
+            field.focus()
 
 
 async def finish(screen: Screen[Result], result: Result) -> None:

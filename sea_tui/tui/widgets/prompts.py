@@ -18,7 +18,7 @@ from sea_tui.tui.widgets.lines import safe, safe_line
 CANCEL = Binding(
     "escape", "dismiss", "cancel", id="dialog.cancel", tooltip="Close, changing nothing"
 )
-
+TYPING_PAUSE = 0.15  # seconds to wait before acting on a word that may still be growing
 
 _Answer = TypeVar("_Answer")
 
@@ -90,6 +90,7 @@ class Choose(ModalScreen[str | None]):
     """Gives the value of one of `choices`."""
 
     DEFAULT_CSS = """
+    Choose .dialog { overflow-y: auto; scrollbar-size-vertical: 1; }
     Choose OptionList {
         height: auto; max-height: 14; margin: 1 0; background: transparent;
         scrollbar-size-vertical: 1;

@@ -3,6 +3,7 @@ import pytest
 from sea_tui.audit import events
 from sea_tui.audit.settings import Caps
 from sea_tui.store.run import Run
+from sea_tui.tui.shell.messages import open_run
 from tests.support.audits import new_audit, wait_for
 from tests.support.bases import make_base
 from tests.support.endpoint import Endpoint
@@ -105,7 +106,7 @@ async def test_leaving_a_run_opened_over_another_goes_back_to_it(opera, new_run)
     second = new_run()
     second.end("stopped", "stopped on request")
     async with viewing(Run(opera().folder)) as pilot:
-        pilot.app.open_run(second.folder)
+        open_run(pilot.app, second.folder)
         assert "Stopped on request" in await settled(pilot)
         assert "Baroque opera" in await after(pilot, "q")
 

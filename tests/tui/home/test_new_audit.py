@@ -73,7 +73,7 @@ async def test_starting_with_a_mistake_names_it_and_goes_to_its_field():
         (OWN | {"testee__api_key_env": "sk-123"}, "testee.api_key_env", "takes the name of"),
         (OWN | {"budget__usd": "5"}, "testee.price_in", "no price is listed"),
         (OWN | {"testee__price_in": "0,15"}, "testee.price_in", "not an amount of dollars"),
-        ({"generator__model": "openai:gpt-4o"}, "budget.usd", "needs a budget in dollars"),
+        ({"generator__model": "openai:gpt-4o"}, "budget.usd", "needs a dollar cap"),
         ({"budget__calls": ""}, "budget.usd", "give a budget"),
         ({"budget__calls": "1.5"}, "budget.calls", "not a whole number"),
         ({"budget__usd": "nan"}, "budget.usd", "not an amount"),

@@ -32,9 +32,8 @@ from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.shell.messages import Leave
 from sea_tui.tui.widgets.key_bar import KeyBar
-from sea_tui.tui.widgets.prompts import Choice, Choose, Field, put
+from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Choice, Choose, Field, put
 
-_TYPING_PAUSE = 0.15  # seconds before a text filter applies
 _FILTER_KEYS = "aftndurp"
 
 
@@ -259,7 +258,7 @@ class AuditScreen(LiveScreen):
 
     @work(exclusive=True, group="find")
     async def on_input_changed(self, event: Input.Changed) -> None:
-        await asyncio.sleep(_TYPING_PAUSE)
+        await asyncio.sleep(TYPING_PAUSE)
         self._find()
 
     def on_input_submitted(self) -> None:

@@ -58,13 +58,15 @@ def _reach(found: Estimate) -> Iterator[Content]:
 
 
 def _party(party: Party) -> Iterator[Content]:
-    if party.url is None:
+    if party.private:
         yield from (Content("stays on this computer"), safe_line(party.model))
         return
     price = party.price
-    yield safe_line(urlsplit(party.url).netloc)
+    yield safe_line(urlsplit(party.url).netloc if party.url else party.destination)
     if price is None or price.free:
         yield Content("free" if price else "price unknown")
+    elif not (price.input or price.output):
+        yield Content(f"${price.per_call:g} a call")
     else:
         yield Content(f"${price.input:g} in, ${price.output:g} out")
     yield Content(f"gets {party.receives}")

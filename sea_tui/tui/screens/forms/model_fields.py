@@ -1,66 +1,86 @@
-"""The fields for one model and for a budget, and the checks that point at them."""
+"""The fields for one model, whichever its provider, and for a budget."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+import re
+import shlex
+import tomllib
+from typing import Any
 
+import tomli_w
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.suggester import SuggestFromList
+from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
-from sea_tui.engine import preflight
+from sea_tui.api.settings import overlay
+from sea_tui.audit.settings import CLOZE, Caps, ModelSettings
 from sea_tui.errors import BadInput
-from sea_tui.models.credentials import read_credentials
+from sea_tui.models import registry
 from sea_tui.models.endpoint import address
-from sea_tui.models.prices import price_of
+from sea_tui.plain import one_line
 from sea_tui.store.config import Table
 from sea_tui.tui.widgets.fields import Entry, Mistake, Row
 
 _EXAMPLES = (
     "openai:gpt-4o-mini", "hf:google/flan-t5-small", "hf:google/flan-t5-base", CLOZE,
 )  # fmt: skip
-_HINTS = {
-    "testee": "The model to audit: openai:NAME at any compatible endpoint, or hf:NAME.",
-    "generator": "Writes the questions: openai:NAME, hf:NAME, or cloze, which needs no LLM.",
-    "writer": "The LLM that describes the areas: openai:NAME or hf:NAME.",
+_ROLES = {
+    "testee": "The model to audit: {}",
+    "generator": "Writes the questions: cloze (no LLM), {}",
+    "judge": "Grades the replies that sea cannot: {}",
+    "writer": "The LLM that describes the areas: {}",
 }
+_TOKENS = "Dollars per million {} tokens; 0 if free. Empty: the model's listed price."
+# Each key that a provider may ask for: its hint and its placeholder.
+_KEYS = {
+    "base_url": ("Any server that speaks OpenAI's chat API.", address.OPENAI_URL),
+    "url": ("Where each prompt is sent, such as http://127.0.0.1:8000/ask", "required"),
+    "body": ('The JSON to send, such as {"question": "{prompt}"}', "required"),
+    "reply": ("Where the answer is in the JSON that returns, such as data.answer", "all of it"),
+    "command": ("It gets the prompt on stdin and replies on stdout; no shell.", "required"),
+    "api_key_env": ("The environment variable that holds the key, never the key.", ""),
+    "price_in": (_TOKENS.format("input"), "listed"),
+    "price_out": (_TOKENS.format("output"), "listed"),
+    "price_per_call": ("Dollars for each call; 0 if free. A cap in dollars needs it.", "unknown"),
+}
+# A row shows if its first key does. The other keys follow, each after its label.
+_ROWS = [
+    {"base_url": "endpoint"},
+    {"url": "url"},
+    {"body": "body"},
+    {"reply": "reply"},
+    {"command": "command"},
+    {"api_key_env": "key name", "price_in": "$/M in", "price_out": "out"},
+    {"price_per_call": "$ a call"},
+]
+_PRICES = ("price_in", "price_out", "price_per_call")
+_PLACES = ("base_url", "url", "command")
 
 
 class ModelFields(Vertical):
-    """A model's name, and for an endpoint its address, key variable and prices."""
+    """A model's name, and the fields that its provider asks for. Typing imports nothing."""
 
-    DEFAULT_CSS = """
-    ModelFields { height: auto; }
-    ModelFields > .remote { display: none; }
-    ModelFields.-remote > .remote { display: block; }
-    ModelFields Entry.price { width: 9; }
-    """
+    DEFAULT_CSS = "ModelFields { height: auto; } ModelFields Entry.price { width: 9; }"
 
     def __init__(self, role: str, given: Table | None = None, default: str = "") -> None:
         super().__init__()
         self._role, self._given = role, given or {}
-        price = "Dollars per million {} tokens; 0 if free. Empty: the model's listed price."
-        entries = {
-            "model": (_HINTS[role], default),
-            "base_url": ("Any server that speaks OpenAI's chat API.", address.OPENAI_URL),
-            "api_key_env": ("The environment variable that holds the key, never the key.", ""),
-            "price_in": (price.format("input"), "listed"),
-            "price_out": (price.format("output"), "listed"),
-        }
-        self._entries = {
+        self._providers = registry.providers()
+        self._model = Entry(f"{role}.model", "", "", default, SuggestFromList(_EXAMPLES))
+        self._entries = {"model": self._model} | {
             key: Entry(f"{role}.{key}", hint, placeholder=placeholder)
-            for key, (hint, placeholder) in entries.items()
+            for key, (hint, placeholder) in _KEYS.items()
         }
-        self._entries["model"].suggester = SuggestFromList(_EXAMPLES)
+        self._asked_for: tuple[str, ...] = ()
 
     def compose(self) -> ComposeResult:
-        model, url, key, price_in, price_out = self._entries.values()
-        yield Row(self._role.title(), model)
-        yield Row("  endpoint", url, classes="remote")
-        prices = Label("$/M in"), price_in.add_class("price"), Label("out"), price_out
-        price_out.add_class("price")
-        yield Row("  key name", key, *prices, classes="remote")
+        yield Row(self._role.title(), self._model)
+        for (first, name), *others in map(dict.items, _ROWS):
+            row: list[Widget] = [self._entries[first].set_class(first in _PRICES, "price")]
+            for key, label in others:
+                row += Label(label, classes=key), self._entries[key].add_class("price", key)
+            yield Row(f"  {name}", *row, classes=first)
 
     def on_mount(self) -> None:
         self.show(self._given)
@@ -68,26 +88,34 @@ class ModelFields(Vertical):
     def show(self, given: Table) -> None:
         self._given = given
         for key, entry in self._entries.items():
-            entry.show(given.get(key))
+            entry.show(_written(key, given.get(key)))
         self._fit()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        # A key that was given must not follow to another endpoint, nor a price to another model.
-        prices = ("price_in", "price_out")
-        for key, tied in (("model", prices), ("base_url", ("api_key_env", *prices))):
-            if event.input is self._entries[key] and not self._as_given(key):
-                for each in filter(self._as_given, tied):
+        # A key that was given must not follow to another place, nor a price to another model.
+        for key, entry in self._entries.items():
+            if entry is event.input and key in ("model", *_PLACES) and not self._as_given(key):
+                moved = key != "model" or _prefix(entry.value) != _prefix(self._given.get(key, ""))
+                for each in filter(self._as_given, (*_PRICES, *["api_key_env"] * moved)):
                     self._entries[each].clear()
         self._fit()
 
     def _as_given(self, key: str) -> bool:
-        return self._entries[key].value == str(self._given.get(key, ""))
+        return self._entries[key].value == one_line(_written(key, self._given.get(key)))
 
     def _fit(self) -> None:
-        self.set_class(self._entries["model"].value.strip().startswith("openai:"), "-remote")
+        provider = self._providers.get(
+            _prefix(self._model.value.strip() or self._model.placeholder)
+        )
+        self._asked_for = provider.fields if provider else ()
+        for key in _KEYS:
+            self.query(f".{key}").set(display=key in self._asked_for)
+        self._model.hint = _ROLES[self._role].format(" ".join(f"{p}:" for p in self._providers))
+        if provider and self._model.value:
+            self._model.hint = f"{provider.usage} is {provider.about}."
         url, key = self._entries["base_url"], self._entries["api_key_env"]
         usual = address.same_origin(url.text() or address.default_url(), address.default_url())
-        key.placeholder = "OPENAI_API_KEY" if usual else "no key"
+        key.placeholder = "OPENAI_API_KEY" if usual and "base_url" in self._asked_for else "no key"
         try:
             url.placeholder = address.base_url(ModelSettings())
         except BadInput:
@@ -95,22 +123,53 @@ class ModelFields(Vertical):
 
     def table(self) -> Table:
         """The fields, over whichever given keys have no field and still apply."""
-        model, url, key, price_in, price_out = self._entries.values()
-        shown: Table = dict.fromkeys(self._entries) | {"model": model.text()}
-        if self.has_class("-remote"):
-            shown |= {
-                "base_url": url.text(),
-                "api_key_env": (key.text() or "").removeprefix("$") or None,
-                "price_in": price_in.dollars(),
-                "price_out": price_out.dollars(),
-            }
-        merged = preflight.overlay(self._given, shown)
-        return {name: value for name, value in merged.items() if value is not None}
+        shown: Table = {"model": self._model.text() or self._model.placeholder}
+        for key in filter(_KEYS.__contains__, self._asked_for):
+            kept = self._as_given(key)  # as stored, though it is shown on one line
+            shown[key] = self._given.get(key) if kept else _read(key, self._entries[key])
+        merged = overlay(self._given, shown)
+        return {key: value for key, value in merged.items() if value is not None}
 
     def pinned(self) -> Table:
         """`table`, with the endpoint on show even if left empty, so that none is inherited."""
-        table = self.table()
-        return {"base_url": address.default_url()} | table if self.has_class("-remote") else table
+        usual = {"base_url": address.default_url()} if "base_url" in self._asked_for else {}
+        return usual | self.table()
+
+    @property
+    def emptied(self) -> Table:
+        """The fields left empty, for laying over a table that would otherwise fill them."""
+        return {key: None for key in self._asked_for if key != "command"}
+
+
+def _prefix(model: str) -> str:
+    prefix, colon, _ = model.strip().partition(":")
+    return prefix if colon else ""
+
+
+def _written(key: str, value: Any) -> str:
+    if value is None:
+        return ""
+    if key == "command":
+        return shlex.join(value)
+    return json.dumps(value, ensure_ascii=False, default=str) if key == "body" else str(value)
+
+
+def _read(key: str, entry: Entry) -> object:
+    if not (text := entry.text()):
+        return None
+    if key in _PRICES:
+        return entry.dollars()
+    try:
+        if key == "command":
+            return shlex.split(text)
+        if key == "body":  # as JSON, or as a config file has it
+            is_toml = re.match(r'\{\s*("[^"]*"|[\w.-]+)\s*=', text)
+            body = tomllib.loads(f"body = {text}")["body"] if is_toml else json.loads(text)
+            tomli_w.dumps({"body": body})  # a run's config has no way to hold a null
+            return body
+    except (ValueError, TypeError, RecursionError) as error:
+        raise Mistake(entry.name or "", f"the {key} cannot be read: {error}") from None
+    return text.removeprefix("$") if key == "api_key_env" else text
 
 
 class BudgetFields(Row):
@@ -135,54 +194,3 @@ class BudgetFields(Row):
         if caps["usd"] is None and caps["calls"] is None:
             raise Mistake("budget.usd", "give a budget in dollars, in calls, or both")
         return {name: cap for name, cap in caps.items() if cap is not None}
-
-
-class MissingKey(Mistake):
-    """The settings are sound, but the variable that they name is not set here."""
-
-
-@contextmanager
-def _blaming(field: str) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise Mistake(field, str(error).removesuffix("; set --generator")) from error
-
-
-def check(settings: Settings) -> None:
-    """What `preflight.check` refuses, in the form's own words and with the field to mend."""
-    models = models_of(settings)
-    for role, model in models.items():
-        with _blaming(f"{role}.model"):
-            address.split_name(model.model)
-        if not address.is_endpoint(model):
-            continue
-        with _blaming(f"{role}.base_url"):
-            url = address.base_url(model)
-        price = price_of(model)
-        if price is None and settings.budget.usd is not None:
-            raise Mistake(
-                f"{role}.price_in" if model.price_in is None else f"{role}.price_out",
-                f"no price is listed for {model.model}; give both of its prices (0 if it is free)",
-            )
-        paid = not address.is_loopback(url) if price is None else not price.free
-        if role != "testee" and paid and settings.budget.usd is None:
-            raise Mistake("budget.usd", f"a paid {role} needs a budget in dollars")
-    with _blaming("generator.model"):  # what is left is a strategy that needs an LLM
-        preflight.check(settings, keys=False)
-    for role, model in models.items():
-        if address.is_endpoint(model):
-            _check_key(role, model)
-
-
-def _check_key(role: str, model: ModelSettings) -> None:
-    try:
-        read_credentials(model, address.base_url(model), role)
-    except BadInput as error:
-        if not str(error).startswith("the key is missing") or model.headers_env:
-            raise Mistake(f"{role}.api_key_env", str(error)) from error
-        raise MissingKey(
-            f"{role}.api_key_env",
-            f"{model.api_key_env or 'OPENAI_API_KEY'} is not set; "
-            "export it and restart sea, or name another",
-        ) from error

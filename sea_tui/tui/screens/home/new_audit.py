@@ -11,20 +11,22 @@ from textual.events import Key
 from textual.screen import Screen
 from textual.widgets import Input
 
+from sea_tui.api import jobs
+from sea_tui.api.settings import DEFAULT_CALLS, DEFAULT_TESTEE, resolve
 from sea_tui.audit.settings import CLOZE, Caps, Settings
 from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES
-from sea_tui.engine import launch, preflight
 from sea_tui.errors import SeaError
+from sea_tui.models.provider import MissingVariable
 from sea_tui.store.config import Table, to_table
-from sea_tui.store.run import Run
+from sea_tui.tui.screens.forms.checks import check, in_a_forms_words
 from sea_tui.tui.screens.forms.estimate_pane import EstimatePane
-from sea_tui.tui.screens.forms.model_fields import BudgetFields, MissingKey, ModelFields, check
+from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
 from sea_tui.tui.screens.home.config_dialogs import LoadDialog, SaveDialog
 from sea_tui.tui.shell.keymap import declared
 from sea_tui.tui.widgets.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
 from sea_tui.tui.widgets.fields import Buttons, Entry, Mistake, Paths, Radio, Row, Title
 from sea_tui.tui.widgets.key_bar import KeyBar
-from sea_tui.tui.widgets.prompts import put
+from sea_tui.tui.widgets.prompts import TYPING_PAUSE, put
 
 _STRATEGIES = {name: method.summary for name, method in STRATEGIES.items()}
 _REVIEWS = {
@@ -71,7 +73,7 @@ class NewAuditScreen(Screen[Path | None]):
         self._starting = False
         hint = "A knowledge base, or any folder or file, which is then indexed first."
         self._documents = Entry("kb", hint, "", "Python's documentation", Paths())
-        self._testee = ModelFields("testee", default=preflight.DEFAULT_TESTEE)
+        self._testee = ModelFields("testee", default=DEFAULT_TESTEE)
         self._generator = ModelFields("generator", default=CLOZE)
         self._budget = BudgetFields()
         self._strategy = Radio("strategy", _STRATEGIES)
@@ -100,7 +102,7 @@ class NewAuditScreen(Screen[Path | None]):
         self._documents.show(table.get("kb"))
         self._testee.show(table.get("testee", {}))
         self._generator.show(table.get("generator", {}))
-        self._budget.show(Caps(**table.get("budget") or {"calls": preflight.DEFAULT_CALLS}))
+        self._budget.show(Caps(**table.get("budget") or {"calls": DEFAULT_CALLS}))
         self._strategy.value = table.get("search", {}).get("strategy", DEFAULT_STRATEGY)
         self._review.value = table.get("review", {}).get("mode", "off")
         self._review_form()
@@ -110,8 +112,8 @@ class NewAuditScreen(Screen[Path | None]):
         if documents and not os.path.exists(documents):
             raise Mistake("kb", f"there is no folder or file at {documents}")
         table = {key: value for key, value in given.items() if key != "kb"} | {
-            "testee": {"model": preflight.DEFAULT_TESTEE} | self._testee.table(),
-            "generator": {"model": CLOZE} | self._generator.table(),
+            "testee": self._testee.table(),
+            "generator": self._generator.table(),
             "budget": self._budget.table(),
             "search": given.get("search", {}) | {"strategy": self._strategy.value},
             "review": given.get("review", {}) | {"mode": self._review.value},
@@ -144,12 +146,12 @@ class NewAuditScreen(Screen[Path | None]):
 
     @work(exclusive=True, group="review")
     async def _review_form(self) -> None:
-        await asyncio.sleep(0.15)  # do not complain about a word that is still being typed
+        await asyncio.sleep(TYPING_PAUSE)
         # The first look at the list of prices is slow, and the old estimate would mislead.
         slow = self.set_timer(0.3, self._withdraw_verdict)
         settings = None
         try:
-            settings = preflight.resolve(self._table())
+            settings = resolve(self._table())
             await asyncio.to_thread(check, settings)
             self._verdict.say("✓ Ready to start.")
         except SeaError as problem:
@@ -176,7 +178,9 @@ class NewAuditScreen(Screen[Path | None]):
     async def _start(self) -> None:
         self._verdict.say("Starting…")
         try:
-            folder = await asyncio.to_thread(_start_audit, preflight.resolve(self._table()))
+            table = self._table()
+            with in_a_forms_words():
+                folder = await asyncio.to_thread(lambda: jobs.audit(config=table).detach())
         except (SeaError, OSError) as problem:
             self._starting = False
             self._refuse(problem)
@@ -187,8 +191,8 @@ class NewAuditScreen(Screen[Path | None]):
     async def action_save(self) -> None:
         try:
             table = self._table()
-            await asyncio.to_thread(check, preflight.resolve(table))
-        except MissingKey:
+            await asyncio.to_thread(check, resolve(table))
+        except MissingVariable:
             pass  # the file may be for another shell, or another machine
         except SeaError as problem:
             self._refuse(problem)
@@ -201,10 +205,3 @@ class NewAuditScreen(Screen[Path | None]):
     def action_back(self) -> None:
         if not self._starting:
             self.dismiss(None)
-
-
-def _start_audit(settings: Settings) -> Path:
-    check(settings)
-    with Run.create(settings) as run:
-        launch.spawn(run)
-        return run.folder

@@ -1,14 +1,15 @@
 """Asks for the budget with which an ended run goes on."""
 
-import asyncio
+from functools import partial
 from pathlib import Path
 
+from textual import work
 from textual.app import ComposeResult
 
+from sea_tui.api import jobs
 from sea_tui.audit.budget import dollars, with_caps
 from sea_tui.audit.settings import Caps
-from sea_tui.engine import launch
-from sea_tui.store.run import Run
+from sea_tui.tui.screens.forms.checks import AboutToRun
 from sea_tui.tui.screens.forms.model_fields import BudgetFields
 from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.widgets.dialog import Dialog
@@ -27,9 +28,15 @@ class ResumeDialog(Dialog[Path]):
             "The budget is the run's total, so raise it to go further.",
         )
         self._entry, self._summary = entry, summary
+        self._about_to_run = AboutToRun()
 
     def fields(self) -> ComposeResult:
         yield BudgetFields(self._summary.caps)
+        yield self._about_to_run
+
+    @work
+    async def on_mount(self) -> None:
+        await self._about_to_run.look(partial(jobs.resume, self._entry))
 
     async def perform(self) -> Path:
         summary, caps = self._summary, Caps(**self.query_one(BudgetFields).table())
@@ -38,9 +45,5 @@ class ResumeDialog(Dialog[Path]):
             raise Mistake(field, "a run's cap can be raised, but not removed")
         if summary.condition == "finished" and (caps.calls or summary.calls + 1) <= summary.calls:
             raise Mistake("budget.calls", f"raise the calls above the {summary.calls:,} used")
-        await asyncio.to_thread(self._spawn, None if caps == summary.caps else caps)
-        return self._entry
-
-    def _spawn(self, caps: Caps | None) -> None:
-        with Run(self._entry) as run:
-            launch.spawn(run, caps)
+        budget = None if caps == summary.caps else caps
+        return await self._about_to_run.start(partial(jobs.resume, self._entry, budget=budget))

@@ -1,21 +1,27 @@
 """Starts a retest of a run's findings."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import cast
 
+from textual import on, work
 from textual.app import ComposeResult
+from textual.widgets import Input
 
+from sea_tui.api import jobs
 from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.settings import Caps, RetestMode
-from sea_tui.engine import launch
-from sea_tui.engine.retest import create_retest, retest_settings
-from sea_tui.store.config import Table, to_table
-from sea_tui.store.run import Run
-from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields, check
+from sea_tui.errors import BadInput
+from sea_tui.store.config import to_table
+from sea_tui.tui.screens.forms.checks import AboutToRun
+from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
 from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Radio, Row
+from sea_tui.tui.widgets.prompts import TYPING_PAUSE
 from sea_tui.wording import counted
 
 _MODES = {
@@ -41,21 +47,27 @@ class RetestDialog(Dialog[Path]):
         self._testee = ModelFields("testee", testee, default=testee["model"])
         self._mode = Radio("mode", _MODES)
         self._budget = BudgetFields(Caps(calls=2 * MOST_ASKINGS * summary.findings))
+        self._about_to_run = AboutToRun()
 
     def fields(self) -> ComposeResult:
         yield self._testee
         yield Row("Mode", self._mode)
         yield self._budget
+        yield self._about_to_run
+
+    @on(Input.Changed)
+    @on(Radio.Changed)
+    @work(exclusive=True, group="look")
+    async def _look(self) -> None:
+        await asyncio.sleep(TYPING_PAUSE)
+        with suppress(BadInput):  # starting will name it
+            await self._about_to_run.look(self._job())
 
     async def perform(self) -> Path:
-        # Left out, a key would be taken from the first run, though its field was emptied.
-        emptied = dict.fromkeys(("base_url", "api_key_env", "price_in", "price_out"))
-        table = {"testee": emptied | self._testee.pinned(), "budget": self._budget.table()}
-        return await asyncio.to_thread(self._start, table, cast(RetestMode, self._mode.value))
+        return await self._about_to_run.start(self._job())
 
-    def _start(self, table: Table, mode: RetestMode) -> Path:
-        with Run(self._folder, read_only=True) as source:
-            check(retest_settings(source, table, mode))
-            with create_retest(source, table, mode) as run:
-                launch.spawn(run)
-                return run.folder
+    def _job(self) -> Callable[[], jobs.Job]:
+        testee = self._testee.emptied | self._testee.pinned()
+        table = {"testee": testee, "budget": self._budget.table()}
+        mode = cast(RetestMode, self._mode.value)
+        return partial(jobs.retest, self._folder, config=table, mode=mode)
