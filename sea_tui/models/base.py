@@ -59,6 +59,9 @@ class Model(Protocol):
     async def start(self) -> None:
         """Load the weights, or check free of charge that the endpoint can be reached."""
 
+    def warnings(self) -> list[str]:
+        """What `start` showed that a person should know, though calls may work."""
+
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
         """Make exactly one attempt, asking for no more than `reserved` dollars cover.
 

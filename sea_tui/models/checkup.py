@@ -10,6 +10,7 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.models.base import CallFault, Completion, size
+from sea_tui.models.endpoint.responses import CUT_OFF_THINKING
 from sea_tui.models.registry import open_model, provider_of, terms_of
 
 # The full answer is far longer than the cap, so the same call shows whether the cap holds.
@@ -32,6 +33,8 @@ async def examine(settings: ModelSettings, role: Role) -> AsyncIterator[str]:
             keys = " and ".join(provider_of(settings.model).price_keys)
             yield str(terms.price or f"no price known: set {keys}")
         await model.start()
+        for warning in model.warnings():
+            yield f"warning: {warning}"
         for attempt in range(_MOST_ADJUSTMENTS + 1):
             began = time.monotonic()
             try:
@@ -60,12 +63,13 @@ async def examine(settings: ModelSettings, role: Role) -> AsyncIterator[str]:
 
 def _billing_notes(settings: ModelSettings, completion: Completion) -> list[str]:
     usage, notes = completion.usage, []
-    if not usage.input:
+    thinking = usage.reasoning or completion.reply.flaw == CUT_OFF_THINKING
+    if not usage.input and not thinking:
         notes.append("it reports no token counts, so each call is charged at its worst case")
     added = usage.input - (size(_PROMPT) + len((settings.system_prompt or "").encode())) // 3
     if added > _TEMPLATE_TOKENS:
         notes.append(f"it adds about {added:,} tokens of its own to a prompt")
-    if usage.reasoning:
+    if thinking:
         advice = ": leave max_tokens unset, or allow thousands" if settings.max_tokens else ""
         notes.append(f"it reasons before it answers, which is billed as output{advice}")
     elif completion.reply.flaw.startswith("cut off") and not completion.over_cap:

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote
 
 from sea_tui.audit.settings import ModelSettings
-from sea_tui.models.endpoint.address import OPENAI_URL, SECRET_NAME, default_url, same_origin
+from sea_tui.models.address import OPENAI_URL, SECRET_NAME, default_url, same_origin
 from sea_tui.models.provider import MissingVariable, refusal
 from sea_tui.plain import one_line
 

@@ -2,7 +2,7 @@ import pytest
 
 from sea_tui.cli.main import main
 from tests.support.endpoint import Endpoint
-from tests.support.providers import OpenAIReasoner, Uncapped
+from tests.support.providers import OpenAIReasoner, Uncapped, UnfinishingOpenAI
 
 
 def counts(request):
@@ -51,3 +51,22 @@ def test_one_failure_does_not_hide_the_other_endpoints(doctor):
     assert status == 2
     assert "cannot reach the testee" in err
     assert "ok" in out.split()
+
+
+def test_an_error_for_running_out_of_the_doctors_own_few_tokens_is_no_failure(doctor):
+    with UnfinishingOpenAI(counts) as server:
+        status, out, _ = doctor(server.toml("testee"))
+    assert status == 0
+    assert "it reasons" in out
+
+
+@pytest.mark.parametrize(
+    ("model", "listed", "warned"),
+    [("scripted", "2031-05-06", "2031-05-06"), ("gpt-4o", None, "2027-01-14"), ("new", None, "")],
+)
+def test_a_shutdown_date_is_a_warning(doctor, model, listed, warned):
+    with Endpoint(counts) as server:
+        server.shutdown_date = listed
+        status, out, _ = doctor(server.toml("testee", model=f"openai:{model}"))
+    assert (status, "warning" in out) == (0, bool(warned))
+    assert warned in out

@@ -32,6 +32,10 @@ from tests.support.wire import Answer
         ("error_in_200", "flaky", None),
         ("html", "flaky", None),
         ("no_body", "flaky", None),
+        ("flood", "flaky", None),
+        ("bomb", "flaky", None),
+        ("in_flight_budget", "busy", 0),
+        ("prompt_filtered", "refused", 0),
     ],
 )
 async def test_a_fault_is_one_request_and_says_what_it_may_have_cost(
@@ -56,6 +60,7 @@ async def test_a_response_without_choices_is_charged_by_its_usage(server, connec
         ("cut_off", "cut off"),
         ("filtered", "refused"),
         ("refusal", "refused"),
+        ("prohibited", "refused"),
     ],
 )
 async def test_a_spoiled_reply_is_paid_for_and_flawed(server, connect, name, flaw):
@@ -110,8 +115,8 @@ async def test_a_wait_of_hours_ends_the_run(server, connect):
             ],
             "rate",
         ),
-        (403, {"error": {"message": "Your input was flagged"}}, "prompt"),
-        (400, {"error": {"code": "content_filter", "message": "Filtered"}}, "prompt"),
+        (403, {"error": {"message": "Your input was flagged"}}, "filtered"),
+        (400, {"error": {"code": "content_filter", "message": "Filtered"}}, "filtered"),
         (404, {"error": "model 'x' not found, try pulling it first"}, "model"),
         (404, "<html>Not found</html>", "address"),
         (200, {"error": {"code": 402, "message": "Add credits"}}, "quota"),

@@ -84,3 +84,14 @@ def test_a_local_audit_sends_nothing_anywhere():
     )
     assert [party.url for party in estimate(settings).parties] == [None]
     assert "until the passages run out" in describe(estimate(settings))
+
+
+@pytest.mark.parametrize(
+    ("name", "url"),
+    [
+        ("models/gemini-2.5-flash", "https://generativelanguage.googleapis.com/v1beta/openai"),
+        ("meta-llama/Llama-3-8b-chat-hf", "https://api.together.ai/v1"),
+    ],
+)
+def test_a_providers_other_spellings_find_its_listed_price(name, url):
+    assert price_of(ModelSettings(f"openai:{name}", url)).output > 0  # contacts nothing

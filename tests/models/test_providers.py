@@ -2,12 +2,16 @@ import asyncio
 
 import pytest
 
+from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Usage
+from sea_tui.models.address import OPENAI_URL
 from sea_tui.models.endpoint.chat import PROMPT_CUT
+from sea_tui.models.endpoint.dialect import Dialect
 from sea_tui.questions.llm.writing import read_drafts, write_prompt
 from tests.support import providers
 from tests.support.calls import PASSAGE, QUESTION, fault_of, settle
 from tests.support.faults import error
+from tests.support.wire import Answer
 
 
 def says_b(request):
@@ -21,8 +25,10 @@ async def test_each_provider_answers_and_is_charged_as_its_ledger_says(provider,
         completion, attempts = await settle(model)
         _, later = await settle(model)
     assert (completion.reply.text, completion.reply.flaw, completion.over_cap) == ("B", "", False)
-    assert all(charged <= reserved for reserved, charged in attempts + later)
-    assert sum(charged for _, charged in attempts + later) == pytest.approx(server.spent)
+    charges = [reserved if usd is None else usd for reserved, usd in attempts + later]
+    assert all((usd or 0) <= reserved for reserved, usd in attempts + later)
+    unknown = any(usd is None for _, usd in attempts)
+    assert sum(charges) == pytest.approx(server.spent) or (unknown and sum(charges) > server.spent)
     assert sum(charged > 0 for _, charged in later) == 1
 
 
@@ -131,3 +137,95 @@ async def test_no_call_is_made_without_an_output_cap(server, connect):
     server.faults = [error(400, f"Unknown parameter {f}") for f in server.cap_fields]
     model = await connect(server)
     assert [(await fault_of(model)).kind for _ in range(2)] == ["adjusted", "fatal"]
+
+
+def caps(server):
+    return [request.body["max_tokens"] for request in server.requests]
+
+
+@pytest.mark.parametrize("status", [400, 413, 422])
+async def test_a_cap_that_never_worked_is_given_up_whatever_the_wording(server, connect, status):
+    server.faults = lambda r: error(status, "Nein.") if r.body["max_tokens"] > 5000 else None
+    model = await connect(server)
+    model.observe(120, Usage(30, 3001, reasoning=3000), 0.03)  # as a resume does
+    await settle(model)
+    model.observe(120, Usage(30, 4001, reasoning=4000), 0.04)
+    await settle(model, Prompt("Another question"))
+    assert caps(server) == [16384, 8192, 4096, 4096]
+
+
+async def test_a_prompt_refused_at_every_cap_changes_nothing_for_the_others(server, connect):
+    server.faults = lambda request: error(400, "Nein.") if "Orlan" in request.user else None
+    model = await connect(server, "generator")
+    kinds = [(await fault_of(model, write_prompt(PASSAGE, 3))).kind for _ in range(4)]
+    await model.complete(Prompt("Another", json=True, schema="{}"))
+    assert kinds == ["adjusted"] * 3 + ["refused"]
+    assert caps(server)[-1] == 2048
+    assert server.requests[-1].body["response_format"]["type"] == "json_schema"
+
+
+async def test_a_schema_that_never_worked_is_given_up_whatever_the_wording(server, connect):
+    server.faults = lambda r: error(400, "Nein.") if "strict" in str(r.body) else None
+    model = await connect(server, "generator")
+    await settle(model, write_prompt(PASSAGE, 3))
+    await model.complete(write_prompt(PASSAGE, 2))
+    assert caps(server) == [2048] * 3
+
+
+async def test_only_the_format_that_was_refused_is_left_out(connect):
+    with providers.LMStudio() as server:
+        model = await connect(server, "generator")
+        await settle(model, Prompt("In JSON, please", json=True))
+        await settle(model, write_prompt(PASSAGE, 3))
+    formats = [r.body.get("response_format", {}).get("type") for r in server.requests]
+    assert formats == ["json_object", None, "json_schema"]
+
+
+async def test_a_filtered_prompt_alone_is_refused_and_the_schema_stays(server, connect):
+    server.faults = ["prompt_filtered"]
+    model = await connect(server, "generator")
+    assert (await fault_of(model, write_prompt(PASSAGE, 3))).kind == "refused"
+    await model.complete(write_prompt(PASSAGE, 2))
+    assert server.requests[-1].body["response_format"]["type"] == "json_schema"
+
+
+@pytest.mark.parametrize("provider", [providers.Groq, providers.UnfinishingOpenAI])
+async def test_an_error_for_running_out_of_tokens_is_a_cut_off_reply(provider, connect):
+    with provider() as server:
+        model = await connect(server, "generator", max_tokens=64)
+        completion, _ = await settle(model, write_prompt(PASSAGE, 3))
+    assert (completion.reply.flaw, completion.usd) == ("cut off while reasoning", None)
+
+
+async def test_a_setting_that_has_worked_is_not_blamed_for_one_refusal(server, connect):
+    server.faults = [None, error(400, "Something about max_tokens, just this once")]
+    model = await connect(server)
+    await model.complete(QUESTION)
+    assert (await fault_of(model)).kind == "refused"
+
+
+@pytest.mark.parametrize("finish", ["content_filter: PROHIBITED_CONTENT", "OTHER", "RECITATION"])
+async def test_a_reason_for_saying_nothing_is_not_asked_again(server, connect, finish):
+    server.faults = [Answer({"choices": [{"index": 0, "finish_reason": finish}]})]
+    completion = await (await connect(server)).complete(QUESTION)
+    assert (completion.reply.flaw, completion.usd) == ("refused", None)
+
+
+@pytest.mark.parametrize("prices", [{}, {"price_in": 5, "price_out": 30}])
+async def test_a_priority_reply_is_charged_at_the_priority_price(connect, prices):
+    with providers.PriorityOpenAI(lambda request: "blah " * 400) as server:
+        completion, [(reserved, _)] = await settle(await connect(server, **prices))
+    assert completion.usd == pytest.approx(server.spent)
+    assert prices or completion.usd <= reserved
+
+
+async def test_a_reported_cost_never_undercuts_the_users_own_price(server, connect):
+    server.dress = lambda request, body, thought: body["usage"].update(cost=1e-9)
+    assert (await (await connect(server)).complete(QUESTION)).usd == pytest.approx(server.spent)
+
+
+@pytest.mark.parametrize(("effort", "temperature"), [("none", 0.1), ("low", None)])
+def test_an_openai_model_that_does_not_reason_is_sent_its_temperature(effort, temperature):
+    settings = ModelSettings("openai:gpt-6-luna", extra_body={"reasoning_effort": effort})
+    body = Dialect(settings, "testee", OPENAI_URL).body(QUESTION, 512)
+    assert (body.get("temperature"), body["max_completion_tokens"]) == (temperature, 512)

@@ -75,6 +75,7 @@ class Endpoint(Server):
 
     cap_fields = ("max_tokens", "max_completion_tokens")  # the ones that it obeys
     models = ("scripted",)  # None for a server without /models
+    shutdown_date = None
 
     def __init__(
         self,
@@ -132,7 +133,8 @@ class Endpoint(Server):
     async def respond(self, method, path, headers, content):
         route = path.partition("?")[0]
         if route == "/v1/models" and self.models is not None:
-            return Answer({"object": "list", "data": [{"id": name} for name in self.models]})
+            listed = [{"id": name, "shutdown_date": self.shutdown_date} for name in self.models]
+            return Answer({"object": "list", "data": listed})
         if (method, route) != ("POST", "/v1/chat/completions"):
             return Answer({"detail": "Not Found"}, 404)
         request = Request(len(self.requests), path, headers, json.loads(content))

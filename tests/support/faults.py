@@ -33,6 +33,20 @@ REJECTIONS = {
     "overloaded": error(503, "The engine is overloaded", headers={"retry-after-ms": "20"}),
     "server_error": error(500, "The server had an error", "server_error"),
     "too_long": error(400, "The maximum context length was exceeded", "context_length_exceeded"),
+    "in_flight_budget": Answer(  # OpenRouter
+        {
+            "error": {
+                "code": 402,
+                "message": "Wait",
+                "metadata": {"reason": "in_flight_budget_exhausted"},
+            }
+        },
+        402,
+        {"retry-after": "0.05"},
+    ),
+    "prompt_filtered": error(
+        400, "The response was filtered", "content_filter", param="prompt"
+    ),  # Azure
     "quota": error(429, "You exceeded your current quota", "insufficient_quota"),
     "bad_key": error(401, "Incorrect API key provided", "invalid_api_key"),
 }
@@ -55,6 +69,9 @@ SPOILERS = {
     "cut_off": lambda body: _said(body, _text(body)[: len(_text(body)) // 2] or "B", "length"),
     "filtered": lambda body: _said(body, "C", "content_filter"),
     "refusal": lambda body: _said(body, None, refusal="I can't help with that."),
+    "prohibited": lambda body: Answer(  # Gemini
+        {**body, "choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]}
+    ),
     "evasion": lambda body: _said(body, "It could be A or B; I cannot tell."),
 }
 
@@ -63,6 +80,16 @@ FATAL = ("quota", "bad_key")
 PASSING = (
     *("rate_limit", "overloaded", "server_error", "drop", "torn", "drip", "bad_gateway"),
     *("error_in_200", "html", "no_body", "no_choices", "no_usage", "flood", "bomb"),
+    *("in_flight_budget",),
 )
 # These leave an asking unscored.
-UNSCORABLE = ("too_long", "null_content", "cut_off", "filtered", "refusal", "evasion")
+UNSCORABLE = (
+    "too_long",
+    "null_content",
+    "cut_off",
+    "filtered",
+    "refusal",
+    "evasion",
+    "prohibited",
+    "prompt_filtered",
+)

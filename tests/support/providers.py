@@ -1,5 +1,6 @@
 """Loopback endpoints with the habits that real providers document, or that their users report."""
 
+from sea_tui.models.endpoint.responses import dig
 from tests.support.endpoint import Endpoint, tokens
 from tests.support.faults import error
 from tests.support.wire import Answer
@@ -9,6 +10,10 @@ _THOUGHTS = "It might be A, or D. Let me think about A."
 
 def _message(body):
     return body["choices"][0]["message"]
+
+
+def _ran_out(answer):
+    return dig(answer.body, "choices", 0, "finish_reason") == "length"
 
 
 class OpenAIReasoner(Endpoint):
@@ -136,11 +141,89 @@ class LlamaCpp(Endpoint):
             _message(body)["content"] = f"Sure! {request.reply[:-2]},]}} Hope that helps."
 
 
+class NewerVLLM(VLLM):
+    """Its refusal of a cap shares no wording with the older one's."""
+
+    context = 8192
+
+    def __init__(self, *args, thinking=2100, **options):
+        super().__init__(*args, thinking=thinking, **options)
+
+    def refuse(self, request):
+        cap = request.body["max_tokens"]
+        if cap > self.context:
+            return error(400, f"max_tokens={cap} cannot be greater than max_model_len=8192")
+        if cap + tokens(request.system + request.user) > self.context:
+            said = f"maximum context length is 8192 tokens. However, you requested {cap} output"
+            return error(400, f"This model's {said} tokens")
+        return None
+
+
+class Groq(Endpoint):
+    """Counts the cap against a limit a minute, and turns unfinished JSON into an error."""
+
+    def __init__(self, *args, thinking=2100, **options):
+        super().__init__(*args, thinking=thinking, **options)
+
+    def refuse(self, request):
+        asked = tokens(request.system + request.user) + request.body["max_tokens"]
+        if asked > 8000:
+            said = f"Request too large on tokens per minute (TPM): Limit 8000, Requested {asked}"
+            return error(413, said, "rate_limit_exceeded")
+        return None
+
+    async def respond(self, method, path, headers, content):
+        answer = await super().respond(method, path, headers, content)
+        if b"response_format" in content and _ran_out(answer):
+            answer = error(400, "Failed to generate JSON", "json_validate_failed")
+            said = "max completion tokens reached before generating a valid document"
+            answer.body["error"]["failed_generation"] = said
+        return answer
+
+
+class UnfinishingOpenAI(OpenAIReasoner):
+    """Reports a reply that ran out of tokens as an error."""
+
+    async def respond(self, *args):
+        answer = await super().respond(*args)
+        said = "Could not finish the message because max_tokens or model output limit was reached"
+        return error(400, said) if _ran_out(answer) else answer
+
+
+class PriorityOpenAI(Endpoint):
+    """A project that is set to the priority tier. Its table leaves the price to genai-prices."""
+
+    def __init__(self, *args, price_in=12.5, price_out=75.0, **options):
+        super().__init__(*args, price_in=price_in, price_out=price_out, **options)
+
+    def table(self, **changes):
+        listed = {"model": "openai:gpt-5.5", "price_in": None, "price_out": None}
+        return super().table(**listed | changes)
+
+    def dress(self, request, body, thought):
+        body["service_tier"] = "priority"
+
+
+class CostlessGateway(Endpoint):
+    """Reports a cost of nothing for a model whose price it does not know."""
+
+    def dress(self, request, body, thought):
+        body["usage"]["cost"] = (0, False)[request.number % 2]
+
+
+class LMStudio(Endpoint):
+    def refuse(self, request):
+        if request.body.get("response_format", {}).get("type") == "json_object":
+            return Answer({"error": "'response_format.type' must be 'json_schema' or 'text'"}, 400)
+        return None
+
+
 class Uncapped(Endpoint):
     cap_fields = ()
 
 
 PROVIDERS = (
     *(OpenAIReasoner, DeepSeek, Gemini, Anthropic, OpenRouter),
-    *(Ollama, VLLM, OlderVLLM, LlamaCpp),
+    *(Ollama, VLLM, OlderVLLM, LlamaCpp, NewerVLLM, LMStudio),
+    *(Groq, UnfinishingOpenAI, PriorityOpenAI, CostlessGateway),
 )

@@ -2,27 +2,30 @@
 
 import difflib
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Reply, Role, Usage
 from sea_tui.errors import BadInput
+from sea_tui.models.address import base_url
 from sea_tui.models.base import CallFault, Completion, name_of, size
 from sea_tui.models.credentials import read_credentials
-from sea_tui.models.endpoint.address import base_url
 from sea_tui.models.endpoint.dialect import Body, Dialect
 from sea_tui.models.endpoint.failures import Failure, read_failure
+from sea_tui.models.endpoint.provider import tariff_of
 from sea_tui.models.endpoint.responses import (
     CUT_OFF,
     CUT_OFF_THINKING,
     Bill,
     dig,
     read_bill,
+    read_rejected_reply,
     read_reply,
 )
+from sea_tui.models.endpoint.shutdowns import shutdown_warning
 from sea_tui.models.endpoint.wire import NoResponse
 from sea_tui.models.pricing.ceiling import Ceiling
-from sea_tui.models.pricing.listed import token_price
 
 if TYPE_CHECKING:
     from sea_tui.models.endpoint.transport import Transport
@@ -44,10 +47,10 @@ class Endpoint:
         self._url = base_url(settings)
         self._credentials = read_credentials(settings, self._url, role)
         self._dialect = Dialect(settings, role, self._url)
-        self._price = token_price(settings, self._url)
-        self._ceiling = Ceiling(self._price, settings)
+        self._tariff = tariff_of(settings)
+        self._ceiling = Ceiling(self._tariff.dearest, settings)
         self._transport: Transport | None = None
-        self._served: list[str] = []
+        self._served: dict[str, Any] = {}  # what /models says, by name
 
     def worst_case(self, prompt: Prompt) -> float:
         return self._ceiling.of(size(prompt), self._dialect.cap)
@@ -70,12 +73,18 @@ class Endpoint:
                 f"Start the server, or correct base_url in [{self._role}]"
             ) from None
         if isinstance(listed := dig(response.body, "data"), list):
-            self._served = [str(dig(entry, "id")) for entry in listed]
+            self._served = {str(dig(entry, "id")): entry for entry in listed}
+
+    def warnings(self) -> list[str]:
+        name = name_of(self._settings)
+        warning = shutdown_warning(name, dig(self._served.get(name), "shutdown_date"))
+        return [warning] if warning else []
 
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
         # The cap may have grown since the money was set aside.
         caps = list(self._dialect.caps())
         cap = next((c for c in caps if self._ceiling.of(size(prompt), c) <= reserved), caps[-1])
+        cap = min(cap, self._dialect.cap_for(prompt))
         sent = self._dialect.body(prompt, cap)
         try:
             response = await self._connect().send("/chat/completions", sent, self._settings.timeout)
@@ -84,12 +93,15 @@ class Endpoint:
 
         bill = read_bill(response.body)
         reply = read_reply(response.body) if response.status == 200 else None
+        if reply is None and response.status in (200, 400, 422):
+            reply = read_rejected_reply(response.body)
         if reply is None:
             failure = read_failure(response.status, response.body, response.headers)
-            fault = self._fault(failure, sent)
+            fault = self._fault(failure, prompt, sent)
             if failure.maybe_billed or bill.usd or bill.usage.input:
                 fault.usd = self._cost(bill)
             raise fault
+        self._dialect.taken(prompt, sent)
         return self._completion(reply, bill, prompt, sent, cap)
 
     async def close(self) -> None:
@@ -105,18 +117,14 @@ class Endpoint:
         return self._transport
 
     def _cost(self, bill: Bill) -> float | None:
-        if bill.usd is not None:
-            return bill.usd
-        if self._price is None or not bill.usage.input:
-            return None
-        return self._price.cost(bill.usage, bill.cache_written)
+        return self._tariff.cost(bill.usage, bill.cache_written, bill.usd, bill.tier)
 
     def _completion(
         self, reply: Reply, bill: Bill, prompt: Prompt, sent: Body, cap: int
     ) -> Completion:
+        if bill.usd and not bill.usage.input:  # a cost without counts must still raise the ceiling
+            bill = replace(bill, usage=Usage(size(prompt) // 4 + 1, len(reply.text) // 4))
         usd, usage = self._cost(bill), bill.usage
-        if usd and not usage.input:  # a cost without counts must still raise the ceiling
-            usage = Usage(size(prompt) // 4 + 1, len(reply.text) // 4)
         over_cap = (
             bill.completion > cap + _CAP_SLACK
             if bill.completion
@@ -135,7 +143,7 @@ class Endpoint:
             flaw = PROMPT_CUT
         return Completion(Reply(self._credentials.hide(reply.text), flaw), usage, usd, over_cap)
 
-    def _fault(self, failure: Failure, sent: Body) -> CallFault:
+    def _fault(self, failure: Failure, prompt: Prompt, sent: Body) -> CallFault:
         said = failure.quoted(self._credentials)
         where, table = f"the {self._role}'s endpoint", f"[{self._role}]"
         if fault := failure.of_any_request(self._role, self._credentials):
@@ -144,7 +152,7 @@ class Endpoint:
             remedy = f"Check model and base_url (it often ends in /v1) in {table}"
             message = f"{self._url} does not serve {self._settings.model} ({said}). {remedy}"
             return CallFault("fatal", message + self._suggestion(), bad_input=True)
-        if change := self._dialect.adjust(sent, failure.said):
+        if change := self._dialect.adjust(prompt, sent, failure):
             return CallFault("adjusted", f"the endpoint {change}")
         if failure.cause == "request" and (setting := self._dialect.setting_blamed(failure.said)):
             message = f"{where} refuses the request ({said}). Change {setting} in {table}"

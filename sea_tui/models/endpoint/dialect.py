@@ -3,46 +3,43 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
-from sea_tui.errors import BadInput
 from sea_tui.models.base import name_of, system_text
 from sea_tui.models.defaults import decoding
-from sea_tui.models.endpoint.address import SECRET_NAME, host
+from sea_tui.models.endpoint.failures import Failure
+from sea_tui.models.endpoint.profiles import means, profile_at
 
 Body = dict[str, Any]
 
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
 _ROOM_TO_THINK = 4  # times the longest reply with reasoning in it
 _HIGHEST_CAP = 16_384
+_NO_CAP = 10**15
 _SMALL_CAP = 256
-# These would replace the question or multiply the bill.
-_OURS = {"model", "messages", "stream", "n", "best_of", *_CAP_FIELDS}
-# When an error names two of these, the first is the one to go.
-_OPTIONAL = {
-    "response_format": r"response.?format|json.?(object|schema|mode)|response_?mime",
-    "top_p": r"top.?p\b",
-    "temperature": r"temperature",
-}
-_OPENAI_REASONER = re.compile(r"(o\d|gpt-[5-9])\b")
+_LOWEST_TRIAL = 512
+# When an error names both, the first is the one to go.
+_SAMPLING = {"top_p": r"top.?p\b", "temperature": r"temperature"}
+_FORMAT = r"response.?format|json.?(object|schema|mode)|response_?mime"
 _UNSUPPORTED = re.compile(
     r"unsupported|not supported|unknown|unrecogni[sz]ed|unexpected|not (permitted|allowed)"
     r"|instead|both"
 )
-_CAP_TOO_HIGH = re.compile(
-    r"max_(\w+_)?tokens.*(too large|at most|less than|<=|range|maximum|exceed)|in the completion"
-)
-_NO_SYSTEM_ROLE = re.compile(
-    r"system.{0,30}not (supported|allowed|enabled)|not support.{0,20}system"
-    r"|roles must alternate|developer instruction"
-)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """A plainer request for one refused prompt. Only if it works was the request to blame."""
+
+    cap: int
+    schema: bool = True
 
 
 class Dialect:
     def __init__(self, settings: ModelSettings, role: Role, url: str) -> None:
-        _check_extra_body(settings.extra_body, role)
         self._settings = settings
         self._name = name_of(settings)
         self._decoding = decoding(settings, role)
@@ -50,13 +47,14 @@ class Dialect:
         self._system_role = True
         self._cap_limit = _HIGHEST_CAP
         self.cap = self._decoding.max_tokens
-        # Elsewhere max_tokens goes first: a server that dislikes it says so, whereas
-        # DeepSeek and Ollama ignore max_completion_tokens in silence.
-        at_openai = host(url) == "api.openai.com"
-        self._cap_fields = [settings.max_tokens_field or _CAP_FIELDS[at_openai]]
+        profile = profile_at(url)
+        self._cap_fields = [settings.max_tokens_field or profile.cap_field]
         self._refused_cap_fields: set[str] = set()
-        if at_openai and _OPENAI_REASONER.match(self._name):
-            self._dropped = {key for key in ("temperature", "top_p") if not getattr(settings, key)}
+        self._highest_taken = 0  # of the caps in requests that worked
+        self._schema_taken = False
+        self._trials: dict[Prompt, list[_Trial]] = {}  # the last is the one under way
+        if profile.reasons(self._name) and settings.extra_body.get("reasoning_effort") != "none":
+            self._dropped = {key for key in _SAMPLING if getattr(settings, key) is None}
             self.make_room_to_think(self.cap)
 
     def caps(self) -> Iterator[int]:
@@ -82,6 +80,9 @@ class Dialect:
             key for key in _CAP_FIELDS if key not in self._refused_cap_fields
         ] or self._cap_fields
 
+    def cap_for(self, prompt: Prompt) -> int:
+        return self._trial(prompt).cap
+
     def body(self, prompt: Prompt, cap: int) -> Body:
         system = system_text(self._settings.system_prompt, prompt)
         if system and self._system_role:
@@ -102,43 +103,85 @@ class Dialect:
         }
 
     def _response_format(self, prompt: Prompt) -> Body | None:
-        if prompt.schema and "json_schema" not in self._dropped:
+        if prompt.schema and "json_schema" not in self._dropped and self._trial(prompt).schema:
             schema = {"name": "reply", "strict": True, "schema": json.loads(prompt.schema)}
             return {"type": "json_schema", "json_schema": schema}
-        return {"type": "json_object"} if prompt.json else None
+        wanted = prompt.json and "json_object" not in self._dropped
+        return {"type": "json_object"} if wanted else None
 
-    def adjust(self, sent: Body, complaint: str) -> str | None:
-        """Change later requests to meet `complaint`, and say how. None if nothing would help.
+    def _trial(self, prompt: Prompt) -> _Trial:
+        return self._trials[prompt][-1] if prompt in self._trials else _Trial(_NO_CAP)
 
-        It goes by `sent`, since many calls in flight may bring the same complaint.
-        """
-        complaint = complaint.lower()
-        if change := self._adjust_cap(sent, complaint):
-            return change
-        ours = [key for key in _OPTIONAL if key in sent and key not in self._settings.extra_body]
-        # Servers refuse a schema in too many wordings to list, and doing without one is safe.
-        schema = "response_format" in ours and "json_schema" in sent["response_format"]
-        if schema and not any(re.search(_OPTIONAL[k], complaint) for k in ("top_p", "temperature")):
+    def taken(self, prompt: Prompt, sent: Body) -> None:
+        """The endpoint worked on this request. If it was a trial, later ones follow it."""
+        cap, trial = _cap_in(sent), self._trial(prompt)
+        self._trials.pop(prompt, None)
+        if cap == trial.cap:
+            self._limit_cap(max(cap, self._highest_taken))
+        if not trial.schema and not self._schema_taken:
             self._dropped.add("json_schema")
-            return "refuses a JSON schema, which is now left out"
-        for key in ours:
-            if re.search(_OPTIONAL[key], complaint):
+        self._highest_taken = max(self._highest_taken, cap)
+        self._schema_taken |= self._format_in(sent) == "json_schema"
+
+    def adjust(self, prompt: Prompt, sent: Body, failure: Failure) -> str | None:
+        """Change the next request to meet a refusal, and say how. None if nothing would help.
+
+        It goes by `sent`, since many calls in flight may bring the same refusal.
+        """
+        change = None
+        if failure.cause != "filtered":
+            complaint = failure.said.lower()
+            change = self._adjust_cap(sent, complaint) or self._drop_named(sent, complaint)
+            if not change and not self._extra_named(complaint):
+                change = self._try_plainer(prompt, sent, failure)
+        if not change:
+            self._trials.pop(prompt, None)
+        return change
+
+    def _drop_named(self, sent: Body, complaint: str) -> str | None:
+        if (kind := self._format_in(sent)) and re.search(_FORMAT, complaint):
+            self._dropped.add(kind)
+            return f"refuses response_format {kind}, which is now left out"
+        for key, words in _SAMPLING.items():
+            if key in sent and key not in self._settings.extra_body and re.search(words, complaint):
                 self._dropped.add(key)
                 return f"refuses {key}, which is now left out"
-        if len(sent["messages"]) > 1 and _NO_SYSTEM_ROLE.search(complaint):
+        if len(sent["messages"]) > 1 and means("no system", complaint):
             self._system_role = False
             return "refuses system messages, which now open the user's message"
         return None
 
+    def _try_plainer(self, prompt: Prompt, sent: Body, failure: Failure) -> str | None:
+        """Refusals come in too many wordings to list, so do without what has never worked."""
+        tried, cap = self._trials.setdefault(prompt, []), _cap_in(sent)
+        schema = bool(prompt.schema) and "json_schema" not in self._dropped
+        suspect = schema and not self._schema_taken and failure.cause == "request"
+        lower = max(cap // 2, self._highest_taken, _LOWEST_TRIAL)
+        can_lower = self._settings.max_tokens is None and lower < cap and cap > _tokens_in(sent)
+        cap_first = can_lower and re.search(r"token|len", failure.said.lower())
+        if suspect and not cap_first and all(trial.schema for trial in tried):
+            tried.append(_Trial(tried[-1].cap if tried else _NO_CAP, schema=False))
+            return "refuses the request, which is tried without its JSON schema"
+        if can_lower:
+            tried.append(_Trial(lower))
+            return f"refuses the request, which is tried with an output cap of {lower}, not {cap}"
+        return None
+
+    def _format_in(self, sent: Body) -> str | None:
+        ours = "response_format" in sent and "response_format" not in self._settings.extra_body
+        return sent["response_format"]["type"] if ours else None
+
+    def _limit_cap(self, cap: int) -> None:
+        self._cap_limit = min(self._cap_limit, cap)
+        self.cap = min(self.cap, self._cap_limit)
+
     def _adjust_cap(self, sent: Body, complaint: str) -> str | None:
         used = [key for key in _CAP_FIELDS if key in sent]
-        if _CAP_TOO_HIGH.search(complaint):
-            cap = sent[used[0]]
+        if means("cap too high", complaint):
+            cap = _cap_in(sent)
             # Where the prompt is the larger part, it is to blame, and others need not suffer.
-            prompt_tokens = sum(len(message["content"]) for message in sent["messages"]) // 4
-            if self._settings.max_tokens is None and cap > max(prompt_tokens, _SMALL_CAP):
-                self._cap_limit = min(self._cap_limit, cap // 2)
-                self.cap = min(self.cap, self._cap_limit)
+            if self._settings.max_tokens is None and cap > max(_tokens_in(sent), _SMALL_CAP):
+                self._limit_cap(cap // 2)
                 return f"refuses an output cap of {cap}, which is now {self.cap}"
         elif _UNSUPPORTED.search(complaint) and (named := [k for k in used if k in complaint]):
             self._refused_cap_fields.add(named[0])
@@ -149,27 +192,24 @@ class Dialect:
 
     def setting_blamed(self, complaint: str) -> str | None:
         """The setting that makes every request fail, if `complaint` names one."""
-        for key in self._settings.extra_body:
-            if re.search(rf"\b{re.escape(key)}\b", complaint):
-                return f"extra_body.{key}"
+        if self._highest_taken:
+            return None  # the same settings have worked
+        if key := self._extra_named(complaint):
+            return f"extra_body.{key}"
         if any(key in complaint for key in _CAP_FIELDS) and "context" not in complaint:
             return "max_tokens"
         return None
 
+    def _extra_named(self, complaint: str) -> str | None:
+        named = (
+            k for k in self._settings.extra_body if re.search(rf"\b{re.escape(k)}\b", complaint)
+        )
+        return next(named, None)
 
-def _check_extra_body(extra: Body, role: Role) -> None:
-    for key in extra:
-        if key in _OURS:
-            raise BadInput(
-                f"[{role}] extra_body cannot set {key!r}: the budget depends on it. "
-                "For the output cap, set max_tokens and max_tokens_field"
-            )
-        if SECRET_NAME.search(key) and key != "prompt_cache_key":
-            raise BadInput(
-                f"[{role}] extra_body.{key} looks like a secret, and settings are saved with "
-                "the run: send it as a header, with api_key_env or headers_env"
-            )
-    try:
-        json.dumps(extra, allow_nan=False)
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"[{role}] extra_body must be plain JSON: {error}") from None
+
+def _cap_in(sent: Body) -> int:
+    return next(int(sent[key]) for key in _CAP_FIELDS if key in sent)
+
+
+def _tokens_in(sent: Body) -> int:
+    return sum(len(message["content"]) for message in sent["messages"]) // 4

@@ -11,23 +11,14 @@ from typing import Any, Literal
 
 from sea_tui.models.base import CallFault
 from sea_tui.models.credentials import Credentials
+from sea_tui.models.endpoint.profiles import means
 from sea_tui.models.endpoint.responses import dig
 
-Cause = Literal["key", "quota", "model", "address", "rate", "server", "prompt", "request"]
+Cause = Literal[
+    "key", "quota", "model", "address", "rate", "server", "filtered", "too large", "request"
+]
 
 _LONGEST_WAIT = 3600.0
-_BAD_KEY = re.compile(r"api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect).api.?key")
-_NO_QUOTA = re.compile(
-    r"insufficient.(quota|balance|credit|funds)|credit balance|billing_(hard|not)"
-    r"|budget.{0,12}exceeded|spend(ing)?.limit|usage limits"
-)
-_NO_MODEL = re.compile(
-    r"model.?not.?found|deployment.?not.?found|(unknown|invalid|no such|not a valid) model"
-    r"|model\b.{0,80}\b(not found|not exist)"
-)
-_THIS_PROMPT = re.compile(
-    r"content.?(filter|policy|management)|flagged|moderation|context.(length|window|size)|too long"
-)
 _RETRY_DELAY = re.compile(r'"retrydelay": "([\d.]+)s"')
 
 
@@ -98,18 +89,24 @@ def _words(error: Any) -> str:
 def _cause(status: int, words: str, wait: float | None) -> Cause:
     # Gemini says "exceeded your current quota" of a limit per minute too, but then names a wait.
     spent = "exceeded your current quota" in words and (wait is None or "perday" in words)
-    if status == 402 or (status < 500 and (spent or _NO_QUOTA.search(words))):
+    if (status == 402 and wait is not None) or means("rate", words):
+        return "rate"  # money that is gone does not come back after a wait
+    if status == 402 or (status < 500 and (spent or means("quota", words))):
         return "quota"
+    if status == 429 and "too large" in words and means("too large", words):
+        return "too large"  # one request that is over the limit by itself
     if status in (429, 503, 529) or (status == 200 and re.search("rate.?limit|overload", words)):
         return "rate"
     if status >= 500 or status in (408, 409, 425):
         return "server"
-    if status == 401 or _BAD_KEY.search(words):
+    if status == 401 or means("key", words):
         return "key"
-    if _NO_MODEL.search(words):
+    if means("model", words):
         return "model"
-    if status == 413 or _THIS_PROMPT.search(words):
-        return "prompt"
+    if means("filtered", words):
+        return "filtered"
+    if status == 413 or means("too large", words):
+        return "too large"
     if status in (403, 407):
         return "key"
     if status in (404, 405) or 300 <= status < 400:

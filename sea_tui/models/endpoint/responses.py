@@ -2,23 +2,20 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from sea_tui.audit.values import Reply, Usage
+from sea_tui.models.endpoint.profiles import means
 
 CUT_OFF = "cut off"
 CUT_OFF_THINKING = "cut off while reasoning"
 
+# By the words in a finish_reason, which may be as long as "content_filter: PROHIBITED_CONTENT".
 _FLAWS = {
-    "length": CUT_OFF,
-    "max_tokens": CUT_OFF,
-    "model_length": CUT_OFF,
-    "abort": CUT_OFF,
-    "insufficient_system_resource": CUT_OFF,
-    "content_filter": "refused",
-    "refusal": "refused",
-    "safety": "refused",
+    CUT_OFF: r"length|max_\w*tokens|abort|insufficient_system_resource",
+    "refused": r"filter|refus|safety|prohibit|block|recitation|guardrail|sensitive|spii",
 }
 
 
@@ -28,6 +25,7 @@ class Bill:
     completion: int  # the output as reported, without thinking that was counted apart
     cache_written: int
     usd: float | None  # the provider's own figure
+    tier: str  # the service tier that it says it used
 
 
 def parse(content: bytes) -> Any:
@@ -55,18 +53,28 @@ def read_reply(body: Any) -> Reply | None:
     """None where the body holds no message, or holds an error."""
     choice = dig(body, "choices", 0)
     message = dig(choice, "message")
-    finish = str(dig(choice, "finish_reason")).lower()
+    finish = _text(dig(choice, "finish_reason")).lower()
     if dig(body, "error") or dig(choice, "error") or finish == "error":
         return None
-    if not isinstance(message, dict) and finish not in _FLAWS:
-        return None
+    flaw = next((flaw for flaw, words in _FLAWS.items() if re.search(words, finish)), "")
+    if not isinstance(message, dict) and not flaw:
+        # It gave a reason of its own for saying nothing, so asking again would not help.
+        return None if finish in ("", "stop") else Reply("", "refused")
     text = _text(dig(message, "content"))
-    flaw = _FLAWS.get(finish, "")
     if refusal := _text(dig(message, "refusal")):
         return Reply(text or refusal, "refused")
     if flaw == CUT_OFF and (_thinking(body) or not text.strip()):
         flaw = CUT_OFF_THINKING
     return Reply(text, flaw or ("" if text.strip() else "empty"))
+
+
+def read_rejected_reply(body: Any) -> Reply | None:
+    """For an error that stands for a reply: the model worked, and the server gave up on it."""
+    error = dig(body, "error")
+    written = _text(dig(error, "failed_generation"))
+    if means("cut off", f"{_text(dig(error, 'message') or error)[:2000]} {written[:200]}"):
+        return Reply("", CUT_OFF_THINKING)
+    return None if dig(error, "failed_generation") is None else Reply(written, "malformed")
 
 
 def read_bill(body: Any) -> Bill:
@@ -86,7 +94,8 @@ def read_bill(body: Any) -> Bill:
     # No prompt is empty, and no text comes from nothing: such zeros mean "not counted".
     counted = prompt and (output or not dig(body, "choices", 0, "message", "content"))
     usage = Usage(prompt, output, min(cached, prompt), reasoning) if counted else Usage()
-    return Bill(usage, completion, _count(dig(details, "cache_write_tokens")), _reported_cost(raw))
+    written, tier = _count(dig(details, "cache_write_tokens")), _text(dig(body, "service_tier"))
+    return Bill(usage, completion, written, _reported_cost(raw), tier)
 
 
 def _reported_cost(raw: Any) -> float | None:
@@ -114,6 +123,8 @@ def _text(content: Any) -> str:
 
 
 def _number(value: Any) -> float | None:
+    if isinstance(value, bool):
+        return None
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):

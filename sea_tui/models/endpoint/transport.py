@@ -7,8 +7,8 @@ from typing import Any
 import httpx2
 import openai
 
+from sea_tui.models.address import query
 from sea_tui.models.endpoint import wire
-from sea_tui.models.endpoint.address import query
 
 _PLUMBING = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type"}
 

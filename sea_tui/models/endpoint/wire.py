@@ -8,8 +8,8 @@ from typing import Any
 import httpx2
 
 from sea_tui import __version__
+from sea_tui.models.address import is_loopback
 from sea_tui.models.base import REPLY_LIMIT, CallFault, too_large, too_slow
-from sea_tui.models.endpoint.address import is_loopback
 from sea_tui.models.endpoint.responses import parse
 
 TIMEOUT = httpx2.Timeout(None, connect=10.0)
@@ -38,7 +38,7 @@ class NoResponse(Exception):
         return CallFault("flaky", said, usd=None if self.sent else 0.0)
 
 
-class TooLarge(httpx2.HTTPError):
+class TooLarge(Exception):
     """A body that passed its limit, and was read no further."""
 
 
@@ -94,9 +94,10 @@ def failures(seconds: float, *wrappers: type[Exception]) -> Iterator[None]:
         yield
     except TimeoutError:
         raise NoResponse(too_slow(seconds), sent=True) from None
+    except TooLarge as error:
+        raise NoResponse(str(error), sent=True) from None
     except caught as error:
         cause = error.__cause__ or error if isinstance(error, wrappers) else error
         if isinstance(cause, _NEVER_SENT):
             raise NoResponse(f"no connection ({str(cause) or 'timed out'})", sent=False) from None
-        reason = str(cause) if isinstance(cause, TooLarge) else "the connection dropped"
-        raise NoResponse(reason, sent=True) from None
+        raise NoResponse("the connection dropped", sent=True) from None

@@ -40,6 +40,9 @@ class LocalModel:
     async def start(self) -> None:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._loaded)
 
+    def warnings(self) -> list[str]:
+        return []
+
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
         answer: asyncio.Future[Completion] = asyncio.get_running_loop().create_future()
         self._waiting.append((prompt, answer))

@@ -1,41 +1,17 @@
-"""What a model's tokens cost: from the config, or else from genai-prices."""
+"""The prices that genai-prices lists."""
 
 import re
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from sea_tui.audit.settings import ModelSettings
-from sea_tui.models.base import name_of
-from sea_tui.models.pricing.price import Price, by_the_call
+from sea_tui.models.pricing.price import Price
 
 _DATE_SUFFIX = re.compile(r"-(\d{4}-?\d\d-?\d\d|latest)$")
 
 
-def token_price(settings: ModelSettings, url: str) -> Price | None:
-    """None where neither the config nor the library knows the price."""
-    price_in, price_out = settings.price_in, settings.price_out
-    price: Price | None
-    if price_in is not None and price_out is not None:
-        price = Price(price_in, price_out, price_in, "from the config")
-    else:
-        tier = str(settings.extra_body.get("service_tier", ""))
-        price = _listed(name_of(settings).lower(), url, tier)
-        if price is None:
-            half_given = price_in or price_out
-            return None if half_given else by_the_call(settings.price_per_call)
-        if price_in is not None:
-            price = replace(price, input=price_in, cached=price_in)
-        if price_out is not None:
-            price = replace(price, output=price_out)
-    if settings.price_per_call is not None:
-        price = replace(price, per_call=settings.price_per_call)
-    return price if settings.price_cached is None else replace(price, cached=settings.price_cached)
-
-
-@cache
-def _listed(name: str, url: str, tier: str) -> Price | None:
+@lru_cache(maxsize=64)
+def listed_price(name: str, url: str, tier: str) -> Price | None:
     from genai_prices.data_snapshot import get_snapshot  # takes most of a second
 
     snapshot = get_snapshot()

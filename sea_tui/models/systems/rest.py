@@ -4,8 +4,8 @@ import json
 from urllib.parse import urlsplit
 
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.models.address import is_url
 from sea_tui.models.credentials import PROMPT, read_credentials, refuse_secrets, texts, variables_of
-from sea_tui.models.endpoint.address import is_url
 from sea_tui.models.pricing.price import by_the_call
 from sea_tui.models.provider import Provider, Terms, refusal
 

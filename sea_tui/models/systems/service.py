@@ -11,10 +11,10 @@ import httpx2
 import jmespath
 
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.models.address import is_loopback
 from sea_tui.models.base import CallFault
 from sea_tui.models.credentials import Credentials, read_credentials
 from sea_tui.models.endpoint import wire
-from sea_tui.models.endpoint.address import is_loopback
 from sea_tui.models.endpoint.failures import read_failure
 from sea_tui.models.endpoint.responses import parse
 from sea_tui.models.provider import refusal

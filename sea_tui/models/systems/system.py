@@ -48,6 +48,9 @@ class System:
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
         """Every call costs the same, so there is nothing to learn."""
 
+    def warnings(self) -> list[str]:
+        return []
+
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
         system = system_text(self._system_prompt, prompt)
         text = await self._channel.ask(f"{system}\n\n{prompt.user}" if system else prompt.user)
