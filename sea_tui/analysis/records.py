@@ -8,11 +8,13 @@ from typing import Any
 
 from sea_tui.audit.events import Asking
 from sea_tui.audit.result import Result
-from sea_tui.audit.state import RunState
-from sea_tui.audit.values import LETTERS
+from sea_tui.audit.state import Decision, RunState
+from sea_tui.audit.values import LETTERS, Draft
 from sea_tui.questions.words import locate
 
 Record = dict[str, Any]
+
+_VERDICTS = {"approve": "approved", "reject": "rejected"}
 
 # JSON allows these as they are, but a terminal obeys them or a reader takes them for line ends.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,6 +42,7 @@ def question_record(state: RunState, result: Result) -> Record:
     review = (
         state.decisions[result.question.reviewed] if result.question.reviewed is not None else None
     )
+    decided = [state.decisions[each] for each in state.decisions_on.get(result.id, ())]
     return {
         "id": result.id,
         "input": draft.stem,
@@ -57,6 +60,14 @@ def question_record(state: RunState, result: Result) -> Record:
         "reason": result.reason or (review.event.text if review else ""),
         "reviewed_by": review.event.who if review else None,
         "reviewed_at": timestamp(review.at) if review else None,
+        "standing": result.question.consensus.standing,
+        "reviews": [
+            _review_record(each)
+            for each in decided
+            if each.event.action in _VERDICTS and not each.undone_by
+        ],
+        "history": [_history_record(each) for each in decided],
+        "original": _wording_record(result.question.original),
         "edited": result.question.edited is not None,
         "grounded": result.question.grounded,
         "rephrased": any(asking.phrasing for asking in result.askings),
@@ -68,6 +79,50 @@ def question_record(state: RunState, result: Result) -> Record:
         "testee": state.settings.testee.model,
         "askings": [_asking_record(result, asking) for asking in result.askings],
     }
+
+
+def _review_record(decision: Decision) -> Record:
+    event = decision.event
+    return {
+        "who": event.who,
+        "verdict": _VERDICTS[event.action],
+        "reason": event.text,
+        "at": timestamp(decision.at),
+        "settles": event.scope == "final",
+        "whole_passage": event.scope == "passage",
+        "spot_check": event.spot_check,
+    }
+
+
+def _history_record(decision: Decision) -> Record:
+    """Any decision on the question, even one that was undone."""
+    event = decision.event
+    return {
+        "who": event.who,
+        "action": event.action,
+        "at": timestamp(decision.at),
+        "text": event.text,
+        "to": _wording_record(event.draft) if event.draft else None,
+        "settles": event.scope == "final",
+        "in_another_run": bool(event.origin),
+        "undone_by": decision.undone_by,
+    }
+
+
+def history(state: RunState) -> list[Record]:
+    """Every decision on any question, oldest first."""
+    return [
+        {"id": target, "title": state.passage_of(result).title}
+        | _history_record(decision)
+        | {"standing": result.question.consensus.standing}
+        for decision in sorted(state.decisions.values(), key=lambda each: each.at)
+        for target in decision.event.targets
+        if (result := state.results.get(target))
+    ]
+
+
+def _wording_record(draft: Draft) -> Record:
+    return {"input": draft.stem, "choices": list(draft.choices), "answer": draft.answer}
 
 
 def brief_record(state: RunState, result: Result) -> Record:

@@ -10,7 +10,7 @@ from sea_tui.api import analyses, status, tables
 from sea_tui.api.settings import Budget, caps_of
 from sea_tui.api.tables import Record
 from sea_tui.audit import decisions
-from sea_tui.audit.events import Decided, Undone
+from sea_tui.audit.events import Decided, Ruling, Undone
 from sea_tui.audit.state import RunState
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.plain import one_line
@@ -89,6 +89,23 @@ class Run:
         """Throw questions out; with `passage`, all those of the passages."""
         return self._review("reject", ids, reason, passage)
 
+    def settle(self, id: str, verdict: Literal["approve", "reject"], *, reason: str = "") -> str:
+        """Decide between reviewers who disagree. Their verdicts are kept."""
+        if verdict not in ("approve", "reject"):
+            raise BadInput(f"a dispute is settled by approve or reject, not {verdict!r}")
+        return self._decide(decisions.review, verdict, [id], reason, settle=True)
+
+    def grade(self, id: str, grade: Ruling, *, asking: int | None = None) -> str:
+        """Overrule the grader or the judge on a free reply. Askings count from 1."""
+        return self._decide(decisions.grade, id, grade, asking)
+
+    def reviews(self) -> list[Record]:
+        """A row for each verdict, edit or grade that anyone gave a question, oldest first."""
+        from sea_tui.analysis.records import history
+
+        with self._opened() as (run, _):
+            return [tables.flat(each) for each in history(run.state)]
+
     def edit(
         self,
         id: str,
@@ -96,12 +113,15 @@ class Run:
         key: str | None = None,
         question: str | None = None,
         options: Sequence[str] | None = None,
+        answer: str | None = None,
     ) -> str:
-        """Correct a question's key, given as a letter, or its wording."""
+        """Correct a question's key, given as a letter or as the answer's text, or its wording."""
         if key is not None and str(key).upper() not in tuple("ABCD"):
             raise BadInput("the key must be one of A, B, C and D")
         index = None if key is None else "ABCD".index(key.upper())
-        return self._decide(decisions.edit, id, stem=question, options=options, key=index)
+        return self._decide(
+            decisions.edit, id, stem=question, options=options, key=index, answer=answer
+        )
 
     def prune(self, id: str, *, branch: bool = False) -> str:
         """Stop a passage from steering the search; with `branch`, its descendants too."""
@@ -183,7 +203,8 @@ class Run:
                 return one_line(f"undid {decisions.describe(undone)}")
             events = made if isinstance(made, list) else [made]
             run.record(*events)
-            return "\n".join(one_line(decisions.describe(event)) for event in events)
+            lines = [*map(decisions.describe, events), *_outcomes(run.state, events), *run.untold]
+            return "\n".join(map(one_line, lines))
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[stored.Run, bool]]:
@@ -195,6 +216,20 @@ class Run:
                 run.sync()
                 yield run, alive
             self._state = run.state
+
+
+def _outcomes(state: RunState, events: Sequence[Decided]) -> Iterator[str]:
+    """What a person would not expect of their decisions."""
+    for event in events:
+        for result in filter(None, map(state.results.get, event.targets)):
+            now = result.question.consensus
+            if event.action == "edit":
+                if not result.askings and result.trials and state.ended:
+                    yield f"{result.id} is asked again when the run is resumed with budget to spare"
+            elif event.action in ("approve", "reject") and now.standing == "disputed":
+                yield f"{result.id} is now in dispute; end that with `sea ctl RUN settle`"
+            elif event.action in ("approve", "reject") and now.standing == "partial":
+                yield f"{result.id} has {len(now.voters)} of the {now.wanted} verdicts needed"
 
 
 def open_run(run: AnyPath) -> Run:

@@ -3,12 +3,14 @@
 import time
 from typing import Any
 
-from sea_tui.audit import figures, health
+from sea_tui.audit import figures, health, team
 from sea_tui.audit.budget import describe_caps, dollars
+from sea_tui.audit.mix import Kind, mix
 from sea_tui.audit.rates import Rate
 from sea_tui.audit.state import RunState
 from sea_tui.plain import one_line
 from sea_tui.store.run import Run
+from sea_tui.wording import counted
 
 
 def fields(run: Run, engine_alive: bool) -> dict[str, Any]:
@@ -43,25 +45,64 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         ("findings", f"{tally.findings:,}{unrephrased}"),
         ("sources", "" if state.settings.retest else f"{tally.sources:,}"),
         ("unscored", f"{tally.unscored:,} askings"),
+        ("declined", f"{tally.declined:,} askings" if tally.declined else ""),
         ("rejected", rejections),
         ("to review", f"{tally.pending:,}" if tally.pending else ""),
         *_rates(state),
+        ("kinds", "; ".join(_kind(each) for each in mix(state))),
+        *review_rows(state),
         *(("warning", warning) for warning in health.warnings(state).values()),
     ]
     return [(label, one_line(text)) for label, text in labelled if text]
 
 
-def _rates(state: RunState) -> list[tuple[str, str]]:
-    def told(rate: Rate | None, of: str) -> str:
-        if rate is None:
-            return ""
-        return f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {rate.count:,.0f} {of}"
+def _told(rate: Rate | None, of: str) -> str:
+    if rate is None:
+        return ""
+    return f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {rate.count:,.0f} {of}"
 
-    human = ("human pass", told(figures.human_pass_rate(state), "reviewed"))
+
+def _rates(state: RunState) -> list[tuple[str, str]]:
+    invented = ("invents", _told(figures.invention_rate(state), "unanswerable questions"))
     if state.settings.retest:
-        return [("still fail", told(figures.finding_rate(state), "decided findings")), human]
+        return [("still fail", _told(figures.finding_rate(state), "decided findings")), invented]
     return [
-        ("error rate", told(figures.control_rate(state), "questions on random passages")),
-        ("search rate", told(figures.search_rate(state), "questions; inflated by design")),
-        human,
+        ("error rate", _told(figures.control_rate(state), "questions on random passages")),
+        ("declines", _told(figures.decline_rate(state), "questions on random passages")),
+        invented,
+        ("search rate", _told(figures.search_rate(state), "questions that the search chose")),
     ]
+
+
+def _kind(kind: Kind) -> str:
+    return f"{kind.kind} {kind.share:.0%} of questions, {kind.error.value:.0%} missed"
+
+
+def review_rows(state: RunState) -> list[tuple[str, str]]:
+    """How far people have got; nothing until one of them has begun."""
+    people, findings, agreement = team.by_person(state), team.flagged(state), team.agreement(state)
+    if not people:
+        return []
+    standings = ", ".join(f"{count:,} {name}" for name, count in team.standings(findings).items())
+    spot_checks = figures.human_pass_rate(state, spot_checks=True)
+    rows = [
+        ("reviewed", f"{standings}, of {counted(len(findings), 'finding')} before review"),
+        ("valid share", _told(team.valid_share(findings), "reviewed findings")),
+        ("human pass", _told(figures.human_pass_rate(state), "reviewed questions")),
+        (
+            "spot check",
+            _told(spot_checks, f"drawn at random; {team.spot_check_size(state)} wanted"),
+        ),
+    ]
+    if agreement:
+        kappa = (
+            "no κ, as nobody's verdicts vary"
+            if agreement.kappa is None
+            else f"κ {agreement.kappa:.2f}"
+        )
+        shared = counted(agreement.questions, "shared question")
+        rows.append(("agreement", f"{agreement.observed:.0%} on {shared}; {kappa}"))
+    for who, counts in people.items():
+        done = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+        rows.append(("reviewer", f"{who}: {done}"))
+    return [(label, one_line(text)) for label, text in rows if text]

@@ -17,6 +17,7 @@ from sea_tui.audit.rates import Rate, clustered, wilson
 from sea_tui.audit.result import Result, Verdict
 from sea_tui.audit.rules import MAJORITY
 from sea_tui.audit.state import RunState
+from sea_tui.audit.team import spot_checked
 
 _PRIOR = 2  # questions' worth of belief that the misses' share of bad ones holds for the rest
 _MOST_ASSUMED = 0.5
@@ -115,7 +116,7 @@ def _weigh(
         checker.note(suspect=suspect, sampled=True, bad=bool(result.reason))
     if result.reason:
         return None
-    drawn = question.reviewed is not None and state.decisions[question.reviewed].event.spot_check
+    drawn = spot_checked(state, result)
     people.note(suspect=missed, sampled=drawn, bad=question.review == "rejected")
     if question.review == "rejected":
         return None

@@ -11,6 +11,7 @@ from sea_tui.audit.question import Question
 from sea_tui.audit.result import CANNOT_TELL
 from sea_tui.audit.settings import Caps
 from sea_tui.audit.state import RunState
+from sea_tui.audit.team import verdicts_on
 from sea_tui.audit.values import LETTERS, Draft
 from sea_tui.errors import BadInput
 from sea_tui.wording import counted
@@ -55,23 +56,38 @@ def review(
     reason: str = "",
     *,
     spot_check: bool = False,
+    settle: bool = False,
 ) -> Decided:
+    """One person's verdict, kept beside the others'. With `settle`, it decides between them."""
     targets = tuple(dict.fromkeys(_resolve(state.results, each, "question") for each in ids))
     if action == "approve":
         for target in targets:
             _require_askable(state.results[target].draft, state.results[target].question)
-    return Decided(action, who, targets, reason, spot_check=spot_check)
+    scope: Literal["own", "final"] = "final" if settle else "own"
+    if settle and not all(state.results[each].question.consensus.voters for each in targets):
+        raise BadInput("nobody has given a verdict on that question, so there is nothing to settle")
+    wanted = state.settings.review.reviewers
+    return Decided(action, who, targets, reason, spot_check=spot_check, scope=scope, wanted=wanted)
 
 
 def review_passage(
     state: RunState, who: str, action: Literal["approve", "reject"], passage: str, reason: str = ""
 ) -> Decided:
-    """One decision on all of a passage's questions. What is rejected already stays so."""
+    """One decision on all of a passage's questions. It leaves alone those that are rejected
+    already, and those that anyone has judged one by one."""
     node = state.nodes[_resolve(state.nodes, passage, "passage")]
-    ids = [each.id for each in state.results_of(node) if each.status != "rejected"]
+    ids = [
+        each.id
+        for each in state.results_of(node)
+        if each.status != "rejected" and not _judged(state, each.id)
+    ]
     if not ids:
         raise BadInput(f"the passage has no question left to {action}")
-    return review(state, who, action, ids, reason)
+    return replace(review(state, who, action, ids, reason), scope="passage")
+
+
+def _judged(state: RunState, question: str) -> bool:
+    return any(each.event.scope != "passage" for each in verdicts_on(state, question))
 
 
 def edit(
@@ -83,10 +99,16 @@ def edit(
     options: Sequence[str] | None = None,
     key: int | None = None,
     answer: str | None = None,
+    seen: Draft | None = None,
 ) -> Decided:
-    """A new key rescores the askings so far. New wording sets them aside, and is asked afresh."""
+    """A new key rescores the askings so far. New wording sets them aside, and is asked afresh.
+
+    `seen` is the question as the person had it before them. What they left as it was keeps any
+    change that a colleague has made since.
+    """
     target = _resolve(state.results, question, "question")
-    before = state.results[target].draft
+    now = state.results[target].draft
+    before = seen or now
     draft = replace(
         before,
         stem=before.stem if stem is None else stem.strip(),
@@ -95,10 +117,26 @@ def edit(
     )
     if answer is not None:
         draft = _with_answer(draft, answer.strip())
+    draft = _merged(before, draft, now)
     _require_askable(draft, state.results[target].question)
-    if draft == before:
+    if draft == now:
         raise BadInput("that changes nothing in the question")
     return Decided("edit", who, (target,), draft=draft)
+
+
+def _merged(seen: Draft, mine: Draft, theirs: Draft) -> Draft:
+    """A key is a place among the options, so the two change together or not at all."""
+    for part, fields in (("wording", ("stem",)), ("answer", ("options", "key", "aliases"))):
+        was, wanted, now = ({f: getattr(each, f) for f in fields} for each in (seen, mine, theirs))
+        if wanted == was:
+            mine = replace(mine, **now)
+        elif now not in (was, wanted):
+            told = theirs.stem if part == "wording" else theirs.answer
+            raise BadInput(
+                f"a colleague has changed the {part} since you opened the question (now “{told}”); "
+                "save again to replace their change"
+            )
+    return mine
 
 
 def _with_answer(draft: Draft, answer: str) -> Draft:
@@ -208,7 +246,8 @@ def fund(state: RunState, who: str, lead: str, questions: int = FUNDED) -> Decid
 def undo(state: RunState, who: str, *, own: bool = False) -> Undone:
     """Cancel the latest decision in force or, with `own`, the latest that `who` made."""
     for decision in reversed(state.decisions.values()):
-        if decision.undone_by is None and (not own or decision.event.who == who):
+        here = decision.undone_by is None and not decision.event.origin
+        if here and (not own or decision.event.who == who):
             return Undone(decision.id, who)
     raise BadInput("there is no decision to undo")
 
@@ -218,4 +257,5 @@ def describe(decision: Decided) -> str:
         return f"budget {describe_caps(decision.caps)}"
     more = f" and {len(decision.targets) - 1} more" if len(decision.targets) > 1 else ""
     subject = decision.targets[0] + more if decision.targets else decision.text
-    return f"{decision.action} {subject}".strip()
+    settling = "settle: " if decision.scope == "final" else ""
+    return f"{settling}{decision.action} {subject}".strip()

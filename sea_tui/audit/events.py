@@ -233,12 +233,26 @@ class Decided(_Event, frozen=True):
     caps: Caps | None = None  # for `budget`: only the caps that it replaces
     spot_check: bool = False  # the question was drawn at random for review
     asking: int | None = None  # for `grade`
+    # A verdict is one person's `own`, on a whole `passage`, or `final` in a dispute.
+    scope: Literal["", "own", "passage", "final"] = ""
+    wanted: int = 1  # verdicts, before they take effect
+    origin: str = ""  # names it, if it was made in another run that shares the question
+    made: float | None = None  # and when
     questions: int = 0  # for `fund`
 
 
 class Undone(_Event, frozen=True):
     decision: int
     who: str
+    origin: str = ""  # instead of `decision`, for one that was made in another run
+
+
+class Claimed(_Event, frozen=True):
+    """A reviewer's screen shows a question, or no longer does. Others' screens pass over it."""
+
+    seat: str
+    who: str
+    question: str = ""
 
 
 Event = (
@@ -261,6 +275,7 @@ Event = (
     | Judged
     | Decided
     | Undone
+    | Claimed
 )
 
 # An event with its place in the log and its time, in seconds since the epoch.

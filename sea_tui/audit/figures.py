@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+from sea_tui.audit import team
 from sea_tui.audit.control import fair_rate
 from sea_tui.audit.mix import mix
 from sea_tui.audit.rates import Rate, clustered, wilson
@@ -55,13 +56,8 @@ def human_pass_rate(state: RunState, *, spot_checks: bool = False) -> Rate | Non
     """Approvals among reviewed questions, or only among those drawn at random."""
     approved, refused = state.tally.approved, state.tally.refused
     if spot_checks:
-        reviews = Counter(
-            state.results[target].review
-            for decision in state.decisions.values()
-            if decision.event.spot_check and decision.undone_by is None
-            for target in decision.event.targets
-            if state.results[target].question.reviewed == decision.id
-        )
+        drawn = (each for each in state.results.values() if team.spot_checked(state, each))
+        reviews = Counter(each.review for each in drawn)
         approved, refused = reviews["approved"], reviews["rejected"]
     return wilson(approved, approved + refused) if approved + refused else None
 
@@ -98,6 +94,25 @@ def rate_fields(rate: Rate | None) -> dict[str, Any] | None:
     if rate is None:
         return None
     return {"rate": rate.value, "interval": [rate.low, rate.high], "count": int(rate.count)}
+
+
+def review_fields(state: RunState) -> dict[str, Any]:
+    """How far people have got. `findings` includes those that they rejected."""
+    findings, agreement = team.flagged(state), team.agreement(state)
+    spot_checks = human_pass_rate(state, spot_checks=True)
+    return {
+        "reviewers": state.settings.review.reviewers,
+        "findings": team.standings(findings),
+        "valid_share": rate_fields(team.valid_share(findings)),
+        "disputes": len(team.disputes(state)),
+        "agreement": agreement._asdict() if agreement else None,
+        "people": team.by_person(state),
+        "spot_check": {
+            "done": int(spot_checks.count) if spot_checks else 0,
+            "target": team.spot_check_size(state),
+            "passed": rate_fields(spot_checks),
+        },
+    }
 
 
 def _generator_calls(state: RunState) -> int:
@@ -151,5 +166,6 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "decline_rate": rate_fields(decline_rate(state)),
         "invention_rate": rate_fields(invention_rate(state)),
         "kinds": [each._asdict() | {"error": rate_fields(each.error)} for each in mix(state)],
+        "review": review_fields(state),
         "human_pass": rate_fields(human_pass_rate(state)),
     }

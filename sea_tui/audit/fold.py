@@ -3,17 +3,17 @@
 import bisect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from sea_tui.audit import events
-from sea_tui.audit.budget import with_caps
+from sea_tui.audit.effects import Effects
 from sea_tui.audit.node import Node, add_up
 from sea_tui.audit.question import Question, Wording
 from sea_tui.audit.result import CANNOT_TELL, Result, Trial
 from sea_tui.audit.rules import settle
-from sea_tui.audit.state import Decision, Glimpse, RunState, Stint
+from sea_tui.audit.state import Claim, Glimpse, RunState, Stint
 
 RECENT = 200  # askings kept in view of the health checks
 
@@ -60,6 +60,7 @@ class _Folder:
         self.changes = Changes()
         self._questions: dict[str, None] = {}  # to derive, in a stable order
         self._passages: dict[str, None] = {}
+        self._effects = Effects(state, self._questions, self._passages)
 
     def derive(self) -> None:
         state = self.state
@@ -183,6 +184,7 @@ class _Folder:
             state.results[each.id] = Result(question)
             node.questions.append(each.id)
             self._questions[each.id] = None
+            self._effects.catch_up(question)
         if all(each.flaw for each in event.questions):
             state.stint.barren.append(event.questions[0].flaw if event.questions else event.note)
         else:
@@ -228,67 +230,15 @@ class _Folder:
         elif event.action == "confirm":
             state.inquiry.confirming = True
         else:
-            state.decisions[state.seq] = Decision(state.seq, state.updated_at, event)
-            for target in event.targets:
-                state.decisions_on.setdefault(target, []).append(state.seq)
-            if event.action == "steer":
-                state.steers[state.seq] = event.text
-            self._apply_decisions(event)
+            self._effects.make(event)
 
     def undone(self, event: events.Undone) -> None:
-        decision = self.state.decisions[event.decision]
-        decision.undone_by = event.who
-        self.state.steers.pop(event.decision, None)
-        self._apply_decisions(decision.event)
+        self._effects.undo(event)
 
-    def _apply_decisions(self, changed: events.Decided) -> None:
-        """Work out afresh whatever `changed` bears on, from the decisions in force."""
-        state = self.state
-        if changed.action == "budget":
-            state.caps = state.settings.budget
-            for decision in state.decisions.values():
-                if decision.event.caps and decision.undone_by is None:
-                    state.caps = with_caps(state.caps, decision.event.caps)
-        for target in changed.targets:
-            if changed.action in ("approve", "reject", "edit", "grade"):
-                self._review(state.results[target].question)
-                self._overrule(state.results[target])
-            elif changed.action in ("rename", "dismiss", "fund"):
-                state.inquiry.decide(target, [each.event for each in state.in_force(target)])
-            else:
-                self._mark(target)
-
-    def _review(self, question: Question) -> None:
-        # A free response is graded against the key, so a new key needs new askings.
-        regradable = not self.state.settings.asks_openly
-        question.edited, question.revision = None, 0
-        question.review = question.reviewed = None
-        for decision in self.state.in_force(question.id):
-            if draft := decision.event.draft:
-                before = question.draft
-                if replace(draft, key=before.key) != before or not regradable:
-                    question.revision = decision.id
-                question.edited = draft
-            elif decision.event.action != "grade":
-                question.review = "approved" if decision.event.action == "approve" else "rejected"
-                question.reviewed = decision.id
-        self._questions[question.id] = None
-
-    def _overrule(self, result: Result) -> None:
-        replies = {asking.number: asking.reply for asking in result.askings}
-        result.overruled = {
-            replies[each.event.asking]: cast(events.Ruling, each.event.text)
-            for each in self.state.in_force(result.id)
-            if each.event.asking in replies and each.id > result.question.revision
-        }
-
-    def _mark(self, passage: str) -> None:
-        decisions = self.state.in_force(passage)
-        action = decisions[-1].event.action if decisions else None
-        self.state.marks.pop(passage, None)
-        if action in ("prune", "pin"):
-            self.state.marks[passage] = "pruned" if action == "prune" else "pinned"
-        self._passages[passage] = None
+    def claimed(self, event: events.Claimed) -> None:
+        self.state.claims.pop(event.seat, None)
+        if event.question:
+            self.state.claims[event.seat] = Claim(event.who, event.question, self.state.updated_at)
 
 
 _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
@@ -310,4 +260,5 @@ _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
     events.Judged: _Folder.judged,
     events.Decided: _Folder.decided,
     events.Undone: _Folder.undone,
+    events.Claimed: _Folder.claimed,
 }

@@ -68,8 +68,8 @@ class Tally(Struct, array_like=True, gc=False):
     unanswerable: int = 0  # with a scored asking
     invented: int = 0  # of those, answered at the first
     pending: int = 0  # questions that await review
-    approved: int = 0
-    refused: int = 0  # rejected by a person
+    approved: int = 0  # by people who read the question itself
+    refused: int = 0
     due: int = 0  # askings sure to be needed
     tested: int = 0  # passages
     sources: int = 0
@@ -134,8 +134,9 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
         tally.unscored += len(result.askings) - len(verdicts)
         tally.declined += sum(map(result.declined, result.askings))
         tally.pending += result.review == "pending"
-        tally.approved += result.review == "approved"
-        tally.refused += result.review == "rejected"
+        if result.question.consensus.looked_at:
+            tally.approved += result.review == "approved"
+            tally.refused += result.review == "rejected"
         if result.status == "rejected":
             tally.rejected += 1
             tally.invalid += bool(result.reason)

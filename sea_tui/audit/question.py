@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sea_tui.audit.reviews import Consensus
 from sea_tui.audit.values import Draft
 
 
@@ -27,8 +28,18 @@ class Question(Struct, omit_defaults=True, gc=False):
     # From people's decisions.
     edited: Draft | None = None
     revision: int = 0  # new wording sets aside what was learned of the old
-    reviewed: int | None = None  # the approval or rejection in force
-    review: Literal["approved", "rejected"] | None = None
+    consensus: Consensus = Consensus()
+
+    @property
+    def reviewed(self) -> int | None:
+        """The approval or rejection that is in effect."""
+        return self.consensus.decision
+
+    @property
+    def review(self) -> Literal["approved", "rejected"] | None:
+        if self.reviewed is None:
+            return None
+        return "rejected" if self.consensus.standing == "rejected" else "approved"
 
     @property
     def draft(self) -> Draft:
@@ -49,7 +60,7 @@ class Question(Struct, omit_defaults=True, gc=False):
     @property
     def vouched(self) -> bool:
         """Whether a person has overruled the checks."""
-        return self.review == "approved" or self.edited is not None
+        return self.consensus.standing == "verified" or self.edited is not None
 
     @property
     def objection(self) -> str:

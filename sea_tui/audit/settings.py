@@ -92,6 +92,8 @@ class QuestionSettings(Section, frozen=True):
 class ReviewSettings(Section, frozen=True):
     mode: ReviewMode = "off"
     ahead: Count = 50  # questions that may wait for a person before generation holds
+    reviewers: Annotated[int, Meta(ge=1, le=20)] = 1  # independent verdicts wanted on a question
+    sample: Count | None = None  # the size of a spot check
 
 
 class RetestSettings(Section, frozen=True):
@@ -115,6 +117,11 @@ class Settings(Section, frozen=True):
     retest: RetestSettings | None = None
     questions: QuestionSettings = field(default_factory=QuestionSettings)
     judge: ModelSettings | None = None
+
+    @property
+    def draws_on(self) -> list[str]:
+        """The folders of the runs whose questions it shares."""
+        return [self.retest.of] if self.retest else []
 
     @property
     def asks_openly(self) -> bool:

@@ -29,6 +29,12 @@ class Decision(Struct, gc=False):
     undone_by: str | None = None
 
 
+class Claim(NamedTuple):
+    who: str
+    question: str
+    at: float
+
+
 class Glimpse(NamedTuple):
     """One recent asking, for watching the testee's health."""
 
@@ -76,6 +82,9 @@ class RunState(Struct, dict=True):
     decisions: dict[int, Decision] = {}  # all that can be undone, including those that were
     decisions_on: dict[str, list[int]] = {}  # by question, passage or lead
     marks: dict[str, Mark] = {}
+    echoes: dict[str, dict[str, int]] = {}  # decisions made in other runs, by origin and question
+    early: dict[int, Decision] = {}  # those of them on questions that this run does not hold yet
+    claims: dict[str, Claim] = {}  # by reviewer's screen, oldest first
 
     ready: EngineReady | None = None
     ended: EngineEnded | None = None

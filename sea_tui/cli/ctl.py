@@ -1,8 +1,10 @@
 """`sea ctl`"""
 
 import argparse
+from typing import get_args
 
 from sea_tui.api.run import open_run
+from sea_tui.audit.events import Ruling
 from sea_tui.cli import options
 from sea_tui.console import say
 from sea_tui.plain import one_line
@@ -36,9 +38,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         command.add_argument("ids", nargs="+", metavar="ID", help="a question's id")
         command.add_argument("--passage", action="store_true", help="the ids are passages'")
         command.add_argument("--reason", default="")
+    command = action("settle", "decide between reviewers who disagree on a question")
+    command.add_argument("id", metavar="ID", help="a question's id")
+    command.add_argument("verdict", choices=("approve", "reject"))
+    command.add_argument("--reason", default="")
+    command = action("grade", "overrule the grader or the judge on a free reply")
+    command.add_argument("id", metavar="ID", help="a question's id")
+    command.add_argument("grade", choices=get_args(Ruling))
+    command.add_argument("--asking", type=int, metavar="N", help="as in the export (default: 1)")
     command = action("edit", "correct a question's key or wording")
     command.add_argument("id", metavar="ID", help="a question's id")
     command.add_argument("--key", type=str.upper, choices=list("ABCD"), help="as in the export")
+    command.add_argument("--answer", metavar="TEXT", help="the right answer")
     command.add_argument("--question", metavar="TEXT")
     command.add_argument("--options", nargs=4, metavar="TEXT")
     command = action("budget", "set the total budget")

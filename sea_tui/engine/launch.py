@@ -76,7 +76,7 @@ def edited_settings(run: Run) -> Settings:
         testee=after.testee,
         generator=after.generator,
         checker=after.checker,
-        review=replace(before.review, ahead=after.review.ahead),
+        review=replace(after.review, mode=before.review.mode),
     )
     if mended != after or _models_used(run, after) != _models_used(run, before):
         raise BadInput(

@@ -9,12 +9,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
+from sea_tui.audit import echoes
 from sea_tui.audit.events import Event, RunStarted
 from sea_tui.audit.fold import Changes, begin, fold
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import Condition, RunState
 from sea_tui.errors import BadInput
-from sea_tui.store import catalogue, lock, snapshot
+from sea_tui.store import catalogue, kin, lock, snapshot
 from sea_tui.store.locations import AnyPath
 from sea_tui.store.log import Damaged, RunLog
 
@@ -38,6 +39,8 @@ class Run:
         """`known` is a state folded from this log before, which is then brought up to date."""
         self.folder = folder.resolve()
         self.read_only = read_only
+        self.untold: list[str] = []  # why the latest verdict or edit did not reach a related run
+        self._family = kin.Family(self.folder)
         self.log = RunLog(self.folder / catalogue.LOG)
         collecting = gc.isenabled()
         gc.disable()  # the fold makes no cycles, and collecting would double its time
@@ -72,10 +75,14 @@ class Run:
             )
         if (folder / CONFIG).exists() or folder.is_file():
             raise BadInput(f"{folder} is in use for something else; give --run a new folder")
+        for elder in kin.elders(folder, settings):
+            with cls(elder, read_only=True) as earlier:
+                events = [*events, *echoes.of_history(earlier.state)]
         folder.mkdir(parents=True, exist_ok=True)
         RunLog.create(folder / catalogue.LOG, [RunStarted(uuid.uuid4().hex, settings), *events])
         (folder / CONFIG).write_text(dumps(settings), encoding="utf-8")
         catalogue.register(folder)
+        kin.introduce(folder, settings)
         return cls(folder)
 
     @property
@@ -101,7 +108,10 @@ class Run:
         if self.read_only:
             raise BadInput("this run was opened read-only")
         self.log.append(events, durable=durable)
-        return self.sync()
+        changes = self.sync()
+        if told := echoes.of_news(self.state, events):
+            self.untold = self._family.tell(told)
+        return changes
 
     def save_snapshot(self) -> None:
         """Save one if enough has happened since the last."""

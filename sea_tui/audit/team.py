@@ -1,0 +1,183 @@
+"""A team's review: who has done what, what is left for whom, and how far they agree."""
+
+import math
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import astuple
+from itertools import combinations
+from typing import NamedTuple
+
+from sea_tui.audit.rates import Rate, wilson
+from sea_tui.audit.result import Result
+from sea_tui.audit.rules import MAJORITY
+from sea_tui.audit.state import Decision, RunState
+
+LEASE = 600.0  # seconds for which a question on someone's screen is kept from the others
+
+_DONE = {"approve": "approved", "reject": "rejected"}
+_MARGIN = 0.1  # of a spot check's interval, at the least helpful share
+
+
+class Agreement(NamedTuple):
+    questions: int  # with the verdicts of two or more people
+    observed: float
+    kappa: float | None  # Fleiss's. None: everyone always said the same, so chance explains it all
+
+
+def verdicts_on(state: RunState, question: str) -> list[Decision]:
+    """The approvals and rejections that were not undone, oldest first."""
+    return [each for each in state.in_force(question) if each.event.action in ("approve", "reject")]
+
+
+def spot_checked(state: RunState, result: Result) -> bool:
+    """Whether people judged the question because it was drawn at random."""
+    judged = result.question.consensus.looked_at
+    return judged and any(each.event.spot_check for each in verdicts_on(state, result.id))
+
+
+def wanted(state: RunState, result: Result) -> int:
+    return max(state.settings.review.reviewers, result.question.consensus.wanted)
+
+
+def hidden_from(state: RunState, result: Result, who: str) -> bool:
+    """Whether colleagues' verdicts must be kept from `who`, so that theirs is independent."""
+    now = result.question.consensus
+    return (
+        now.standing in ("partial", "disputed")
+        and who not in now.voters
+        and (len(now.voters) < wanted(state, result))
+    )
+
+
+def awaits(state: RunState, result: Result, who: str) -> bool:
+    """Whether the question still needs a verdict that `who` could give."""
+    now = result.question.consensus
+    if now.standing == "unseen":
+        return all(
+            each.event.who != who or each.event.scope == "passage"
+            for each in verdicts_on(state, result.id)
+        )
+    open_ = now.standing in ("unreviewed", "partial") or hidden_from(state, result, who)
+    return open_ and who not in now.voters
+
+
+def has_room(state: RunState, result: Result, seat: str, now: float) -> bool:
+    """Whether the screen `seat` may take the question, given the others that hold it.
+
+    Of two screens that took it at the same moment, the one that is later in the log gives way.
+    """
+    voters = result.question.consensus.voters
+    ahead = 0
+    for holder, claim in state.claims.items():
+        if claim.question == result.id and now - claim.at < LEASE:
+            if holder == seat:
+                break
+            ahead += claim.who not in voters
+    unseen = result.question.consensus.standing == "unseen"
+    return ahead + (0 if unseen else len(voters)) < wanted(state, result)
+
+
+def next_for(
+    state: RunState, pool: Iterable[Result], who: str, seat: str, now: float, *, shuffled: bool
+) -> Result | None:
+    """The question to give a reviewer: one that lacks only their verdict before an untouched one.
+
+    In `shuffled` order, whatever part of the pool has been reviewed is a fair sample of it.
+    """
+    own = {
+        claim.question
+        for holder, claim in state.claims.items()
+        if claim.who == who and holder != seat and now - claim.at < LEASE
+    }
+
+    def order(result: Result) -> tuple[bool, bool, int]:
+        standing = result.question.consensus.standing
+        place = zlib.crc32(f"{state.id}/{result.id}".encode()) if shuffled else 0
+        return standing != "partial", standing == "unseen", place
+
+    waiting = (each for each in pool if each.id not in own and awaits(state, each, who))
+    free = (each for each in sorted(waiting, key=order) if has_room(state, each, seat, now))
+    return next(free, None)
+
+
+def disputes(state: RunState) -> list[Result]:
+    return [
+        each for each in state.results.values() if each.question.consensus.standing == "disputed"
+    ]
+
+
+def flagged(state: RunState) -> list[Result]:
+    """The findings, with those that people went on to reject."""
+    return [
+        each
+        for each in state.results.values()
+        if each.status == "finding"
+        or (each.review == "rejected" and each.verdicts().count("wrong") >= MAJORITY)
+    ]
+
+
+def standings(findings: Iterable[Result]) -> dict[str, int]:
+    """They add up to all. `unreviewed` takes in those that are part-way, and those never seen."""
+    counts = Counter(each.question.consensus.standing for each in findings)
+    apart = {name: counts.pop(name, 0) for name in ("verified", "rejected", "disputed")}
+    return {**apart, "unreviewed": counts.total()}
+
+
+def valid_share(findings: list[Result]) -> Rate | None:
+    """The share of `findings` that people would verify, taking the rest to be like those seen."""
+    seen = [each for each in findings if each.question.consensus.looked_at]
+    if not seen:
+        return None
+    counts = standings(findings)
+    total, share = len(findings), sum(each.review == "approved" for each in seen) / len(seen)
+    least = counts["verified"] / total
+    most = least + (counts["unreviewed"] + counts["disputed"]) / total
+    # The sample is a large part of the whole, which makes it worth more than its size.
+    size = len(seen) / max(1 - len(seen) / total, 1e-9)
+    estimate = wilson(share * size, size)
+    value, low, high = (min(max(each, least), most) for each in astuple(estimate)[:3])
+    return Rate(value, low, high, len(seen))
+
+
+def spot_check_size(state: RunState) -> int:
+    """The configured size, or else enough to know the valid share within ten points."""
+    questions = state.tally.questions - state.tally.invalid
+    unlimited = (1.96 / 2 / _MARGIN) ** 2
+    enough = math.ceil(unlimited * questions / (unlimited + questions - 1))
+    return min(questions, state.settings.review.sample or enough)
+
+
+def agreement(state: RunState) -> Agreement | None:
+    """Of each person's first verdict on a question: a later one may follow a colleague's."""
+    groups = []
+    for question in state.decisions_on.keys() & state.results.keys():
+        firsts = {
+            each.event.who: each.event.action == "approve"
+            for each in reversed(verdicts_on(state, question))
+            if each.event.scope in ("", "own")
+        }
+        if len(firsts) > 1:
+            groups.append(list(firsts.values()))
+    if not groups:
+        return None
+    pairs = ([one == other for one, other in combinations(group, 2)] for group in groups)
+    observed = math.fsum(sum(each) / len(each) for each in pairs) / len(groups)
+    approving = math.fsum(sum(group) / len(group) for group in groups) / len(groups)
+    chance = approving**2 + (1 - approving) ** 2
+    return Agreement(
+        len(groups), observed, (observed - chance) / (1 - chance) if chance < 1 else None
+    )
+
+
+def by_person(state: RunState) -> dict[str, dict[str, int]]:
+    """Questions by each person's latest verdict on them, busiest person first."""
+    people: dict[str, Counter[str]] = {}
+    for question in state.decisions_on.keys() & state.results.keys():
+        verdicts = [each.event for each in verdicts_on(state, question)]
+        for event in {(each.who, each.scope == "final"): each for each in verdicts}.values():
+            kind = {"final": "settled", "passage": "unseen"}.get(event.scope, _DONE[event.action])
+            people.setdefault(event.who, Counter())[kind] += 1
+    ranked = sorted(people.items(), key=lambda each: (-each[1].total(), each[0]))
+    kinds = ("approved", "rejected", "settled", "unseen")
+    return {who: {kind: counts[kind] for kind in kinds} for who, counts in ranked}
