@@ -15,7 +15,6 @@ _HOMES = {
     "build_index": "api.bases",
     "check_models": "api.doctor",
     "compare_runs": "api.analyses",
-    "estimate_audit": "api.running",
     "grade": "questions.open.grading",
     "list_runs": "api.run",
     "open_base": "api.bases",
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
     from sea_tui.api.run import Run as Run
     from sea_tui.api.run import list_runs as list_runs
     from sea_tui.api.run import open_run as open_run
-    from sea_tui.api.running import estimate_audit as estimate_audit
     from sea_tui.api.running import resume_run as resume_run
     from sea_tui.api.running import resume_run_async as resume_run_async
     from sea_tui.api.running import run_audit as run_audit

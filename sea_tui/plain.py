@@ -17,3 +17,8 @@ def plain(text: str) -> str:
 def one_line(text: str) -> str:
     """`plain(text)` with its white space collapsed."""
     return " ".join(plain(text).split())
+
+
+def is_utf8(text: str) -> bool:
+    """False for an argument or a file's name that holds bytes which Python could not decode."""
+    return text.isascii() or not re.search("[\ud800-\udfff]", text)

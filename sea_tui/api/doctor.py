@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Unpack
 
-from sea_tui.api.settings import Flags, resolve, table_of
+from sea_tui.api.settings import Flags, Function, functions_of, resolve, table_of
 from sea_tui.audit.settings import ModelSettings, models_of
 from sea_tui.audit.values import Role
 from sea_tui.console import Say, keep_quiet
@@ -29,24 +29,29 @@ class Checkup:
 
 def check_models(*, say: Say = keep_quiet, **flags: Unpack[Flags]) -> list[Checkup]:
     """What `sea doctor` does. `say` is given each line as it comes."""
-    models = models_of(resolve(table_of(flags)))
+    table = table_of(flags)
+    if table.get("judge", {}).get("model"):
+        table.setdefault("questions", {})["ask"] = "open"  # or the judge would go unchecked
+    settings = resolve(table)
+    models, functions = models_of(settings), functions_of(flags, settings)
     checkups: list[Checkup] = []
     for role, model in models.items():
         say(f"{role:<10}{one_line(model.model)}")
-        if twin := next((each for each in checkups if models[each.role] == model), None):
+        same = [each for each in checkups if models[each.role] == model]
+        if twin := next((e for e in same if functions.get(e.role) is functions.get(role)), None):
             checkups.append(
                 Checkup(role, model.model, (f"the same as the {twin.role}",), twin.error)
             )
             say(f"{'':<10}{checkups[-1].observations[0]}")
         else:
-            checkups.append(run_to_end(_check(role, model, say)))
+            checkups.append(run_to_end(_check(role, model, functions.get(role), say)))
     return checkups
 
 
-async def _check(role: Role, model: ModelSettings, say: Say) -> Checkup:
+async def _check(role: Role, model: ModelSettings, function: Function | None, say: Say) -> Checkup:
     observations, failure = [], None
     try:
-        async for observation in examine(model, role):
+        async for observation in examine(model, role, function):
             observations.append(one_line(observation))
             say(f"{'':<10}{observations[-1]}")
     except SeaError as error:

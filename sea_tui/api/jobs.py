@@ -1,26 +1,39 @@
 """Starting an engine: on a new audit, on a retest, or on a run that has ended."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from sea_tui.api.settings import Budget, Flags, ModelFlags, caps_of, table_of
+from sea_tui import console
+from sea_tui.api.settings import (
+    Budget,
+    Flags,
+    Function,
+    ModelFlags,
+    caps_of,
+    functions_of,
+    table_of,
+)
 from sea_tui.audit import figures
 from sea_tui.audit.events import EngineEnded
-from sea_tui.audit.settings import Caps, RetestMode, Settings
+from sea_tui.audit.settings import Caps, RetestMode, Settings, models_of
 from sea_tui.audit.state import RunState
 from sea_tui.console import Say, keep_quiet
 from sea_tui.engine import launch, preflight
-from sea_tui.engine.journal import SIGNALLED
+from sea_tui.engine.journal import LOST, MOVED, SIGNALLED
 from sea_tui.engine.retest import create_retest, retest_settings
 from sea_tui.errors import BadInput, GateFailed, RunFailed
+from sea_tui.models.registry import Functions, table_for
 from sea_tui.store import catalogue
 from sea_tui.store.locations import AnyPath, user_path
 from sea_tui.store.run import Run
 
 if TYPE_CHECKING:
+    from sea_tui.engine.process import Engine
     from sea_tui.models.estimate import Estimate
 
 
@@ -30,8 +43,10 @@ class Job:
 
     settings: Settings
     _open: Callable[[], Run]
+    functions: Functions
     _caps: Caps | None = None
     _new: bool = True
+    _inherits: bool = False  # its models were named by a run, which someone may have sent
     _run: Run | None = None
 
     @property
@@ -44,11 +59,11 @@ class Job:
         from sea_tui.models.estimate import estimate
 
         preflight.check(self.settings, keys=False)
-        return estimate(self.settings)
+        return estimate(self.settings, load=not self._inherits)
 
     def notices(self) -> list[str]:
-        """What to tell a person before starting."""
-        return []
+        """What it is about to run, and where it will send text, if a run's config chose that."""
+        return preflight.about_to_run(self.settings, self.functions) if self._inherits else []
 
     def detach(self, say: Say = keep_quiet) -> Path:
         """Start an engine in a process of its own, which outlives this one."""
@@ -58,22 +73,36 @@ class Job:
 
     def run_here(self, say: Say = keep_quiet) -> EngineEnded:
         """Run an engine in this process until it ends or is interrupted."""
-        from sea_tui.engine.process import run_headless
-
-        with self._begin(say, announce=True) as run:
-            return run_headless(run, self._caps, quiet=say is keep_quiet)
+        with self._engine(say, self.functions) as engine:
+            return engine.serve_and_wait()
 
     async def run_on_this_loop(self, say: Say = keep_quiet) -> EngineEnded:
         """Cancelling it ends the engine, once the replies that are paid for are back."""
-        from sea_tui.engine.process import run_on_this_loop
+        from sea_tui.engine.threads import awaited_here
 
-        with self._begin(say, announce=True) as run:
-            return await run_on_this_loop(run, self._caps, quiet=say is keep_quiet)
+        functions = {role: awaited_here(each) for role, each in self.functions.items()}
+        with self._engine(say, functions) as engine:
+            return await engine.serve()
+
+    def conclude(self, ended: EngineEnded) -> Path:
+        """The run's folder, unless its ending is one that Python callers get as an exception."""
+        self.raise_if_it_never_began(ended)
+        if interrupted(ended):
+            again = "".join(f", {role}=..." for role in self.functions)
+            raise KeyboardInterrupt(
+                f"continue with sea_tui.resume_run({str(self.folder)!r}{again})"
+            )
+        self.raise_if_it_failed(ended)
+        return self.folder
 
     def catch_up(self) -> EngineEnded | None:
         """How a detached engine ended, if it has."""
-        with Run(self.folder, read_only=True) as self._run:
-            return self._run.state.ended
+        assert self._run is not None
+        if not self.folder.exists():
+            return None  # the screen has said what became of it
+        with Run(self.folder, read_only=True) as after:
+            self._run.state = after.state
+        return after.state.ended
 
     def raise_if_it_never_began(self, ended: EngineEnded) -> None:
         """Such a run is removed, since it would only be in the way of the corrected command."""
@@ -84,32 +113,45 @@ class Job:
 
     def raise_if_it_failed(self, ended: EngineEnded) -> None:
         assert self._run is not None
-        if ended.ending == "failed":
+        if ended.reason.endswith(LOST):
+            raise RunFailed(ended.reason)
+        if ended.ending == "failed" or ended.reason.startswith(MOVED):
             command = f"sea resume {shlex.quote(str(self.folder))}"
+            if again := "".join(f", {role}=..." for role in self.functions):
+                command = f"sea_tui.resume_run({str(self.folder)!r}{again})"
             advice = f"{ended.reason}\nNothing recorded is lost. Continue with: {command}"
             raise (BadInput if ended.bad_input else RunFailed)(advice, folder=self.folder)
         _gate(self._run.state, self.folder)
 
-    def _begin(self, say: Say, *, announce: bool = False) -> Run:
+    @contextmanager
+    def _engine(self, say: Say, functions: Functions) -> Iterator["Engine"]:
+        from sea_tui.engine.process import engine_here
+
+        with self._begin(console.say) as run:
+            say(f"run {run.name} in {run.folder}")
+            quiet = say is keep_quiet
+            with engine_here(run, self._caps, quiet=quiet, functions=functions) as engine:
+                yield engine
+
+    def _begin(self, say: Say) -> Run:
         for notice in self.notices():
             say(notice)
         run = self._run = self._open()
         if catalogue.on_network_disk(run.folder):
             say("warning: the run is on a network disk; open it from this host only")
-        if announce:
-            say(f"run {run.name} in {run.folder}")
         return run
 
 
 def audit(*, run: AnyPath | None = None, **flags: Unpack[Flags]) -> Job:
     settings = preflight.resolve(table_of(flags))
+    functions = functions_of(flags, settings)
     preflight.check(settings, keys=False)
 
     def create() -> Run:
-        preflight.check(settings)
+        preflight.check(settings, functions=functions)
         return Run.create(settings, _folder(run))
 
-    return Job(settings, create)
+    return Job(settings, create, functions)
 
 
 def retest(
@@ -126,14 +168,31 @@ def retest(
         table["retest"] = {"fail_above": fail_above}
     with Run.open(source, read_only=True) as asked:
         settings = retest_settings(asked, table, mode)
-    return Job(settings, lambda: create_retest(asked, table, mode, _folder(run)))
+    functions = functions_of(flags, settings)
+    create = partial(create_retest, asked, table, mode, _folder(run), functions)
+    return Job(settings, create, functions, _inherits=True)
 
 
-def resume(run: AnyPath, /, *, budget: Budget | None = None) -> Job:
+def resume(run: AnyPath, /, *, budget: Budget | None = None, **passed: Function) -> Job:
     caps = caps_of(budget)
     with Run.open(run, read_only=True) as ended:
         settings = launch.edited_settings(ended)
-    return Job(settings, lambda: Run(ended.folder, known=ended.state), caps, _new=False)
+    for role, function in passed.items():
+        _require_the_same(ended.state, role, function)
+    reopen = partial(Run, ended.folder, known=ended.state)
+    return Job(settings, reopen, functions_of(passed, settings), caps, _new=False, _inherits=True)
+
+
+def _require_the_same(state: RunState, role: str, function: Function) -> None:
+    """By name, which is all that can be compared: one error rate must not mix two systems."""
+    named = {str(each): model.model for each, model in models_of(state.settings).items()}
+    if not callable(function) or not named.get(role, "").startswith("python:"):
+        raise BadInput(f"{role}= is for passing again a function that the run has as its {role}")
+    if table_for(function)["model"].rpartition(":")[2] != named[role].rpartition(":")[2]:
+        raise BadInput(
+            f"the run's {role} is {named[role]}; pass a function of that name, or give the "
+            "other one to run_retest"
+        )
 
 
 def interrupted(ended: EngineEnded) -> bool:

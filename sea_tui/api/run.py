@@ -20,6 +20,7 @@ from sea_tui.store.locations import AnyPath
 
 if TYPE_CHECKING:
     from sea_tui.api.exporting import Filters
+    from sea_tui.models.registry import Functions
 
 Ids = str | Sequence[str]
 
@@ -30,8 +31,9 @@ class Run:
     It can be given wherever a run's folder can. Each decision returns its description.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, functions: "Functions | None" = None) -> None:
         self.folder = folder.resolve()
+        self.functions = functions or {}  # those that this process passed as its models
         self._state: RunState | None = None  # as last folded, so that only what is new is read
         self._guard = threading.Lock()
 
@@ -151,7 +153,7 @@ class Run:
         return self._decide(lambda _, who: Decided("pause", who))
 
     def resume(self) -> str:
-        """Lift a pause. To start an engine on a run that has ended, use `resume_run`."""
+        """Lift a pause. It starts no engine: `resume_run` continues a run that has ended."""
         return self._decide(lambda _, who: Decided("resume", who))
 
     def stop(self) -> str:

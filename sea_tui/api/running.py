@@ -1,13 +1,12 @@
 """Audits, retests and resumes that run in the caller's own process."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Unpack, overload
 
 from sea_tui import console
 from sea_tui.api import jobs
 from sea_tui.api.jobs import Job
 from sea_tui.api.run import Run
-from sea_tui.api.settings import Budget, Flags, Function, ModelFlags
-from sea_tui.audit.events import EngineEnded
+from sea_tui.api.settings import Budget, Flags, Function, ModelFlags, table_of
 from sea_tui.audit.settings import RetestMode
 from sea_tui.store.locations import AnyPath
 
@@ -20,14 +19,30 @@ class RetestFlags(ModelFlags, total=False):
     fail_above: float | None
 
 
-def run_audit(*, run: AnyPath | None = None, progress: bool = True, **flags: Unpack[Flags]) -> Run:
+@overload
+def run_audit(
+    *, run: AnyPath | None = None, progress: bool = True, **flags: Unpack[Flags]
+) -> Run: ...
+@overload
+def run_audit(
+    *, dry_run: bool, run: AnyPath | None = None, progress: bool = True, **flags: Unpack[Flags]
+) -> "Run | Estimate": ...
+def run_audit(
+    *,
+    dry_run: bool = False,
+    run: AnyPath | None = None,
+    progress: bool = True,
+    **flags: Unpack[Flags],
+) -> "Run | Estimate":
     """Audit a model until the budget is reached, and give the run.
 
     The keywords are the flags of `sea audit`, such as `kb`, `testee`, `generator`, `budget`,
     `strategy`, `review` and `seed`. `testee` may be a function from a prompt to a reply,
-    `config` is a file or a dict, and `run` is the folder to keep the run in.
+    `config` is a file or a dict, and `run` is the folder to keep the run in. With
+    `dry_run` it gives only who would receive text, at what price, and the budget's reach.
     """
-    return _finish(jobs.audit(run=run, **flags), progress)
+    job = jobs.audit(run=run, **flags)
+    return job.estimate() if dry_run else _finish(job, progress)
 
 
 async def run_audit_async(
@@ -37,6 +52,7 @@ async def run_audit_async(
     return await _finish_async(jobs.audit(run=run, **flags), progress)
 
 
+@overload
 def run_retest(
     source: AnyPath,
     /,
@@ -44,9 +60,23 @@ def run_retest(
     run: AnyPath | None = None,
     progress: bool = True,
     **flags: Unpack[RetestFlags],
-) -> Run:
+) -> Run: ...
+@overload
+def run_retest(
+    source: AnyPath, /, *, dry_run: bool, run: AnyPath | None = None, **flags: Unpack[RetestFlags]
+) -> "Run | Estimate": ...
+def run_retest(
+    source: AnyPath,
+    /,
+    *,
+    dry_run: bool = False,
+    run: AnyPath | None = None,
+    progress: bool = True,
+    **flags: Unpack[RetestFlags],
+) -> "Run | Estimate":
     """Ask the findings of `source` again, as a new run. Takes the flags of `sea retest`."""
-    return _finish(jobs.retest(source, run=run, **flags), progress)
+    job = _retest(source, run, flags)
+    return job.estimate() if dry_run else _finish(job, progress)
 
 
 async def run_retest_async(
@@ -58,40 +88,41 @@ async def run_retest_async(
     **flags: Unpack[RetestFlags],
 ) -> Run:
     """`run_retest` on the caller's event loop."""
-    return await _finish_async(jobs.retest(source, run=run, **flags), progress)
+    return await _finish_async(_retest(source, run, flags), progress)
 
 
 def resume_run(
     run: AnyPath, *, budget: Budget | None = None, progress: bool = True, **functions: Function
 ) -> Run:
     """Continue a run. `budget` is its new total. Hand in again any function that it was given."""
-    return _finish(jobs.resume(run, budget=budget, **functions), progress)
+    return _finish(_resume(run, budget, functions), progress)
 
 
 async def resume_run_async(
     run: AnyPath, *, budget: Budget | None = None, progress: bool = True, **functions: Function
 ) -> Run:
     """`resume_run` on the caller's event loop."""
-    return await _finish_async(jobs.resume(run, budget=budget, **functions), progress)
+    return await _finish_async(_resume(run, budget, functions), progress)
 
 
-def estimate_audit(**flags: Unpack[Flags]) -> "Estimate":
-    """What `--dry-run` shows: who would receive text, at what price, and the budget's reach."""
-    return jobs.audit(**flags).estimate()
+def _retest(source: AnyPath, run: AnyPath | None, flags: RetestFlags) -> Job:
+    """A run that this process made still knows the function that was its testee."""
+    named = "model" in table_of({"config": flags.get("config")}).get("testee", {})
+    if isinstance(source, Run) and not named and flags.get("testee") is None:
+        flags = flags | {"testee": source.functions.get("testee")}
+    return jobs.retest(source, run=run, **flags)
+
+
+def _resume(run: AnyPath, budget: Budget | None, functions: dict[str, Function]) -> Job:
+    known = run.functions.items() if isinstance(run, Run) else ()
+    return jobs.resume(run, budget=budget, **{str(role): each for role, each in known} | functions)
 
 
 def _finish(job: Job, progress: bool) -> Run:
-    return _concluded(job, job.run_here(console.say if progress else console.keep_quiet))
+    ended = job.run_here(console.say if progress else console.keep_quiet)
+    return Run(job.conclude(ended), job.functions)
 
 
 async def _finish_async(job: Job, progress: bool) -> Run:
-    say = console.say if progress else console.keep_quiet
-    return _concluded(job, await job.run_on_this_loop(say))
-
-
-def _concluded(job: Job, ended: EngineEnded) -> Run:
-    job.raise_if_it_never_began(ended)
-    if jobs.interrupted(ended):
-        raise KeyboardInterrupt(f"stopped; continue with sea_tui.resume_run({str(job.folder)!r})")
-    job.raise_if_it_failed(ended)
-    return Run(job.folder)
+    ended = await job.run_on_this_loop(console.say if progress else console.keep_quiet)
+    return Run(job.conclude(ended), job.functions)

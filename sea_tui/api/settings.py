@@ -1,20 +1,22 @@
 """From a config and flags to a run's settings."""
 
 import difflib
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict, get_args
 
 from sea_tui.audit.budget import parse_caps, with_caps
-from sea_tui.audit.settings import Caps, ReviewMode
+from sea_tui.audit.settings import Caps, ReviewMode, Settings, models_of
+from sea_tui.audit.values import Ask, Role
 from sea_tui.engine.preflight import DEFAULT_CALLS, DEFAULT_TESTEE, check, overlay, resolve
 from sea_tui.errors import BadInput
+from sea_tui.models.registry import Functions, table_for
+from sea_tui.models.systems.function import Function as Function
 from sea_tui.store import config as config_files
 from sea_tui.store.config import Table
 from sea_tui.store.locations import AnyPath, user_path
 
 __all__ = ["DEFAULT_CALLS", "DEFAULT_TESTEE", "check", "overlay", "resolve"]
 
-Function = Callable[[str], str] | Callable[[str], Awaitable[str]]
 Budget = str | Sequence[str] | Caps
 Config = AnyPath | Mapping[str, Any]
 
@@ -24,6 +26,7 @@ class ModelFlags(TypedDict, total=False):
 
     config: Config | None
     testee: str | Function | None
+    judge: str | Function | None
     budget: Budget | None
     seed: int | None
 
@@ -33,6 +36,7 @@ class Flags(ModelFlags, total=False):
 
     kb: AnyPath | None
     generator: str | Function | None
+    ask: Ask | None
     strategy: str | None
     review: ReviewMode | None
 
@@ -43,9 +47,14 @@ KEYS = {
     "seed": ("", "seed"),
     "testee": ("testee", "model"),
     "generator": ("generator", "model"),
+    "judge": ("judge", "model"),
+    "ask": ("questions", "ask"),
     "strategy": ("search", "strategy"),
     "review": ("review", "mode"),
 }
+
+
+_DEFAULTS: tuple[tuple[Role, Role], ...] = (("checker", "generator"), ("judge", "checker"))
 
 
 def caps_of(budget: Budget | None) -> Caps | None:
@@ -68,6 +77,8 @@ def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
     for name, (section, key) in KEYS.items():
         if (value := flags.get(name)) is not None:
             (table.setdefault(section, {}) if section else table)[key] = _stored(value)
+    for role, function in _passed(flags).items():
+        table.setdefault(role, {}).update(table_for(function))
     caps = caps_of(flags.get("budget")) or Caps()
     for key, cap in (("usd", caps.usd), ("calls", caps.calls)):
         if cap is not None:
@@ -76,11 +87,31 @@ def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
     return table
 
 
+def functions_of(flags: Mapping[str, Any], settings: Settings) -> Functions:
+    """The functions that were passed, also for the roles that default to their models."""
+    functions, models = _passed(flags), models_of(settings)
+    for role, default in _DEFAULTS:
+        if role in models and default in functions and models[role].model == models[default].model:
+            functions.setdefault(role, functions[default])
+    return functions
+
+
+def _passed(flags: Mapping[str, Any]) -> dict[Role, Function]:
+    config, passed = flags.get("config"), {}
+    for role in get_args(Role):
+        table = config.get(role) if isinstance(config, Mapping) else None
+        model = table.get("model") if isinstance(table, Mapping) else None
+        if callable(given := model if flags.get(role) is None else flags[role]):
+            passed[role] = given
+    return passed
+
+
 def _config(config: Config | None) -> Table:
     if config is None:
         return {}
     if not isinstance(config, Mapping):
         return config_files.read(user_path(config))
+    config_files.require_storable(config)
     table: Table = _stored(config)
     config_files.to_settings(table)
     return table
@@ -89,7 +120,9 @@ def _config(config: Config | None) -> Table:
 def _stored(value: Any) -> Any:
     """A copy of `value` as a config file would hold it."""
     if isinstance(value, Mapping):
-        return {key: _stored(each) for key, each in value.items()}
+        return {key: _stored(each) for key, each in value.items() if each is not None}
     if isinstance(value, list | tuple):
         return [_stored(each) for each in value]
+    if callable(value):
+        return table_for(value)["model"]
     return value.__fspath__() if hasattr(value, "__fspath__") else value

@@ -8,15 +8,15 @@ from sea_tui.analysis import summaries
 from sea_tui.analysis.areas import Area
 from sea_tui.audit.budget import dollars, with_caps
 from sea_tui.audit.events import Consulted, Event, RunStarted
-from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings
+from sea_tui.audit.settings import CLOZE, Caps, Settings
 from sea_tui.audit.values import Prompt, Reply
 from sea_tui.console import Say
 from sea_tui.engine import preflight
 from sea_tui.engine.caller import Call, Caller, Unaffordable
 from sea_tui.engine.journal import SIGNALLED, Journal
-from sea_tui.engine.process import Errand, run_headless
+from sea_tui.engine.process import Errand, engine_here
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.models.prices import price_of
+from sea_tui.models.registry import price_of
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.log import RunLog
@@ -28,27 +28,15 @@ def summary_settings(source: Run, table: Table, caps: Caps | None) -> Settings:
     settings, own = source.state.settings, table.get("generator", {})
     # A retest keeps its generator's name but not its endpoint, so the text would go astray.
     before = {} if settings.retest else to_table(settings)["generator"]
-    kinds = {each["model"].partition(":")[0] for each in (before, own) if "model" in each}
-    keys = preflight.overlay(before, own) if len(kinds) == 1 else own
-    writer = preflight.resolve({"generator": keys}).generator
+    writer = preflight.resolve({"generator": preflight.overlay(before, own)}).generator
     if writer.model == CLOZE:
         raise BadInput("summaries need an LLM; name one with --generator or --config")
     if caps is not None and caps.calls is not None:
         raise BadInput("summaries make no testee calls; state their budget as, say, 0.10usd")
-    if writer.model.startswith("openai:"):
-        _check_cap(writer, caps)
-    return Settings(generator=writer, budget=caps or Caps())
-
-
-def _check_cap(writer: ModelSettings, caps: Caps | None) -> None:
-    price = price_of(writer)
-    if price is None:
-        raise BadInput(
-            f"no price is known for {writer.model}, so dollars cannot be capped; set price_in and "
-            "price_out under [generator] in --config (USD per million tokens, 0 if it is free)"
-        )
-    if caps is None and not price.free:
+    preflight.check_model("generator", writer, caps or Caps(usd=0))
+    if caps is None and (price := price_of(writer, load=True)) and not price.free:
         raise BadInput("summaries are paid for, so they need a cap; add --budget 0.10usd")
+    return Settings(generator=writer, budget=caps or Caps())
 
 
 def summarise(source: Run, areas: Sequence[Area], settings: Settings, say: Say) -> SeaError | None:
@@ -70,8 +58,11 @@ def summarise(source: Run, areas: Sequence[Area], settings: Settings, say: Say) 
             return None
         # A free writer needs no stated cap, and may add nothing to what was spent.
         caps = with_caps(Caps(usd=log.state.ledger.usd), settings.budget)
+        for notice in preflight.about_to_run(Settings(generator=settings.generator)):
+            say(notice)
         errand = Errand(settings, {"generator": settings.generator}, partial(_buy, wanted, say))
-        ended = run_headless(log, caps, quiet=True, errand=errand)
+        with engine_here(log, caps, quiet=True, errand=errand) as engine:
+            ended = engine.serve_and_wait()
     say(f"This run's summaries have cost {dollars(log.state.ledger.usd)} in all")
     if ended.reason == SIGNALLED:
         raise KeyboardInterrupt

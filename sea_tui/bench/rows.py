@@ -17,6 +17,9 @@ from sea_tui.knowledge.embedding import open_embedder
 from sea_tui.search.corpus import Vectors
 from sea_tui.store.locations import cache_dir
 
+LARGEST = 256 * 2**20  # bytes
+MOST_ROWS = 1_000_000
+
 _CACHE_VERSION = 1
 
 
@@ -30,12 +33,18 @@ class Row(msgspec.Struct, frozen=True):
 def read_rows(path: Path) -> list[Row]:
     if not path.is_file():
         raise BadInput(f"{path} is not a file; give JSON lines with id, text and correct")
-    data = path.read_bytes()
     try:
-        text = decode(gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data)
+        with path.open("rb") as file:
+            unpacked = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+            data = unpacked.read(LARGEST + 1)
+        if len(data) > LARGEST:
+            raise BadInput(f"{path} is over the limit of {LARGEST // 2**20} MB, once unpacked")
+        text = decode(data)
     except (OSError, EOFError, zlib.error, Undecodable) as error:
         raise BadInput(f"cannot read {path} ({error}); give UTF-8 JSON lines, or gzip") from error
     rows: dict[str, Row] = {}
+    if text.count("\n") > MOST_ROWS:
+        raise BadInput(f"{path} is over the limit of {MOST_ROWS:,} lines")
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue

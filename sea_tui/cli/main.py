@@ -2,12 +2,11 @@
 
 import argparse
 import importlib
-import io
-import os
 import sys
 from collections.abc import Mapping, Sequence
 
 from sea_tui import __version__
+from sea_tui.cli import streams
 from sea_tui.errors import SeaError
 from sea_tui.plain import plain
 
@@ -30,6 +29,11 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str):  # type: ignore[no-untyped-def]  # `typing` is slow to import
+        super().error(plain(message))
+
+
 def add_commands(
     parser: argparse.ArgumentParser, package: str, commands: Mapping[str, str], argv: Sequence[str]
 ) -> None:
@@ -47,7 +51,7 @@ def add_commands(
 
 
 def _dispatch(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="sea",
         description="Find what a language model does not know. "
         "Without a command, opens the home screen.",
@@ -66,20 +70,15 @@ def _dispatch(argv: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     try:
-        status = _dispatch(sys.argv[1:] if argv is None else argv)
-        sys.stdout.flush()
-        return status
+        streams.prepare()
+        try:
+            return _dispatch(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
     except SeaError as error:
         print(f"sea: {plain(str(error))}", file=sys.stderr)
         return error.exit_status
-    except BrokenPipeError:
-        # The reader has what it wanted; keep the interpreter's last flush quiet too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
         print(f"sea: {plain(str(error))}", file=sys.stderr)
         return 2 if error.filename else 1

@@ -6,6 +6,8 @@ from typing import Any, get_args
 from sea_tui.api.settings import Flags
 from sea_tui.audit.settings import ReviewMode
 from sea_tui.audit.strategies import STRATEGIES
+from sea_tui.audit.values import Ask
+from sea_tui.models import registry
 
 
 def add_run(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +25,10 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
 
 def add_models(parser: argparse.ArgumentParser, *, generator: bool = True) -> None:
     parser.add_argument("--config", metavar="FILE", help="a TOML file; flags override it")
-    parser.add_argument("--testee", metavar="MODEL", help="openai:NAME or hf:NAME")
+    parser.add_argument("--testee", metavar="MODEL", help=registry.USAGE)
     if generator:
-        parser.add_argument("--generator", metavar="MODEL", help="openai:NAME, hf:NAME or cloze")
+        parser.add_argument("--generator", metavar="MODEL", help="cloze, or any model")
+    parser.add_argument("--judge", metavar="MODEL", help="grades open answers")
 
 
 def add_audit(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +40,7 @@ def add_audit(parser: argparse.ArgumentParser) -> None:
     )
     add_models(parser)
     add_budget(parser)
+    parser.add_argument("--ask", choices=get_args(Ask), help="with options, or in its own words")
     parser.add_argument("--strategy", choices=STRATEGIES)
     parser.add_argument("--review", choices=get_args(ReviewMode))
     parser.add_argument("--seed", type=int, metavar="N")

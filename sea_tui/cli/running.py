@@ -7,7 +7,7 @@ from sea_tui.api import jobs
 from sea_tui.api.run import Run
 from sea_tui.cli import viewing
 from sea_tui.console import say
-from sea_tui.errors import SeaError
+from sea_tui.errors import BadInput
 from sea_tui.plain import plain
 
 
@@ -43,8 +43,8 @@ def carry_out(job: jobs.Job, args: argparse.Namespace) -> int:
         ended = found
     job.raise_if_it_never_began(ended)
     if args.headless:
-        with contextlib.suppress(SeaError, BrokenPipeError):  # the ending matters more
-            print(Run(job.folder), flush=True)
+        with contextlib.suppress(BadInput):  # the run has gone, which its ending explains
+            print(Run(job.folder))
     if not status or ended.ending == "failed":
         job.raise_if_it_failed(ended)
     return status

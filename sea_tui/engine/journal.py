@@ -3,13 +3,19 @@
 import asyncio
 import contextlib
 import time
+from pathlib import Path
 
 from sea_tui.audit.events import Activity, Ending, EngineEnded, Event, Faulted
 from sea_tui.errors import SeaError
-from sea_tui.store.log import Unwritable
+from sea_tui.store import catalogue
+from sea_tui.store.anchor import Gone
+from sea_tui.store.catalogue import LOG
+from sea_tui.store.log import Ousted, Unwritable
 from sea_tui.store.run import Run
 
 SIGNALLED = "stopped by a signal"
+MOVED = "its folder was moved to"
+LOST = "so this engine stopped at once"
 
 _SPARE_BYTES = 8 * 2**20
 
@@ -24,8 +30,15 @@ class Journal:
         self.state = run.state
         self.ending: EngineEnded | None = None
         self._headless = headless
-        self._spare = run.folder / ".spare"
         self._news = asyncio.Event()
+        self.lost = False  # the log can take no more, so no reply is worth waiting for
+        self._folder = run.folder
+        run.log.own(run.state.seq)
+        run.anchor.watch_too(f"{LOG}-wal")  # it holds the latest events
+
+    @property
+    def _spare(self) -> Path:
+        return self.run.folder / ".spare"
 
     def keep_spare_space(self) -> None:
         """Hold some disk, to be given up for the replies in flight should the disk fill."""
@@ -33,8 +46,13 @@ class Journal:
             self._spare.write_bytes(bytes(_SPARE_BYTES))
 
     def record(self, *events: Event, durable: bool = False) -> None:
+        if self.lost:
+            raise Halted
         try:
             self.run.record(*events, durable=durable)
+        except Ousted as error:
+            self._lose(error)
+            raise Halted from error
         except Unwritable as error:
             self.halt("failed", str(error))
             self._spare.unlink(missing_ok=True)
@@ -42,6 +60,17 @@ class Journal:
         self._hear()
 
     def sync(self) -> None:
+        """Hear of decisions, and of what was done to the folder. No call is reserved without it."""
+        if self.lost:
+            return
+        try:
+            if self.run.follow() != self._folder:
+                # It may have gone to the trash, so following it could be spending unseen.
+                self._folder = self.run.folder
+                catalogue.register(self._folder)
+                self.halt("stopped", f"{MOVED} {self._folder}")
+        except Gone as error:
+            return self._lose(error)
         if self.run.sync().events:
             self._hear()
 
@@ -50,7 +79,7 @@ class Journal:
         shown = self.state.activity
         if shown and shown.until and until and until < max(shown.until, time.time()) + 1:
             return
-        if (shown or Activity("")) != Activity(text, until):
+        if not self.lost and (shown or Activity("")) != Activity(text, until):
             self.record(Activity(text, until))
 
     def wake(self) -> None:
@@ -75,13 +104,23 @@ class Journal:
 
     def close(self) -> EngineEnded:
         assert self.ending is not None
-        self._spare.unlink(missing_ok=True)
         try:
-            self.run.record(self.ending)
-        except SeaError as error:
+            if not self.lost:
+                self.run.follow()
+                self._spare.unlink(missing_ok=True)
+                self.run.record(self.ending)
+                self.run.save_snapshot()
+        except (Gone, Ousted) as error:
+            self._lose(error)
+        except (SeaError, OSError) as error:
             return EngineEnded("failed", str(error))
-        self.run.save_snapshot()
+        finally:
+            self.run.log.disown()
         return self.ending
+
+    def _lose(self, error: SeaError) -> None:
+        self.lost, self.ending = True, EngineEnded("failed", f"{error}, {LOST}")
+        self.wake()
 
     def _hear(self) -> None:
         if self.state.stopping:

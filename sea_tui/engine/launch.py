@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -13,51 +15,53 @@ from sea_tui.audit.events import Decided, EngineStarted, Event, Reconfigured
 from sea_tui.audit.settings import Caps, Settings, models_of
 from sea_tui.engine import preflight
 from sea_tui.errors import BadInput
-from sea_tui.store import config, lock
+from sea_tui.models.registry import Functions
+from sea_tui.store import catalogue, config, lock
 from sea_tui.store.run import CONFIG, ENGINE_OUTPUT, Run, whoami
 
 
-def claim(run: Run, caps: Caps | None = None, settings: Settings | None = None) -> int:
-    """Take the run's lock for a new engine, with a new budget if given. Returns its descriptor.
+@contextmanager
+def claim(
+    run: Run,
+    caps: Caps | None = None,
+    settings: Settings | None = None,
+    functions: Functions | None = None,
+) -> Iterator[list[int]]:
+    """Hold the run for a new engine, with a new budget if given. Gives the locks' descriptors.
 
     `settings`, checked already, stand in for the run's config file. This folds in new events
     without reporting them, so a viewer passes a `Run` of its own.
     """
     run.log.verify()
-    descriptor = lock.acquire(run.folder)
-    try:
+    with lock.holding(run.folder) as descriptors:
         run.sync()
         state = run.state
         if settings is None:
+            catalogue.register(run.folder)  # it may have been moved, and must not spend unlisted
             settings = edited_settings(run)
-            preflight.check(settings, with_caps(state.caps, caps or Caps()))
+            preflight.check(settings, with_caps(state.caps, caps or Caps()), functions=functions)
         events: list[Event] = [EngineStarted(__version__)]
         if settings != state.settings:
             events.append(Reconfigured(settings))
         if caps:
             events.append(Decided("budget", whoami(), caps=caps))
         run.record(*events)
-    except BaseException:
-        os.close(descriptor)
-        raise
-    return descriptor
+        yield descriptors
 
 
 def spawn(run: Run, caps: Caps | None = None) -> None:
     """Start an engine in a process of its own, which outlives this one and its terminal."""
-    descriptor = claim(run, caps)
-    try:
-        with (run.folder / ENGINE_OUTPUT).open("ab") as output:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "sea_tui.engine", str(run.folder), str(descriptor)],
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                pass_fds=[descriptor],
-                start_new_session=True,
-            )
-    finally:
-        os.close(descriptor)
+    with claim(run, caps) as descriptors, (run.folder / ENGINE_OUTPUT).open("ab") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "sea_tui.engine", run.folder, *map(str, descriptors)],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            pass_fds=descriptors,
+            start_new_session=True,
+        )
+        while descriptors:  # the engine's now, so they are closed here without being unlocked
+            os.close(descriptors.pop())
     threading.Thread(target=process.wait, daemon=True).start()
 
 
@@ -76,6 +80,7 @@ def edited_settings(run: Run) -> Settings:
         testee=after.testee,
         generator=after.generator,
         checker=after.checker,
+        judge=after.judge,
         review=replace(after.review, mode=before.review.mode),
     )
     if mended != after or _models_used(run, after) != _models_used(run, before):

@@ -12,6 +12,7 @@ from sea_tui.models.provider import BadSetting, Provider
 from sea_tui.models.registry import Functions
 from sea_tui.plain import one_line
 from sea_tui.store.config import Table, to_settings
+from sea_tui.store.locations import user_path
 
 DEFAULT_TESTEE = "hf:google/flan-t5-small"
 DEFAULT_CALLS = 1000
@@ -48,7 +49,7 @@ def resolve(table: Table) -> Settings:
     if not table.get("budget"):
         table["budget"] = {"calls": DEFAULT_CALLS}
     if "kb" in table:
-        table["kb"] = str(Path(table["kb"]).expanduser().resolve())
+        table["kb"] = str(user_path(table["kb"]).resolve())
     for role in get_args(Role):
         # A resume must reach the same model, wherever it is started and whatever its environment.
         if provider := registry.find(table.get(role, {}).get("model", "")):

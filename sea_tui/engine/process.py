@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import signal
 import threading
 import time
@@ -19,12 +18,12 @@ from sea_tui.engine.caller import Caller
 from sea_tui.engine.journal import SIGNALLED, Halted, Journal
 from sea_tui.engine.loop import Loop
 from sea_tui.engine.progress import Progress
+from sea_tui.engine.same_base import require_same_base
 from sea_tui.engine.threads import run_to_end
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.resolve import ensure_base
-from sea_tui.models.choose import open_model
-from sea_tui.models.prices import price_of
+from sea_tui.models.registry import Functions, open_model, price_of
 from sea_tui.store.run import Run
 
 _POLL_SECONDS = 0.05
@@ -40,26 +39,25 @@ class Errand:
     work: Callable[[Journal, Caller], Awaitable[None]]
 
 
-def run_headless(
-    run: Run, caps: Caps | None = None, quiet: bool = False, errand: Errand | None = None
-) -> EngineEnded:
+def run_headless(run: Run, caps: Caps | None = None, quiet: bool = False) -> EngineEnded:
     """Run an engine in this process until it ends."""
-    with _claimed(run, caps, quiet, errand) as engine:
+    with engine_here(run, caps, quiet=quiet) as engine:
         return engine.serve_and_wait()
 
 
-async def run_on_this_loop(run: Run, caps: Caps | None = None, quiet: bool = False) -> EngineEnded:
-    with _claimed(run, caps, quiet, None) as engine:
-        return await engine.serve()
-
-
 @contextlib.contextmanager
-def _claimed(run: Run, caps: Caps | None, quiet: bool, errand: Errand | None) -> Iterator["Engine"]:
-    lock = launch.claim(run, caps, errand.settings if errand else None)
-    try:
-        yield Engine(Journal(run, headless=True), None if quiet else Progress().show, errand)
-    finally:
-        os.close(lock)
+def engine_here(
+    run: Run,
+    caps: Caps | None = None,
+    *,
+    quiet: bool = False,
+    errand: Errand | None = None,
+    functions: Functions | None = None,
+) -> Iterator["Engine"]:
+    """An engine in this process, which alone can call `functions`. It has claimed the run."""
+    with launch.claim(run, caps, errand.settings if errand else None, functions):
+        watch = None if quiet else Progress().show
+        yield Engine(Journal(run, headless=True), watch, errand, functions)
 
 
 class Engine:
@@ -70,7 +68,9 @@ class Engine:
         journal: Journal,
         watch: Callable[[RunState], None] | None = None,
         errand: Errand | None = None,
+        functions: Functions | None = None,
     ) -> None:
+        self._functions = functions or {}
         self._journal = journal
         self._watch = watch
         self._errand = errand
@@ -139,14 +139,20 @@ class Engine:
                     self._signals -= 1
                     self.interrupt()
                 self._journal.sync()
-                self._journal.run.save_snapshot()
+                if self._journal.lost:
+                    self.interrupt()
+                else:
+                    self._journal.run.save_snapshot()
                 if self._watch:
                     self._watch(self._journal.state)
                 await asyncio.sleep(_POLL_SECONDS)
 
     async def _start_models(self, wanted: Mapping[Role, ModelSettings]) -> None:
         journal = self._journal
-        models = {role: open_model(model, role) for role, model in wanted.items()}
+        models = {
+            role: open_model(model, role, self._functions.get(role))
+            for role, model in wanted.items()
+        }
         self._caller = Caller(journal, models)
         # Endpoints first, since they fail fastest.
         for role, model in sorted(models.items(), key=lambda each: each[1].local):
@@ -165,8 +171,11 @@ class Engine:
             self._report("opening the knowledge base")
             path = await asyncio.to_thread(ensure_base, settings.kb, self._reporter())
             self._base = await asyncio.to_thread(KnowledgeBase.open, path)
+            await asyncio.to_thread(require_same_base, journal.state, self._base)
             folder = str(path)
-        unpriced = tuple(role for role, model in wanted.items() if price_of(model) is None)
+        unpriced = tuple(
+            role for role, model in wanted.items() if price_of(model, load=True) is None
+        )
         journal.record(EngineReady(folder, len(self._base or ()), unpriced))
 
     def _report(self, text: str) -> None:

@@ -9,7 +9,7 @@ from sea_tui.audit.settings import RetestMode, Settings
 from sea_tui.audit.state import RunState
 from sea_tui.engine import preflight
 from sea_tui.errors import BadInput
-from sea_tui.models.prices import price_of
+from sea_tui.models.registry import Functions, price_of
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.run import Run
 
@@ -23,6 +23,8 @@ def retest_settings(source: Run, table: Table, mode: RetestMode) -> Settings:
     if not findings:
         raise BadInput(f"{source.name} has no findings to retest")
     own = table.get("testee", {})
+    if "model" in own:
+        before["testee"].pop("folder", None)  # a model named now is looked for from here
     model = own.get("model", before["testee"]["model"])
     same_kind = model.partition(":")[0] == before["testee"]["model"].partition(":")[0]
     testee = preflight.overlay(before["testee"], own) if same_kind else own
@@ -43,9 +45,15 @@ def retest_settings(source: Run, table: Table, mode: RetestMode) -> Settings:
     return settings
 
 
-def create_retest(source: Run, table: Table, mode: RetestMode, folder: Path | None = None) -> Run:
+def create_retest(
+    source: Run,
+    table: Table,
+    mode: RetestMode,
+    folder: Path | None = None,
+    functions: Functions | None = None,
+) -> Run:
     settings = retest_settings(source, table, mode)
-    preflight.check(settings)
+    preflight.check(settings, functions=functions)
     return Run.create(settings, folder, _copy_findings(source.state, settings.seed))
 
 

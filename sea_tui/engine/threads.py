@@ -1,10 +1,13 @@
-"""Waits for a coroutine from ordinary code."""
+"""Crossings between ordinary code and event loops."""
 
 import asyncio
 import contextvars
-from collections.abc import Coroutine
+import inspect
+from collections.abc import Awaitable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
+
+from sea_tui.models.systems.function import Function
 
 T = TypeVar("T")
 
@@ -20,3 +23,20 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
             context = contextvars.copy_context()
             return thread.submit(lambda: context.run(asyncio.run, work)).result()
     return asyncio.run(work)
+
+
+def awaited_here(function: Function) -> Function:
+    """`function`, with its coroutines run on this loop, to which its clients may be tied."""
+    loop = asyncio.get_running_loop()
+
+    async def here(reply: Awaitable[str]) -> str:
+        return await reply
+
+    async def there(reply: Awaitable[str]) -> str:
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(here(reply), loop))
+
+    def call(prompt: str) -> str | Awaitable[str]:
+        reply = function(prompt)
+        return there(reply) if inspect.isawaitable(reply) else reply
+
+    return call

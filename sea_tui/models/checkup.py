@@ -12,6 +12,7 @@ from sea_tui.errors import BadInput, SeaError
 from sea_tui.models.base import CallFault, Completion, size
 from sea_tui.models.endpoint.responses import CUT_OFF_THINKING
 from sea_tui.models.registry import open_model, provider_of, terms_of
+from sea_tui.models.systems.function import Function
 
 # The full answer is far longer than the cap, so the same call shows whether the cap holds.
 _PROMPT = Prompt("Count from 1 to 40, with commas between the numbers.")
@@ -20,9 +21,11 @@ _MOST_ADJUSTMENTS = 6
 _TEMPLATE_TOKENS = 40
 
 
-async def examine(settings: ModelSettings, role: Role) -> AsyncIterator[str]:
+async def examine(
+    settings: ModelSettings, role: Role, function: Function | None = None
+) -> AsyncIterator[str]:
     """Yield each observation. Raises `SeaError` if an audit could not use the model."""
-    model = open_model(replace(settings, max_tokens=_CAP), role)
+    model = open_model(replace(settings, max_tokens=_CAP), role, function)
     try:
         terms = terms_of(settings, load=True)
         if terms.runs:

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -26,7 +26,8 @@ def write(out: Path | None, pieces: Iterable[str]) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(map(_encode, pieces))
     elif out.exists() and not out.is_file() and not out.is_dir():
-        with out.open("wb") as stream:  # a pipe or a device cannot be replaced
+        # A pipe or a device cannot be replaced, and its reader may have all that it wanted.
+        with suppress(BrokenPipeError), out.open("wb") as stream:
             stream.writelines(map(_encode, pieces))
     else:
         write_files({out: pieces})

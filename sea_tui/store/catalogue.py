@@ -1,6 +1,7 @@
 """Finds runs. Those kept elsewhere are linked from the runs folder, so that all are listed."""
 
 import contextlib
+import errno
 import itertools
 import os
 import re
@@ -39,27 +40,45 @@ def register(folder: Path) -> None:
     with contextlib.suppress(OSError):  # the run works without being listed
         runs_dir().mkdir(parents=True, exist_ok=True)
         for link in _names(folder.name):
-            if link.resolve() == folder:
+            if Path(os.path.realpath(link)) == folder:
                 return
-            if not link.exists():
+            if not os.path.exists(link):
                 link.unlink(missing_ok=True)  # a link to a run that has gone
                 link.symlink_to(folder)
                 return
 
 
+def forget(folder: Path) -> None:
+    """Remove the links to a run that has gone."""
+    with contextlib.suppress(OSError):
+        for entry in runs_dir().iterdir():
+            if entry.is_symlink() and entry.readlink() == folder and not entry.exists():
+                entry.unlink()
+
+
 def listed() -> list[Path]:
-    """Every run's entry in the runs folder, latest used first. Its last part is the run's name."""
-    if not runs_dir().is_dir():
-        return []
-    entries = [entry for entry in runs_dir().iterdir() if (entry / LOG).is_file()]
-    return sorted(entries, key=lambda entry: (entry / LOG).stat().st_mtime, reverse=True)
+    """Every run's entry in the runs folder, latest used first. Its last part is the run's name.
+
+    An entry that cannot be looked into is listed last, so that opening it can say why.
+    """
+    used = {}
+    for entry in runs_dir().iterdir() if runs_dir().is_dir() else ():
+        try:
+            used[entry] = (entry / LOG).stat().st_mtime
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+                used[entry] = 0
+    return sorted(used, key=used.__getitem__, reverse=True)
 
 
 def find(run: AnyPath) -> Path:
     name = os.fspath(run)
     for folder in (user_path(name), runs_dir() / name):
-        if (folder / LOG).is_file():
-            return folder
+        try:
+            if (folder / LOG).is_file():
+                return folder
+        except OSError as error:
+            raise BadInput(f"cannot open the run {folder}: {error.strerror}") from error
     raise BadInput(f"there is no run at or named {name!r}; `sea runs` lists them")
 
 

@@ -1,7 +1,9 @@
 """Reads and writes config files."""
 
 import difflib
+import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,10 +15,18 @@ from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Ask
 from sea_tui.errors import BadInput
 from sea_tui.files import Undecodable, decode
+from sea_tui.plain import is_utf8
+from sea_tui.store.locations import user_path
 
 FORMAT = 1
 
+LARGEST = 2**20  # bytes
+
 Table = dict[str, Any]
+
+_DEEPEST = 32
+_TOO_DEEP = f"nests tables or lists more than {_DEEPEST} deep"
+_LONG_KEY = re.compile(r"(?:\.[^.\s=,]{1,16}+){200}")
 
 _TABLES: dict[str, type[schema.Section]] = {
     "": Settings,
@@ -35,12 +45,20 @@ _TABLES: dict[str, type[schema.Section]] = {
 def read_toml(path: Path) -> Table:
     """Any TOML file, in the encodings that editors save."""
     try:
-        return tomllib.loads(decode(path.read_bytes()))
+        with path.open("rb") as file:
+            data = file.read(LARGEST + 1)
+        if len(data) > LARGEST:
+            raise BadInput(f"{path} is over the limit of 1 MB for a TOML file")
+        if _LONG_KEY.search(text := decode(data)):  # which tomllib reads in quadratic time
+            raise RecursionError
+        return tomllib.loads(text)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from error
     except Undecodable as error:
         raise BadInput(f"cannot read {path}: {error}") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except RecursionError:
+        raise BadInput(f"{path} {_TOO_DEEP}") from None
+    except ValueError as error:
         raise BadInput(f"{path} is not valid TOML: {error}") from error
 
 
@@ -52,11 +70,34 @@ def read(path: Path) -> Table:
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error
     if "kb" in table:
-        table["kb"] = str(path.absolute().parent / Path(table["kb"]).expanduser())
+        table["kb"] = str(path.absolute().parent / user_path(table["kb"]))
     return table
 
 
+def require_storable(value: object, where: tuple[str, ...] = ()) -> None:
+    """Refuse what a log, a config file or the system would choke on later."""
+    name = ".".join(where[:3]) or "the config"
+    if len(where) > _DEEPEST:
+        raise BadInput(f"{name} {_TOO_DEEP}")
+    if isinstance(value, Mapping):
+        for key, each in value.items():
+            if not isinstance(key, str):
+                raise BadInput(f"{name} has the key {key!r}, which is not text")
+            require_storable(key, where)
+            require_storable(each, (*where, key))
+    elif isinstance(value, list | tuple):
+        for number, each in enumerate(value):
+            require_storable(each, (*where, str(number)))
+    elif isinstance(value, str) and "\0" in value:
+        raise BadInput(f"{name} holds a NUL character")
+    elif isinstance(value, str) and not is_utf8(value):
+        raise BadInput(f"{name} is not valid UTF-8: {value[:200]!a}")
+    elif isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise BadInput(f"{name} is too large a number")
+
+
 def to_settings(table: Table) -> Settings:
+    require_storable(table)
     version = table.get("version", FORMAT)
     if isinstance(version, int) and version > FORMAT:
         raise BadInput(f"config version {version} is from a newer sea; upgrade sea to use it")
@@ -81,7 +122,13 @@ def to_table(settings: Settings) -> Table:
 
 
 def dumps(settings: Settings) -> str:
-    return tomli_w.dumps(to_table(settings))
+    try:
+        text = tomli_w.dumps(to_table(settings))
+    except TypeError as error:  # only a dict from Python can hold such a value
+        raise BadInput(f"the config cannot be stored: {error}") from error
+    if len(text.encode()) > LARGEST:
+        raise BadInput("the config is over the limit of 1 MB")
+    return text
 
 
 def _without_none(table: Table) -> Table:

@@ -33,6 +33,10 @@ class Unwritable(SeaError):
     """The log took nothing of a write, most likely because the disk is full."""
 
 
+class Ousted(SeaError):
+    """The log took nothing of an engine's write, because another engine has started on it."""
+
+
 class RunLog:
     """For use from one thread at a time."""
 
@@ -47,6 +51,7 @@ class RunLog:
             mode = "mode=rw" if os.access(path.parent, os.W_OK) else "immutable=1"
         self._writer: sqlite3.Connection | None = None
         self._durable = False
+        self._owned_to: int | None = None
         with self._reading():
             self._reader = self._connect(mode)
             try:
@@ -93,6 +98,13 @@ class RunLog:
         if verdict != "ok":
             raise Damaged(self.path, verdict)
 
+    def own(self, seq: int) -> None:
+        """From now on, refuse to append once an engine has started after event `seq`."""
+        self._owned_to = seq
+
+    def disown(self) -> None:
+        self._owned_to = None
+
     def append(self, events: Sequence[Event], *, durable: bool = True) -> None:
         """All or none. Any write survives a crash; a `durable` one survives a power cut too."""
         try:
@@ -104,6 +116,8 @@ class RunLog:
                 self._durable = durable
             with self._writer:
                 self._writer.execute("BEGIN IMMEDIATE")
+                if self._owned_to is not None:
+                    self._refuse_if_ousted(self._writer)
                 if self._format < FORMAT:  # so that an older sea refuses it, and says why
                     self._writer.execute(f"PRAGMA user_version = {FORMAT}")
                 _insert(self._writer, events)
@@ -118,6 +132,15 @@ class RunLog:
         self._reader.close()
         if self._writer:
             self._writer.close()
+
+    def _refuse_if_ousted(self, writer: sqlite3.Connection) -> None:
+        last, started = writer.execute(
+            "SELECT max(seq), max(body GLOB ?) FROM events WHERE seq > ?",
+            ('{"type":"EngineStarted"*', self._owned_to),
+        ).fetchone()
+        if started:
+            raise Ousted(f"another engine has taken over {self.path.parent}")
+        self._owned_to = last or self._owned_to
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{self.path.absolute().as_uri()}?{mode}"

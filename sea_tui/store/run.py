@@ -5,7 +5,7 @@ import getpass
 import os
 import uuid
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -15,13 +15,18 @@ from sea_tui.audit.fold import Changes, begin, fold
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import Condition, RunState
 from sea_tui.errors import BadInput
+from sea_tui.plain import is_utf8
 from sea_tui.store import catalogue, kin, lock, snapshot
+from sea_tui.store.anchor import Anchor
 from sea_tui.store.locations import AnyPath
 from sea_tui.store.log import Damaged, RunLog
 
 CONFIG = "config.toml"
 ENGINE_OUTPUT = "engine.log"
 SNAPSHOT_EVERY = 30_000  # events
+
+_LOG_FILES = (catalogue.LOG, f"{catalogue.LOG}-wal", f"{catalogue.LOG}-shm")
+_OWN_FILES = (*_LOG_FILES, CONFIG, lock.NAME, ENGINE_OUTPUT, ".summary")
 
 
 def whoami() -> str:
@@ -42,16 +47,19 @@ class Run:
         self.untold: list[str] = []  # why the latest verdict or edit did not reach a related run
         self._family = kin.Family(self.folder)
         self.log = RunLog(self.folder / catalogue.LOG)
+        self._made: list[Path] = []  # by `create`
         collecting = gc.isenabled()
         gc.disable()  # the fold makes no cycles, and collecting would double its time
         try:
-            self.state = self._earliest_state(known)
-            self._snapshot_seq = self.state.seq
-            self.sync()
-            self.save_snapshot()
-        except BaseException:
-            self.log.close()
-            raise
+            with ExitStack() as closing_on_failure:
+                closing_on_failure.callback(self.log.close)
+                self.anchor = Anchor(self.folder)
+                closing_on_failure.callback(self.anchor.close)
+                self.state = self._earliest_state(known)
+                self._snapshot_seq = self.state.seq
+                self.sync()
+                self.save_snapshot()
+                closing_on_failure.pop_all()
         finally:
             if collecting:
                 gc.enable()
@@ -67,30 +75,43 @@ class Run:
     ) -> Self:
         from sea_tui.store.config import dumps
 
-        folder = folder or catalogue.fresh_folder(settings)
-        if (folder / catalogue.LOG).exists():
-            raise BadInput(
-                f"{folder} already holds a run; continue it with `sea resume`, "
-                "or give --run a new folder"
-            )
-        if (folder / CONFIG).exists() or folder.is_file():
-            raise BadInput(f"{folder} is in use for something else; give --run a new folder")
+        config = dumps(settings)
+        if folder is None:
+            folder = catalogue.fresh_folder(settings)
+            folders = [folder]
+        else:
+            _require_unused(folder)
+            folders = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
         for elder in kin.elders(folder, settings):
             with cls(elder, read_only=True) as earlier:
                 events = [*events, *echoes.of_history(earlier.state)]
+        files = [folder / name for name in _OWN_FILES if not os.path.lexists(folder / name)]
+        made = [each.resolve() for each in files + folders]
         folder.mkdir(parents=True, exist_ok=True)
-        RunLog.create(folder / catalogue.LOG, [RunStarted(uuid.uuid4().hex, settings), *events])
-        (folder / CONFIG).write_text(dumps(settings), encoding="utf-8")
+        try:
+            RunLog.create(folder / catalogue.LOG, [RunStarted(uuid.uuid4().hex, settings), *events])
+            (folder / CONFIG).write_text(config, encoding="utf-8")
+            run = cls(folder)
+        except BaseException:
+            _remove(made)
+            raise
+        run._made = made
         catalogue.register(folder)
         kin.introduce(folder, settings)
-        return cls(folder)
+        return run
 
     @property
     def name(self) -> str:
         return self.folder.name
 
     def engine_alive(self) -> bool:
-        return lock.is_held(self.folder)
+        return lock.is_held(self.follow())
+
+    def follow(self) -> Path:
+        """The folder, which is followed through a rename. Raises `Gone` if the log is."""
+        if (folder := self.anchor.follow()) != self.folder:
+            self.folder, self.log.path = folder, folder / catalogue.LOG
+        return folder
 
     def condition(self) -> Condition:
         """Call `sync` after this, not before, to see all that an ended engine wrote."""
@@ -120,16 +141,14 @@ class Run:
             self._snapshot_seq = self.state.seq
 
     def discard(self) -> None:
-        """Remove the run's own files, and its folder if nothing else is in it."""
+        """Remove only what was made for the run. A folder stays if anything else is in it."""
         self.close()
-        for pattern in (f"{catalogue.LOG}*", CONFIG, lock.NAME, ENGINE_OUTPUT):
-            for file in self.folder.glob(pattern):
-                file.unlink()
-        with suppress(OSError):
-            self.folder.rmdir()
+        _remove(self._made or [*(self.folder / name for name in _OWN_FILES), self.folder])
+        catalogue.forget(self.folder)
 
     def close(self) -> None:
         self.log.close()
+        self.anchor.close()
 
     def __enter__(self) -> Self:
         return self
@@ -146,3 +165,21 @@ class Run:
                 return begin(next(entries))
         except (StopIteration, ValueError) as error:
             raise Damaged(self.log.path, "its first event is missing") from error
+
+
+def _require_unused(folder: Path) -> None:
+    if not is_utf8(str(folder.resolve())):
+        raise BadInput(f"the path {os.fsencode(folder)!r} is not UTF-8; give --run another")
+    if (folder / catalogue.LOG).exists():
+        raise BadInput(
+            f"{folder} already holds a run; continue it with `sea resume`, "
+            "or give --run a new folder"
+        )
+    if folder.is_file() or any(os.path.lexists(folder / name) for name in (CONFIG, *_LOG_FILES)):
+        raise BadInput(f"{folder} is in use for something else; give --run a new folder")
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.rmdir() if path.is_dir() else path.unlink()
