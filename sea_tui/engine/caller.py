@@ -10,7 +10,7 @@ from sea_tui.audit.events import CallReserved, CallSettled, Event, Purpose
 from sea_tui.audit.settings import models_of
 from sea_tui.audit.values import Prompt, Reply, Role
 from sea_tui.engine.journal import Halted, Journal
-from sea_tui.models.base import CallFault, Completion, Model, size
+from sea_tui.models.base import CallFault, Completion, Model, readable, size
 from sea_tui.models.limiter import Limiter, backoff
 
 CALL_FAILED = "call failed"
@@ -183,11 +183,12 @@ class Caller:
     def _settle(self, line: _Line, call: Call, reserved: CallReserved, done: Completion) -> None:
         usd = reserved.usd if done.usd is None else done.usd
         read: Sequence[Event] = ()
+        reply = readable(done.reply)
         try:
-            read = call.read(done.reply)
+            read = call.read(reply)
         finally:
-            reply = None if read and call.purpose == "ask" else done.reply
-            settled = CallSettled(reserved.call, usd, done.usage, reply)
+            kept = None if read and call.purpose == "ask" else reply
+            settled = CallSettled(reserved.call, usd, done.usage, kept)
             self._journal.record(settled, *read, durable=usd > 0)
         # A bill that an earlier call has already explained is no new surprise.
         foreseen = usd <= line.model.worst_case(call.prompt)

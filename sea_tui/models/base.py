@@ -10,6 +10,7 @@ from sea_tui.audit.values import Prompt, Reply, Usage
 FaultKind = Literal["busy", "flaky", "adjusted", "refused", "fatal"]
 
 REPLY_LIMIT = 2_000_000  # bytes of one reply, counted after unpacking
+TEXT_LIMIT = 100_000  # characters that are read for an answer; reading more would stall the engine
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,16 @@ class Model(Protocol):
 
 def too_large(limit: int = REPLY_LIMIT) -> str:
     return f"a reply over the limit of {limit / 1e6:g} MB"
+
+
+def readable(reply: Reply) -> Reply:
+    """A reply too long to read is flawed, unless it is only its reasoning that is long."""
+    if len(reply.text) <= TEXT_LIMIT:
+        return reply
+    answer = reply.text.rpartition("</think>")[2]
+    if len(answer) <= TEXT_LIMIT:
+        return Reply(answer, reply.flaw)
+    return Reply(f"{reply.text[:1000]}…", reply.flaw or "too long to read")
 
 
 def too_slow(seconds: float) -> str:

@@ -1,6 +1,7 @@
 """`rest:NAME`: a web service with its own JSON."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 from sea_tui.audit.settings import ModelSettings
@@ -18,14 +19,13 @@ def _terms(settings: ModelSettings) -> Terms:
 
 def _check(settings: ModelSettings, role: str) -> None:
     url = (settings.url or "").strip()
+    if re.match(r"(\w+://)?[^/?]*\{", url):
+        raise refusal(role, "url", "must name its host outright, so that you can be shown it")
     if not is_url(url):
         problem = "is not a URL" if url else "is missing"
         raise refusal(role, "url", f"{problem}: write it like http://127.0.0.1:8000/ask")
-    server = urlsplit(url).netloc
-    if "@" in server:
+    if "@" in urlsplit(url).netloc:
         raise refusal(role, "url", "holds a credential: send it with api_key_env or headers_env")
-    if "{" in server:
-        raise refusal(role, "url", "must name its host outright, so that you can be shown it")
     if not any(PROMPT in text for _, text in texts([url.partition("#")[0], settings.body])):
         example = 'body = { question = "{prompt}" }'
         raise refusal(role, "body", f"has no place for the prompt: write it like {example}")
