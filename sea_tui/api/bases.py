@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 
 from sea_tui import console
 from sea_tui.errors import BadInput
-from sea_tui.knowledge.indexing.progress import Progress, duration
+from sea_tui.knowledge.progress import Progress, duration
 from sea_tui.knowledge.storage.manifest import read_manifest
 from sea_tui.plain import one_line
 from sea_tui.store.locations import AnyPath, user_path

@@ -1,10 +1,17 @@
 """The values that pass between the knowledge base, the generators and the models."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+# "C# notes.md" has no anchor: one follows a web address or a file's suffix.
+_PLACE = re.compile(
+    r"(?:^https?://[^#\s]*|\.\w+|(?=,))"
+    r"(?P<place>#[^#\s]*|, (?:page|slide|cell)s? \d+(?:-\d+)?|, (?:section|sheet) .*)$"
+)
 
 Role = Literal["testee", "generator", "checker", "judge"]
 Ask = Literal["choice", "open"]  # the kinds of question; `questions.kinds` implements them
@@ -19,8 +26,14 @@ class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
     text: str
     document: str = ""
     category: str = ""
-    origin: str = ""  # a file and page, or a URL
+    origin: str = ""  # a URL or a path within the source, leading to a section, page or slide
     headings: tuple[str, ...] = ()  # those above it in its document, outermost first
+
+    @property
+    def document_origin(self) -> str:
+        """The origin without the place in the document: the same for all of its passages."""
+        found = _PLACE.search(self.origin)
+        return self.origin[: found.start("place")] if found else self.origin
 
 
 class Draft(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.indexing.paragraphs import ends_sentence, paragraphs
+from sea_tui.knowledge.paragraphs import ends_sentence, paragraphs
 
 # Written in C, so only an import shows their docstrings. None of them acts on being imported.
 _COMPILED = (

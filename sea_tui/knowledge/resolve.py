@@ -28,7 +28,7 @@ def ensure_base(kb: str | None, progress: Callable[[str], None]) -> Path:
     from sea_tui.knowledge.indexing.build import build
     from sea_tui.knowledge.indexing.inputs import PYTHON_DOCS
     from sea_tui.knowledge.indexing.options import Options
-    from sea_tui.knowledge.indexing.progress import Progress
+    from sea_tui.knowledge.progress import Progress
 
     if kb is None:
         source, name = PYTHON_DOCS, f"python-{platform.python_version()}"

@@ -14,7 +14,7 @@ import pytest
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.embedding.spec import unit_rows
-from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.resolve import ensure_base
 from sea_tui.knowledge.storage.folder import claim
 from sea_tui.knowledge.storage.vector_index import build_index, factory_for, open_index

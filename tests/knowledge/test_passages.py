@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.indexing.passages import LONGEST, SHORTEST, split
+from sea_tui.knowledge.indexing.cutting import LONGEST, SHORTEST
+from sea_tui.knowledge.indexing.passages import split
 
 
 def sentences(first, count):

@@ -136,7 +136,8 @@ def test_indexing_resumes_after_a_kill(sea, tmp_path):
     source = write_documents(tmp_path / "a.jsonl", invented_documents(4000, paragraphs=1))
     # It stalls after three parts, so that the kill always finds it unfinished.
     program = (
-        "import sys, time; from sea_tui.cli.main import main; from sea_tui.knowledge import pack\n"
+        "import sys, time; from sea_tui.cli.main import main\n"
+        "from sea_tui.knowledge.storage import pack\n"
         "pack._SAVE_EVERY = 0; add = pack.Pack.add_part\n"
         "pack.Pack.add_part = lambda s, p: time.sleep(600) if len(s.places) > 2 else add(s, p)\n"
         "main(sys.argv[1:])"

@@ -5,7 +5,7 @@ import random
 
 from sea_tui.knowledge.indexing.build import build
 from sea_tui.knowledge.indexing.options import Options
-from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.progress import Progress
 
 TOPICS = {
     "music": ("opera", "composer", "orchestra", "symphony", "violin", "choir"),

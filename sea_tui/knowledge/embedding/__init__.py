@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sea_tui.errors import BadInput
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.neural import NeuralEmbedder
 from sea_tui.knowledge.embedding.spec import ENGLISH, Embedder, Vectors, parse_name
 from sea_tui.knowledge.embedding.static import StaticEmbedder
-from sea_tui.knowledge.indexing.progress import Progress
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
+from sea_tui.knowledge.progress import Progress
 
 __all__ = ["Embedder", "Vectors", "default_embedder", "load_embedder", "open_embedder"]
 

@@ -4,8 +4,8 @@ import platform
 import re
 from pathlib import Path
 
+from sea_tui.knowledge.embedder_spec import Kind
 from sea_tui.knowledge.embedding.spec import ENGLISH, MULTILINGUAL
-from sea_tui.knowledge.storage.manifest import Kind
 
 SMALL = 200_000  # characters; a full model embeds these sooner than a table is distilled
 

@@ -11,11 +11,11 @@ from tokenizers import Tokenizer
 
 from sea_tui.errors import BadInput
 from sea_tui.files import replacing
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.neural import cannot_load, load_model
 from sea_tui.knowledge.embedding.spec import Vectors
 from sea_tui.knowledge.embedding.static import LARGEST, ROWS, TOKENIZER
-from sea_tui.knowledge.indexing.progress import Progress
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
+from sea_tui.knowledge.progress import Progress
 from sea_tui.store.locations import cache_dir
 
 _RECIPE = 2  # raise it when the table would come out differently

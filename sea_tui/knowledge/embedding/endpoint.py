@@ -9,8 +9,8 @@ import openai
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput, SeaError
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
 from sea_tui.models.credentials import Credentials, read_credentials
 from sea_tui.models.endpoint.address import base_url, is_loopback, query
 from sea_tui.models.endpoint.transport import replace_headers

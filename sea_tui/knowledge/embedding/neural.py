@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from sea_tui.errors import BadInput
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
 
 
 def load_model(name: str, device: str | None) -> Any:

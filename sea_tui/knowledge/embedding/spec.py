@@ -6,7 +6,7 @@ from typing import Protocol, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from sea_tui.knowledge.storage.manifest import EmbedderSpec, Kind
+from sea_tui.knowledge.embedder_spec import EmbedderSpec, Kind
 
 Vectors = NDArray[np.float32]
 

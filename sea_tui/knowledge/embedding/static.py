@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from sea_tui.errors import BadInput
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
 
 ROWS, TOKENIZER = "rows.npy", "tokenizer.json"
 TABLE_FILES = (ROWS, TOKENIZER)

@@ -1,14 +1,16 @@
 """Drops the paragraphs that are not worth a question: references, notices and repeats."""
 
 import re
-from collections import Counter
+from collections.abc import Sequence
 
-from sea_tui.knowledge.indexing.paragraphs import UNSPACED, ends_sentence, is_heading
+from sea_tui.knowledge.documents import BlockKind
+from sea_tui.knowledge.paragraphs import UNSPACED, ends_sentence, is_heading
 
 _REFERENCE_HEADING = re.compile(
-    r"[\W\d]*(?:(?:notes|sources) and )?(?:references?(?: and \w+| cited| list)?|bibliography"
+    r"[\W\d]*(?:(?:notes|sources) and )?(?:"
+    r"reference(?:s|(?= ))(?: and \w+| cited| list)?|bibliography"
     r"|works cited|literature cited|further reading|external links?|see also|(?:foot|end)notes"
-    r"|(?P<unsure>notes|sources)|citations"
+    r"|(?P<unsure>notes|sources|reference)|citations"
     r"|einzelnachweise|literatur(?:verzeichnis)?|weblinks|siehe auch|quellen"
     r"|(?:notes et )?références|bibliographie|liens externes|voir aussi|refer[eê]ncias"
     r"|bibliograf[ií]a|enlaces externos|véase también|ligações externas|collegamenti esterni"
@@ -46,43 +48,56 @@ _NOTICE = re.compile(
 # Project Gutenberg's books end with some pages of licence.
 _BOOK_END = re.compile(r"\*+ ?END OF TH\w+ PROJECT GUTENBERG")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5} ?\w{1,5}$")
+_QUANTITY = re.compile(r"\w: [$€£]?\d{1,3}\b|[a-z] [$€£]?\d{1,3}(?:[,.]\d+)?%? [a-z]{2}")
 _LONGEST_NOTICE = 700
 _SHORTEST_REPEAT = 80  # shorter lines, such as "Yes." or a heading, recur for good reasons
 
 
-def worth_asking(paragraphs: list[str], dropped: Counter[str]) -> list[str]:
-    """The paragraphs to keep. The others are counted in `dropped`, by reason."""
-    kept: list[str] = []
+def not_worth_asking(paragraphs: Sequence[str], kinds: Sequence[BlockKind] = ()) -> dict[int, str]:
+    """The reason for dropping each paragraph that should go. `kinds` are known from markup."""
+    reasons: dict[int, str] = {}
     seen = set()
-    held = ""  # a heading, until what follows shows whether it heads references
+    held = None  # a heading, until what follows shows whether it heads references
     references = None
     for place, paragraph in enumerate(paragraphs):
-        size = len(paragraph)
-        if size < 40 and kept and (heading := _REFERENCE_HEADING.fullmatch(paragraph)):
-            references, held = heading, paragraph
+        size, kind = len(paragraph), kinds[place] if kinds else "prose"
+        could_head = size < 40 and place and kind in ("heading", "prose")
+        if could_head and (heading := _REFERENCE_HEADING.fullmatch(paragraph)):
+            references, held, reasons[place] = heading, place, "reference"
             continue
         if references:
             unmarked = references["unsure"] and not _CITATION_MARK.search(paragraph)
-            if not (unmarked or _is_prose(paragraph)):
-                dropped["reference"] += 1
-                held = paragraph if is_heading(paragraph) and size < 50 else ""
+            if kind in ("prose", "item") and not (unmarked or _states_something(paragraph)):
+                reasons[place] = "reference"
+                held = place if kind == "prose" and is_heading(paragraph) and size < 50 else None
                 continue
             references = None
-            if held:
-                kept.append(held)
+            if held is not None and kind != "heading":
+                del reasons[held]
+        if kind in ("code", "row"):
+            continue
         if paragraph[0] == "*" and _BOOK_END.match(paragraph):
-            dropped["boilerplate"] += len(paragraphs) - place
-            break
+            return reasons | dict.fromkeys(range(place, len(paragraphs)), "boilerplate")
         if _CITATION.match(paragraph):
-            dropped["reference"] += 1
+            reasons[place] = "reference"
         elif (size < _LONGEST_NOTICE and _is_notice(paragraph)) or "Gutenberg™" in paragraph:
-            dropped["boilerplate"] += 1
-        elif size >= _SHORTEST_REPEAT and paragraph in seen:
-            dropped["duplicate"] += 1
+            reasons[place] = "boilerplate"
+        elif size >= _SHORTEST_REPEAT and paragraph in seen and not kinds:
+            reasons[place] = "duplicate"  # under headings, the same words may hold of another thing
         else:
             seen.add(paragraph)
-            kept.append(paragraph)
-    return kept
+    return reasons
+
+
+def _states_something(paragraph: str) -> bool:
+    """Whether a paragraph under a heading such as "See also" is a fact, and no reference."""
+    if _is_prose(paragraph):
+        return True
+    words = paragraph.split()
+    capitals = sum(word[0].isupper() for word in words)
+    return (
+        capitals <= 2 and bool(_QUANTITY.search(paragraph)) and not _CITATION_MARK.search(paragraph)
+    )
 
 
 def _is_notice(paragraph: str) -> bool:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.documents import Columns, Skipped
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding import Embedder
 from sea_tui.knowledge.indexing.inputs import PYTHON_DOCS, Input, file_input, python_input
 from sea_tui.knowledge.indexing.options import (
@@ -22,16 +23,15 @@ from sea_tui.knowledge.indexing.options import (
     wanted_embedder,
 )
 from sea_tui.knowledge.indexing.pipeline import FAILED, Pipeline
-from sea_tui.knowledge.indexing.progress import Progress
 from sea_tui.knowledge.indexing.workers import Workers, local_workers
+from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.readers import find_files
 from sea_tui.knowledge.readers.source import printable
 from sea_tui.knowledge.storage.folder import claim, sweep
-from sea_tui.knowledge.storage.layout import select, vector_blocks
+from sea_tui.knowledge.storage.layout import select, shares_of, vector_blocks
 from sea_tui.knowledge.storage.manifest import (
     FORMAT,
     Choices,
-    EmbedderSpec,
     Manifest,
     catalog_dir,
     damaged,
@@ -41,6 +41,7 @@ from sea_tui.knowledge.storage.manifest import (
     write_manifest,
 )
 from sea_tui.knowledge.storage.pack import FileEntry, Pack
+from sea_tui.knowledge.storage.shares import write_shares
 from sea_tui.knowledge.storage.vector_index import (
     INDEX_FILE,
     build_index,
@@ -83,6 +84,9 @@ class _Build:
 
     def run(self, roots: list[str]) -> Outcome:
         earlier, options = self.earlier, self.options
+        if earlier and earlier.format < FORMAT and not options.replace:
+            # Its text came from older readers, so every source that is still there is read again.
+            roots = roots + [s for s in _outside(earlier.sources, roots) if os.path.exists(s)]
         inputs, left_out = self._survey(roots)
         spec = wanted_embedder(options, earlier, inputs, left_out)
         others = [] if options.replace or not earlier else _outside(earlier.sources, roots)
@@ -118,6 +122,8 @@ class _Build:
     def _survey(self, roots: list[str]) -> tuple[list[Input], list[Skipped]]:
         paths, left_out = find_files([Path(root) for root in roots if root != PYTHON_DOCS])
         inputs = [python_input()] if PYTHON_DOCS in roots else []
+        before_now = self.earlier.sources if self.earlier and not self.options.replace else []
+        folders = sorted(filter(os.path.isdir, {*roots, *before_now}), key=len)
         base = [os.path.abspath(self.folder)]
         left_out = [
             Skipped(printable(s.path), s.reason) for s in left_out if _outside([s.path], base)
@@ -128,7 +134,7 @@ class _Build:
             if before and columns == Columns() and not self.options.replace:
                 columns = before.columns
             try:
-                inputs.append(file_input(path, columns))
+                inputs.append(file_input(path, columns, _within(path, folders)))
             except OSError as error:
                 left_out.append(Skipped(printable(path), error.strerror or str(error)))
         return inputs, left_out
@@ -215,6 +221,7 @@ class _Build:
             shutil.rmtree(catalog, ignore_errors=True)
             catalog.mkdir()
             selection.catalog.save(catalog)
+            write_shares(catalog, shares_of(pack, entries, selection.keep))
             (catalog / _FILES).write_bytes(msgspec.json.encode(entries))
             passages, kept = len(selection.catalog.offsets), selection.kept
             categories, dropped = selection.categories, dict(selection.dropped.most_common())
@@ -271,6 +278,12 @@ def _read_files(folder: Path, manifest: Manifest) -> dict[str, FileEntry]:
         return {entry.path: entry for entry in msgspec.json.decode(data, type=list[FileEntry])}
     except (OSError, msgspec.DecodeError) as error:
         raise damaged(folder, error) from error
+
+
+def _within(path: str, folders: Sequence[str]) -> str:
+    """The path from the first of `folders` that holds it, if one does."""
+    holders = (folder for folder in folders if path.startswith(os.path.join(folder, "")))
+    return next((Path(path).relative_to(folder).as_posix() for folder in holders), "")
 
 
 def _outside(paths: Iterable[str], roots: Sequence[str]) -> list[str]:

@@ -13,9 +13,9 @@ from typing import Any
 import distributed
 
 from sea_tui.errors import BadInput, SeaError
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.static import TABLE_FILES
 from sea_tui.knowledge.indexing.workers import Workers, install
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
 
 _CONNECT_TIMEOUT = 10  # seconds
 _PATIENCE = 10  # seconds without a result before asking whether any worker is left

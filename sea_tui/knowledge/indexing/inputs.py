@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from sea_tui import __version__
 from sea_tui.knowledge.documents import Columns, Document, Skipped, Unreadable
+from sea_tui.knowledge.indexing.chunks import READING, Chunk, cut_chunks
 from sea_tui.knowledge.python_docs import python_documents
 from sea_tui.knowledge.readers import read_documents
 from sea_tui.knowledge.readers.source import printable
-from sea_tui.knowledge.storage.parts import Chunk, cut_chunks
 
 PYTHON_DOCS = "Python documentation"  # stands where a path would; paths here are absolute
 
@@ -22,6 +22,7 @@ class Input(Struct, frozen=True):
     size: int
     modified: str
     columns: Columns
+    within: str = ""  # its path in the folder that was named, if one was
 
     @property
     def name(self) -> str:
@@ -30,8 +31,8 @@ class Input(Struct, frozen=True):
 
     @property
     def stamp(self) -> str:
-        """Changes when the file may have."""
-        return f"{self.size} {self.modified}"
+        """Changes when the file may have, or what is made of it."""
+        return f"{self.size} {self.modified} {READING} {printable(self.within)}"
 
 
 class Ending(Struct, frozen=True):
@@ -44,10 +45,12 @@ class Ending(Struct, frozen=True):
 Piece = tuple[Chunk | Ending, int]  # with the bytes of the file read so far
 
 
-def file_input(path: str, columns: Columns) -> Input:
+def file_input(path: str, columns: Columns, within: str = "") -> Input:
     status = os.stat(path)
     # The change time catches a copy that keeps the size and the modification time.
-    return Input(path, status.st_size, f"{status.st_mtime_ns} {status.st_ctime_ns}", columns)
+    return Input(
+        path, status.st_size, f"{status.st_mtime_ns} {status.st_ctime_ns}", columns, within
+    )
 
 
 def python_input() -> Input:
@@ -59,7 +62,7 @@ def documents_of(
 ) -> Iterator[Document]:
     if source.path == PYTHON_DOCS:
         return python_documents()
-    return read_documents(Path(source.path), source.columns, skip, progress)
+    return read_documents(Path(source.path), source.columns, skip, progress, source.within)
 
 
 def read_pieces(source: Input, typical: int) -> Iterator[Piece]:
@@ -87,7 +90,7 @@ def read_pieces(source: Input, typical: int) -> Iterator[Piece]:
 def read_if_same(source: Input, typical: int) -> list[Piece] | None:
     """All of `read_pieces`, for a worker; None if this machine does not see the same file."""
     try:
-        here = file_input(source.path, source.columns)
+        here = file_input(source.path, source.columns, source.within)
     except OSError:
         return None
     return list(read_pieces(source, typical)) if here == source else None

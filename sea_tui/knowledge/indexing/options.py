@@ -12,15 +12,16 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
 from sea_tui.files import replacing
 from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding import Embedder, load_embedder
 from sea_tui.knowledge.embedding.choose import SMALL, choose_kind, choose_model
 from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.spec import parse_name
 from sea_tui.knowledge.embedding.static import TABLE_FILES
 from sea_tui.knowledge.indexing.inputs import Input, documents_of
-from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.storage.folder import NothingToIndex
-from sea_tui.knowledge.storage.manifest import EmbedderSpec, Manifest, table_dir
+from sea_tui.knowledge.storage.manifest import Manifest, table_dir
 from sea_tui.models.endpoint.address import base_url
 
 _SMALL_BASE = 1000  # passages; a full model for more than these was not chosen for their number

@@ -1,84 +1,134 @@
 """Splits a document into passages that can each carry about five questions."""
 
-import re
 import string
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
+from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sea_tui.audit.values import Passage
-from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.indexing.boilerplate import worth_asking
-from sea_tui.knowledge.indexing.paragraphs import (
-    CLOSERS,
-    UNSPACED,
-    clean_line,
-    is_heading,
-    paragraphs,
-)
+from sea_tui.knowledge.documents import GAP, Document
+from sea_tui.knowledge.indexing.boilerplate import not_worth_asking
+from sea_tui.knowledge.indexing.cutting import pieces, sentences
+from sea_tui.knowledge.indexing.sections import runs
+from sea_tui.knowledge.paragraphs import UNSPACED, clean_line, is_heading, paragraphs
 
-SHORTEST = 600
-LONGEST = 1500
-_ENOUGH = 750  # a passage ends at the first paragraph break past this
 _ABSTRACT = 600
 _LONGEST_TITLE = 300
-
-_CLOSER = f"[{re.escape(CLOSERS)}]*"
-# The look-behinds pass over initials and the commonest abbreviations.
-_SENTENCE_END = re.compile(
-    r"[.!?…](?<!\b\w\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|Jr|Sr|Co|Lt|vs|al|cf|ca|pp)\.)"
-    r"(?<!\b(?:Mrs|Gen|Col|Rev|Fig|Inc|Ltd|Vol)\.)(?<!\bProf\.)"
-    rf"{_CLOSER}(?= [^a-z])|[。！？।؟۔։።]{_CLOSER}"
-)
-_CLAUSE_END = re.compile(r"[.;:,](?= )|[；，、]")
 _NOT_LETTERS = (string.digits + string.punctuation).encode()
 
 
 class Split(Struct, frozen=True):
-    """A document's id, its opening, its passages, and what was left out, counted by reason."""
+    """A document's id, its opening, its passages, and what was left out, by reason."""
 
     document: str
     abstract: str
     passages: list[Passage]
-    dropped: Counter[str]
+    dropped: Counter[str]  # sentences, paragraphs and passages
+    lost: Counter[str]  # characters, with those that the reader left out
+
+
+class _Candidate(NamedTuple):
+    text: str
+    flaw: str
+    headings: tuple[str, ...] = ()
+    place: str = ""
+
+
+class _Losses:
+    def __init__(self, document: Document) -> None:
+        self.dropped: Counter[str] = Counter()
+        self.lost = Counter(document.lost)
+
+    def drop(self, reason: str, text: str) -> None:
+        self.dropped[reason] += 1
+        self.lost[reason] += len(text)
+
+    def readable(self, paragraph: str) -> str:
+        """The paragraph without its sentences that have a gap."""
+        if GAP not in paragraph:
+            return paragraph
+        kept = []
+        for sentence in sentences(paragraph):
+            if GAP in sentence:
+                self.drop("unreadable sentence", sentence)
+            else:
+                kept.append(sentence)
+        return "".join(kept).strip()
 
 
 def split(document: Document) -> Split:
     """A passage's id derives from its text; the document's from its title and passages."""
-    dropped: Counter[str] = Counter()
-    title = clean_line(document.title)[:_LONGEST_TITLE]
+    losses = _Losses(document)
+    title = clean_line(document.title.replace(GAP, "…"))[:_LONGEST_TITLE]
+    kept: dict[str, _Candidate] = {}
+    for found in (_from_blocks if document.blocks else _from_text)(document, title, losses):
+        if found.flaw:
+            losses.drop(found.flaw, found.text)
+        elif (key := _digest(found.text)) in kept:
+            losses.drop("duplicate", found.text)
+        else:
+            kept[key] = found
+    if not kept and not losses.dropped:
+        losses.dropped["empty"] += 1
+    name = _digest("\n".join((title, *kept)))
+    category, origin = clean_line(document.category), clean_line(document.origin)
+    places = _pages(document, list(kept.values())) or [found.place for found in kept.values()]
+    passages = [
+        Passage(key, title, found.text, name, category, _leading_to(origin, place), found.headings)
+        for (key, found), place in zip(kept.items(), places, strict=True)
+    ]
+    opening = _opening(passages[0].text) if passages else ""
+    return Split(name, opening, passages, losses.dropped, losses.lost)
+
+
+def _from_text(document: Document, title: str, losses: _Losses) -> Iterator[_Candidate]:
     found = paragraphs(document.text)
+    if GAP in document.text:
+        found = list(filter(None, map(losses.readable, found)))
     if found and found[0] == title and is_heading(title):
         del found[0]
-    kept = worth_asking(found, dropped)
-    texts: dict[str, str] = {}
-    for text in _pieces("\n\n".join(kept)):
-        data = text.encode()
-        if not _holds_a_fact(text):
-            dropped["too short"] += 1
-        elif not _is_prose(data):
-            dropped["not prose"] += 1
-        elif (key := _digest(data)) in texts:
-            dropped["duplicate"] += 1
+    for place, reason in not_worth_asking(found).items():
+        losses.drop(reason, found[place])
+        found[place] = ""
+    for text in pieces("\n\n".join(filter(None, found))):
+        yield _Candidate(text, _flaw(text))
+
+
+def _from_blocks(document: Document, title: str, losses: _Losses) -> Iterator[_Candidate]:
+    blocks = []
+    for block in document.blocks:
+        whole = block.kind in ("heading", "code")
+        if text := block.text.replace(GAP, "…") if whole else losses.readable(block.text):
+            blocks.append(replace(block, text=text))
+    unwanted = not_worth_asking([b.text for b in blocks], [b.kind for b in blocks])
+    for place, reason in unwanted.items():
+        losses.drop(reason, blocks[place].text)
+    for number, run in enumerate(runs([b for n, b in enumerate(blocks) if n not in unwanted])):
+        if number == 0 and run.blocks[0].text == title and is_heading(title):
+            del run.blocks[0]
+        if not run.blocks:
+            continue
+        kinds = {block.kind for block in run.blocks}
+        if kinds == {"code"} and not run.lead:
+            flaw = "code without prose"
+        elif kinds & {"code", "row"}:
+            flaw = "" if len(run.text) >= 25 else "too short"
         else:
-            texts[key] = text
-    if not texts and not dropped:
-        dropped["empty"] += 1
-    name = _digest("\n".join((title, *texts)).encode())
-    category = clean_line(document.category)
-    origins = _origins(document, list(texts.values()))
-    passages = [
-        Passage(key, title, text, name, category, origin)
-        for (key, text), origin in zip(texts.items(), origins, strict=True)
-    ]
-    return Split(name, _opening(passages[0].text) if passages else "", passages, dropped)
+            flaw = _flaw(run.text)
+        yield _Candidate(run.text, flaw, run.headings, run.place)
 
 
-def _digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:16]
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def _flaw(text: str) -> str:
+    return "too short" if not _holds_a_fact(text) else "" if _is_prose(text) else "not prose"
 
 
 def _holds_a_fact(text: str) -> bool:
@@ -87,8 +137,9 @@ def _holds_a_fact(text: str) -> bool:
     return len(UNSPACED.findall(text)) >= 8
 
 
-def _is_prose(data: bytes) -> bool:
+def _is_prose(text: str) -> bool:
     """False for tables of figures and for formulae, which are short of letters or of words."""
+    data = text.encode()
     spaces = data.count(b" ")
     letters = len(data.translate(None, _NOT_LETTERS)) - spaces
     return letters >= 0.4 * len(data) and letters >= 2.3 * spaces
@@ -101,57 +152,23 @@ def _opening(text: str) -> str:
     return text[: space if space > 0 else _ABSTRACT]
 
 
-def _pieces(text: str) -> Iterator[str]:
-    start = 0
-    while len(text) - start > LONGEST:
-        # Leaving SHORTEST behind means that the last passage is never a stub.
-        end = _cut(text, start, min(start + LONGEST, len(text) - SHORTEST))
-        yield text[start:end].strip()
-        start = end
-    if rest := text[start:].strip():
-        yield rest
+def _leading_to(origin: str, place: str) -> str:
+    """A web address takes one anchor, and nothing else."""
+    if place and "://" in origin and (place[0] != "#" or "#" in origin):
+        return origin
+    return origin + place if origin else ""
 
 
-def _cut(text: str, start: int, latest: int) -> int:
-    """Where the passage from `start` ends: at a paragraph, else a sentence, clause or word."""
-    earliest = start + SHORTEST
-    end = text.find("\n\n", start + _ENOUGH, latest + 2)
-    while end > 0 and _follows_heading(text, end):
-        end = text.find("\n\n", end + 2, latest + 2)
-    if end < 0:
-        end = text.rfind("\n\n", earliest, start + _ENOUGH + 1)
-    if end > 0 and not _follows_heading(text, end):
-        return end
-    middle = (earliest + latest) // 2
-    for low in (middle, earliest, start + SHORTEST // 2):
-        if sentence := _SENTENCE_END.search(text, low, latest):
-            return sentence.end()
-    if (end := text.find("\n\n", earliest, latest)) > 0:
-        return end
-    if clause := _CLAUSE_END.search(text, middle, latest):
-        return clause.end()
-    return max(text.rfind(" ", earliest, latest), 0) or latest
-
-
-def _follows_heading(text: str, end: int) -> bool:
-    return text[end - 1] != "." and is_heading(text[max(end - 110, 0) : end].rpartition("\n")[2])
-
-
-def _origins(document: Document, texts: list[str]) -> list[str]:
-    """Each passage's origin, with the pages on which it stands."""
-    origin = clean_line(document.origin)
-    if not document.pages:
-        return [origin] * len(texts)
-    origins = []
+def _pages(document: Document, found: list[_Candidate]) -> list[str]:
+    """The pages on which each passage stands, if the document has pages."""
+    places = []
     position = 0
-    for text in texts:
+    for text, *_ in found if document.pages else ():
         pages: list[int] = []
         for edge in (text.partition("\n")[0][:60], text.rpartition("\n")[2][-60:]):
             if (at := document.text.find(edge, position)) >= 0:
                 position = at + len(edge) - 1 if pages else at
             pages.append(bisect_right(document.pages, position))
         first, last = pages
-        origins.append(
-            f"{origin}, page {first}" if first == last else f"{origin}, pages {first}-{last}"
-        )
-    return origins
+        places.append(f", page {first}" if first == last else f", pages {first}-{last}")
+    return places

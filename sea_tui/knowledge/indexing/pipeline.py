@@ -8,12 +8,12 @@ from typing import Any
 
 from sea_tui.errors import SeaError
 from sea_tui.knowledge.documents import Skipped
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
+from sea_tui.knowledge.indexing.chunks import Chunk
 from sea_tui.knowledge.indexing.inputs import Ending, Input, Piece, read_if_same, read_pieces
-from sea_tui.knowledge.indexing.progress import Progress
 from sea_tui.knowledge.indexing.workers import Workers, work
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
+from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.storage.pack import FileEntry, Pack
-from sea_tui.knowledge.storage.parts import Chunk
 
 FAILED = ""  # the stamp of a file that could not be read, so that it is tried again
 

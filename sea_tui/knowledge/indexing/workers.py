@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from sea_tui.errors import SeaError
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding import Embedder, load_embedder
-from sea_tui.knowledge.storage.manifest import EmbedderSpec
-from sea_tui.knowledge.storage.parts import Chunk, Part, make_part
+from sea_tui.knowledge.indexing.chunks import Chunk, make_part
+from sea_tui.knowledge.storage.parts import Part
 
 _WORTH_PROCESSES = 4_000_000  # bytes of input; below this, starting them costs more than it saves
 _MOST_PROCESSES = 8  # the process that reads and writes cannot feed more

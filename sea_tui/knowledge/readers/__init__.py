@@ -5,13 +5,15 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from msgspec import structs
+
 from sea_tui.files import Undecodable
 from sea_tui.knowledge.documents import Columns, Document, Skipped, Unreadable
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.compression import Meter, OverLimit, decompressed, open_file
 from sea_tui.knowledge.readers.folders import find_files
 from sea_tui.knowledge.readers.formats import format_of
-from sea_tui.knowledge.readers.source import Source, printable
+from sea_tui.knowledge.readers.source import Source, printable, too_deep
 from sea_tui.plain import one_line
 
 __all__ = ["find_files", "read_documents"]
@@ -22,12 +24,13 @@ def read_documents(
     columns: Columns,
     skip: Callable[[Skipped], None],
     progress: Callable[[int], None] | None = None,
+    within: str = "",
 ) -> Iterator[Document]:
     """Streams the documents of one file.
 
     `skip` hears of each record, page or archive member that is left out. `Unreadable` means that
     the rest of the file is lost; what was yielded before it is sound. `progress` gets the number
-    of the file's bytes read so far.
+    of the file's bytes read so far. `within` is its path in the folder that the user named, if any.
     """
     try:
         meter = Meter(path.stat().st_size, progress)
@@ -35,7 +38,9 @@ def read_documents(
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}") from error
     with stream:
-        source = Source(printable(str(path)), printable(path.name), stream, columns, skip)
+        name = printable(path.name)
+        origin = printable(within) or name
+        source = Source(printable(str(path)), name, origin, stream, columns, skip, not within)
         yield from _read(source, meter, 0)
     meter.read(meter.size)
 
@@ -58,7 +63,9 @@ def _read(source: Source, meter: Meter, depth: int) -> Iterator[Document]:
     except Undecodable as error:
         raise Unreadable(str(error)) from error
     except RecursionError as error:
-        raise Unreadable("its content is nested too deeply") from error
+        raise too_deep() from error
+    except MemoryError as error:
+        raise Unreadable("there is not enough memory to read it; split it") from error
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror or _brief(error)}") from error
     except Exception as error:  # on a damaged file, a parsing library may raise anything
@@ -96,7 +103,7 @@ def _read_format(name: str, source: Source) -> Iterator[Document]:
         for document in import_module(f"{__name__}.{name}").read(replace(source, skip=skip)):
             in_a_row = 0
             has_text = has_text or bool(document.text.strip())
-            yield document
+            yield structs.replace(document, file=source.origin)
     finally:
         if broken > limits.NAMED_RECORDS:
             source.leave_out(f"{broken - limits.NAMED_RECORDS:,} more broken records")

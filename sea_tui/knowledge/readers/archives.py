@@ -49,8 +49,14 @@ def _wanted(archive: Source, name: str) -> bool:
 
 def _member(archive: Source, name: str, content: IO[bytes], meter: Meter) -> Source:
     stream = unpacking(content, meter)
+    inner = printable(name).removeprefix("./").lstrip("/")
     return replace(
-        archive, path=_path(archive, name), name=printable(PurePosixPath(name).name), stream=stream
+        archive,
+        path=_path(archive, name),
+        name=PurePosixPath(inner).name,
+        origin=inner if archive.named else f"{archive.origin}/{inner}",
+        stream=stream,
+        named=False,
     )
 
 

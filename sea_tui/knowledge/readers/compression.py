@@ -36,8 +36,8 @@ class Meter:
         check_expansion(self.stored, self.unpacked)
 
 
-def check_expansion(stored: int, unpacked: int) -> None:
-    if unpacked > limits.EXPANSION_ALLOWANCE + limits.EXPANSION * stored:
+def check_expansion(stored: int, unpacked: int, allowance: int | None = None) -> None:
+    if unpacked > (allowance or limits.EXPANSION_ALLOWANCE) + limits.EXPANSION * stored:
         raise OverLimit(
             f"it unpacks to more than {limits.EXPANSION} times its size, which is the limit; "
             "if that is as it should be, unpack it first"

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
 from sea_tui.knowledge.documents import Columns, Document, Unreadable
-from sea_tui.knowledge.indexing.paragraphs import ends_sentence
+from sea_tui.knowledge.paragraphs import ends_sentence
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.records import (
     TEXT_NAMES,

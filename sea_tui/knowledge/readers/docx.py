@@ -1,71 +1,189 @@
-"""Word documents: body text and tables, with tracked changes accepted."""
+"""Word documents: the body as it is printed, with tracked changes accepted."""
 
-import zipfile
+import re
 from collections.abc import Iterator
-from typing import IO, Any
+from xml.etree.ElementTree import Element
 
-import docx
-from docx.oxml.ns import qn
+from sea_tui.knowledge.documents import GAP, Document, Unreadable
+from sea_tui.knowledge.readers.markup.equations import from_office, local_name
+from sea_tui.knowledge.readers.markup.render import UNSEEN, Rendering
+from sea_tui.knowledge.readers.markup.runs import Format, add_run
+from sea_tui.knowledge.readers.markup.tree import add
+from sea_tui.knowledge.readers.package import Xml, attribute, is_on, opened, shown_choice, within
+from sea_tui.knowledge.readers.source import Source
+from sea_tui.knowledge.readers.titles import opening_title
 
-from sea_tui.knowledge.documents import Document, Unreadable
-from sea_tui.knowledge.readers import limits
-from sea_tui.knowledge.readers.compression import check_expansion
-from sea_tui.knowledge.readers.source import Source, too_large
-from sea_tui.knowledge.readers.tables import table_paragraphs
-from sea_tui.knowledge.readers.titles import opening_title, stated_title
+Properties = dict[str, str]
 
-_PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t"))
-_CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-# A text box is stored twice, the second time as a fallback for old versions of Word.
-_UNSEEN = {
-    *map(qn, ("w:del", "w:moveFrom", "w:pPr")),
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
-}
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_NOT_TEXT = ("pPr", "rPr", "sdtPr", "sdtEndPr", "rt", "rubyPr", "sectPr", "tcPr")
+_HEADING_STYLE = re.compile(r"heading ([1-9])")
+_CODE_STYLE = re.compile(r"\bcode\b|preformatted")
+_RAISED_BY = 4  # half-points
+_STYLE_DEPTH = 20
 
 
 def read(source: Source) -> Iterator[Document]:
-    with source.seekable() as file:
-        _check_size(file)
-        word = docx.Document(file)
-    styles = {style.style_id: (style.name or "").lower() for style in word.styles}
-    heading = ""
-    for paragraph in list(word.element.body.iter(_PARAGRAPH)):
-        style = styles.get(paragraph.style, "")
-        if style.startswith("toc "):
-            paragraph.clear()
-        elif style == "title" and not heading:
-            heading = _text(paragraph).strip()
-    text = _text(word.element.body).strip()
-    if not text:
+    with opened(source, "Word") as package:
+        main = package.main()
+        sheet = package.linked(main, "styles")
+        word = _Word(package.xml(sheet) if sheet else ())
+        root = Element("root")
+        word.add(package.xml(main), root, {})
+        for kind in ("footnotes", "endnotes", "comments"):
+            if part := package.linked(main, kind):
+                add(root, "p", _all_text(package.xml(part)), data_lost="notes and comments")
+        if package.linked(main, "aFChunk"):
+            source.leave_out("a part pasted in another format; open it in Word and save it again")
+        stated = package.title().removeprefix("Word Document")
+    page = Rendering(root)
+    if not page.blocks:
         raise Unreadable("it holds no text; pictures of pages need OCR")
-    # python-docx invents this title for a file that has no properties.
-    stated = stated_title(word.core_properties.title.removeprefix("Word Document"))
-    yield Document(
-        heading or stated or opening_title(text) or source.title, text, origin=source.path
+    opening = "\n\n".join(block.text for block in page.blocks[:3])
+    yield page.document(
+        word.title or stated or opening_title(opening) or source.title, source.origin
     )
 
 
-def _check_size(file: IO[bytes]) -> None:
-    try:
-        with zipfile.ZipFile(file) as package:
-            parts = package.infolist()
-    except zipfile.BadZipFile as error:
-        raise Unreadable("not a whole Word file; open it in Word and save it again") from error
-    check_expansion(sum(p.compress_size for p in parts), sum(p.file_size for p in parts))
-    if sum(p.file_size for p in parts if p.filename.endswith(".xml")) > limits.WORD_XML_BYTES:
-        raise too_large("its text", limits.WORD_XML_BYTES)
+def _all_text(element: Xml) -> str:
+    return "".join(text.text or "" for text in element.iter("{*}t", "{*}delText"))
 
 
-def _text(element: Any) -> str:
-    """Walks the XML, since `Paragraph.text` leaves out insertions, fields and text boxes."""
-    if element.tag == _TEXT:
-        return element.text or ""
-    if element.tag in _UNSEEN:
-        return ""
-    if element.tag == _TABLE:
-        rows = [
-            [_text(cell) for cell in row.iterchildren(_CELL)] for row in element.iterchildren(_ROW)
-        ]
-        return "\n\n{}\n\n".format("\n\n".join(table_paragraphs(rows)))
-    inner = _CHARACTERS.get(element.tag) or "".join(map(_text, element))
-    return f"\n\n{inner}\n\n" if element.tag == _PARAGRAPH else inner
+def _properties(holder: Xml) -> Properties:
+    """The settings in a `pPr`, `rPr` or `tcPr`. One that has no value is switched on."""
+    return {
+        local_name(setting): attribute(
+            setting, "ascii" if local_name(setting) == "rFonts" else "val", "on"
+        )
+        for setting in (() if holder is None else holder)
+    }
+
+
+class _Word:
+    def __init__(self, sheet: Xml) -> None:
+        self.title = ""
+        self._sheet = {attribute(style, "styleId"): style for style in sheet}
+        self._styles: dict[str, Properties] = {}
+        self._boxes: list[Xml] = []
+
+    def add(self, element: Xml, parent: Element, inherited: Properties) -> None:
+        for child in element:
+            match local_name(child):
+                case name if name in _NOT_TEXT:
+                    pass
+                case "p":
+                    self._paragraph(child, parent)
+                case "tbl":
+                    self._table(child, add(parent, "table"))
+                case "r":
+                    own = _properties(child.find("{*}rPr"))
+                    self.add(child, parent, inherited | self._style(own.get("rStyle", "")) | own)
+                case "t":
+                    add_run(parent, child.text or "", _format(inherited))
+                case "sym":
+                    font, code = attribute(child, "font"), attribute(child, "char", "FFFD")
+                    add_run(parent, chr(int(code, 16)), _format(inherited)._replace(font=font))
+                case "br" | "cr" if not _format(inherited).unseen:
+                    add(parent, "br")
+                case name if name in _CHARACTERS:
+                    add_run(parent, _CHARACTERS[name], _format(inherited))
+                case "del" | "moveFrom":
+                    add(parent, "del", _all_text(child))
+                case "oMath":
+                    add_run(parent, from_office(child), Format())
+                case "sdt" if child.find("{*}sdtPr/{*}showingPlcHdr") is not None:
+                    add(parent, "del", _all_text(child)).tail = GAP  # a field never filled in
+                case "AlternateContent":
+                    self.add(shown_choice(child), parent, inherited)
+                case "drawing" | "pict" | "object" if not _format(inherited).unseen:
+                    self._picture(child, parent)
+                case _:
+                    self.add(child, parent, inherited)
+
+    def _style(self, name: str) -> Properties:
+        """A style's settings, over those of the styles that it is based on."""
+        if name not in self._styles:
+            found: Properties = {}
+            style = self._sheet.get(name) if name else None
+            found["name"] = attribute(None if style is None else style.find("{*}name"), "val", name)
+            for _ in range(_STYLE_DEPTH):
+                if style is None:
+                    break
+                found = (
+                    _properties(style.find("{*}pPr")) | _properties(style.find("{*}rPr")) | found
+                )
+                style = self._sheet.get(attribute(style.find("{*}basedOn"), "val", "?"))
+            self._styles[name] = found
+        return self._styles[name]
+
+    def _paragraph(self, paragraph: Xml, parent: Element) -> None:
+        own = _properties(paragraph.find("{*}pPr"))
+        style = self._style(own.get("pStyle", ""))
+        name = re.sub(r"(?<=[a-z])(?=\d)", " ", style["name"].lower())
+        outline = (style | own).get("outlineLvl", "")
+        if heading := _HEADING_STYLE.fullmatch(name):
+            tag = f"h{heading[1]}"
+        elif outline in tuple("012345678"):
+            tag = f"h{int(outline) + 1}"
+        else:
+            tag = "pre" if _CODE_STYLE.search(name) else "li" if "numPr" in style | own else "p"
+        if tag == "pre" and len(parent) and parent[-1].tag == "pre":
+            add(shown := parent[-1], "br")
+        else:
+            shown = add(parent, tag)
+        self.add(paragraph, shown, style)
+        if name.startswith("toc "):
+            shown.set("data-lost", "navigation")
+        elif name == "title" and not self.title:
+            self.title = " ".join(block.text for block in Rendering(shown).blocks)
+        boxes, self._boxes = self._boxes, []
+        for box in boxes:  # after the paragraph, which they would cut in two
+            self.add(box, parent, {})
+
+    def _picture(self, picture: Xml, parent: Element) -> None:
+        programs = (each.get("ProgID", "") for each in picture.iter("{*}OLEObject"))
+        if boxes := list(within(picture, "txbxContent")):
+            self._boxes += boxes
+        elif any(program.startswith("Equation") for program in programs):
+            add_run(parent, GAP, Format())
+        elif picture.find("{*}anchor") is None:
+            add(parent, "img")
+
+    def _table(self, table: Xml, shown: Element) -> None:
+        above: dict[int, Element] = {}
+        for row in within(table, "tr"):
+            settings = _properties(row.find("{*}trPr"))
+            if "del" in settings or is_on(settings.get("hidden", "")):
+                add(shown, "caption", _all_text(row), data_lost=UNSEEN)
+                continue
+            line = add(shown, "tr")
+            if column := _count(settings.get("gridBefore", ""), 0):
+                add(line, "td", colspan=str(column))
+            for cell in within(row, "tc"):
+                own = _properties(cell.find("{*}tcPr"))
+                width = _count(own.get("gridSpan", ""), 1)
+                if own.get("vMerge", "restart") != "restart" and column in above:
+                    _widen(above[column], "rowspan", 1)
+                elif own.get("hMerge", "restart") != "restart" and len(line):
+                    _widen(line[-1], "colspan", width)
+                else:
+                    tag = "th" if is_on(settings.get("tblHeader", "")) else "td"
+                    above[column] = add(line, tag, colspan=str(width))
+                    self.add(() if "cellDel" in own else cell, above[column], {})
+                column += width
+
+
+def _widen(cell: Element, span: str, more: int) -> None:
+    cell.set(span, str(int(cell.get(span, 1)) + more))
+
+
+def _count(value: str, default: int) -> int:
+    return int(value) if value.removeprefix("-").isdecimal() else default
+
+
+def _format(settings: Properties) -> Format:
+    unseen = any(is_on(settings.get(name, "")) for name in ("strike", "dstrike", "vanish"))
+    shift, position = settings.get("vertAlign", ""), _count(settings.get("position", ""), 0)
+    if abs(position) >= _RAISED_BY:
+        shift = "superscript" if position > 0 else "subscript"
+    return Format(unseen, shift, is_on(settings.get("b", "")), settings.get("rFonts", ""))

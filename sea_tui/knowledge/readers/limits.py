@@ -3,8 +3,13 @@
 MB = 1 << 20
 
 TEXT_BYTES = 256 * MB  # a text file, or one line or record of a streamed format
-MARKUP_BYTES = 64 * MB  # Markdown and HTML, whose parsed trees are far larger
-WORD_XML_BYTES = 256 * MB
+MARKUP_BYTES = 64 * MB  # HTML, whose parsed tree is far larger
+MARKDOWN_BYTES = 16 * MB  # also reStructuredText; their parsers are slower
+PACKAGE_BYTES = 128 * MB  # the unpacked text parts of an Office file or EPUB
+PACKAGE_ALLOWANCE = 8 * MB  # of those, this much may be unpacked whatever the ratio
+NESTING = 100  # elements, lists, quotations or brackets inside one another
+UNCLOSED_TAGS = 100_000  # of the kinds that are flattened rather than nested
+TABLE_GROWTH = 50  # times its own text, once merged cells and headers are repeated
 JSON_BYTES = 1024 * MB  # a file that is one JSON value, and so cannot be streamed
 WHOLE_FILE_BYTES = 8192 * MB  # a compressed PDF, Parquet, Word or zip file, once unpacked
 PDF_PAGES = 20_000

@@ -1,85 +1,49 @@
-"""Markdown, without its markup, code blocks or front matter."""
+"""Markdown and MDX, as the rendered page shows them."""
 
-import html
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+import tomllib
+from collections.abc import Iterator
+from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+import yaml
 
 from sea_tui.knowledge.documents import Document
-from sea_tui.knowledge.indexing.paragraphs import wrap_gap
 from sea_tui.knowledge.readers import limits
+from sea_tui.knowledge.readers.markup.dialects import markdown_html
+from sea_tui.knowledge.readers.markup.render import Rendering
+from sea_tui.knowledge.readers.markup.tree import parse_html
 from sea_tui.knowledge.readers.source import Source
-from sea_tui.knowledge.readers.tables import table_paragraphs
 
 _FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+) *\n(?=\s*[\w-]+ ?[:=])(.*?)\n(?:\1|\.\.\.) *\n", re.DOTALL
+    r"""\s*+(---|\+\+\+) *\n(?=(?:#.*+\n|\s)*+["']?[\w -]++["']?[:=])"""
+    r"(?s:(.*?))\n(?:\1|\.\.\.) *(?:\n|\Z)"
 )
-_FIELD = re.compile(r"^(title|category) *[:=] *[\"']?(.+?)[\"']? *$", re.MULTILINE | re.IGNORECASE)
-_UNSEEN_HTML = re.compile(r"\s*<(?:!--|script|style)", re.IGNORECASE)
-_SENTENCE = re.compile(r"\w\s+\w+[.!?]\s*$")
-_TAG = re.compile(r"<[^<>]*>")
-_INLINE_TAG = re.compile(
-    r"</?(?:a|abbr|b|big|center|cite|code|del|div|em|font|i|img|ins|kbd|mark|p|s|small|span|strong"
-    r"|sub|sup|tt|u|var)\b|<!--",
-    re.IGNORECASE,
-)
-_ANCHOR_OR_FOOTNOTE = re.compile(r" ?\{#[\w-]+\}|\[\^\w+\](?!:)")
+_LONGEST_FRONT_MATTER = 100_000
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = source.text(limits.MARKUP_BYTES)
-    fields = {}
-    if front := _FRONT_MATTER.match(text):
-        fields = {name.lower(): value for name, value in _FIELD.findall(front[2])}
+    text = source.text(limits.MARKDOWN_BYTES)
+    fields: dict[str, Any] = {}
+    if front := _FRONT_MATTER.match(text, 0, _LONGEST_FRONT_MATTER):
+        try:
+            fields = _fields(front[1], front[2])
+        except (yaml.YAMLError, tomllib.TOMLDecodeError):
+            source.leave_out("its front matter is not valid YAML or TOML; the rest was read")
         text = text[front.end() :]
-    heading, body = markdown_text(text)
-    title = fields.get("title") or heading or source.title
-    yield Document(title, body, fields.get("category", ""), source.path)
+    page = Rendering(parse_html(markdown_html(text, fields, source.name.lower().endswith(".mdx"))))
+    title = _first(fields.get("title")) or page.title() or source.title
+    category = _first(fields.get("category") or fields.get("categories"))
+    yield page.document(title, source.origin, category)
 
 
-def markdown_text(text: str) -> tuple[str, str]:
-    """The heading that titles `text`, if any, and its prose."""
-    title = ""
-    blocks: list[str] = []
-    rows: list[list[str]] = []
-    opened = Token("", "", 0)
-    for token in _parser().parse(text):
-        if token.type == "tr_open":
-            rows.append([])
-        elif token.type == "table_close":
-            blocks += table_paragraphs(rows)
-            rows = []
-        elif token.type == "html_block" and not _UNSEEN_HTML.match(token.content):
-            blocks.append(html.unescape(_TAG.sub(" ", token.content)))
-        elif token.type == "code_block" and _SENTENCE.search(token.content[-40:]):
-            blocks.append(token.content)  # indented prose, such as the body of an admonition
-        elif token.type == "inline":
-            words = _words(token.children or ())
-            if opened.type == "heading_open" and not title and (opened.tag == "h1" or not blocks):
-                title = words
-            (rows[-1] if rows else blocks).append(words)
-        opened = token
-    return title, "\n\n".join(blocks)
-
-
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
-
-
-def _words(tokens: Sequence[Token]) -> str:
-    lines = [""]
-    for token in tokens:
-        if token.type in ("text", "code_inline"):
-            lines[-1] += token.content
-        elif token.type in ("softbreak", "hardbreak") or token.content.lower().startswith("<br"):
-            lines.append("")
-        elif token.type == "html_inline" and not _INLINE_TAG.match(token.content):
-            lines[-1] += token.content  # a placeholder, as in `git clone <url>`
-    joined = (
-        wrap_gap(before, line) + line for before, line in zip(["", *lines], lines, strict=False)
+def _fields(fence: str, text: str) -> dict[str, Any]:
+    # The base loader makes only strings, so that a title of 1.10 or No stays as it was typed.
+    fields = tomllib.loads(text) if fence == "+++" else yaml.load(text, yaml.BaseLoader)
+    return (
+        {name.lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}
     )
-    return _ANCHOR_OR_FOOTNOTE.sub("", "".join(joined)).strip()
+
+
+def _first(value: Any) -> str:
+    value = value[0] if isinstance(value, list) and value else value
+    return value if isinstance(value, str) else ""

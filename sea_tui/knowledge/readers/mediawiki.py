@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Document]:
                 and not _NOT_AN_ARTICLE.search(latest)
             ):
                 address = f"{site}/{quote(title.replace(' ', '_'), safe='/:(),')}"
-                origin = address if site.startswith("http") else source.path
+                origin = address if site.startswith("http") else source.origin
                 yield Document(title, wikitext_prose(latest, hidden), origin=origin)
             latest = ""
 

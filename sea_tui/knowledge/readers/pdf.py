@@ -49,7 +49,7 @@ def read(source: Source) -> Iterator[Document]:
     pages = [reading_order(page) for page in without_running_heads(pages)]
     text, starts = prose(pages)
     title = title or largest_opening(pages) or opening_title(text) or source.title
-    yield Document(title, text, "", source.path, starts)
+    yield Document(title, text, "", source.origin, starts)
 
 
 def _open(file: object) -> pdfium.PdfDocument:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
-from sea_tui.knowledge.indexing.paragraphs import clean_line, ends_sentence, wrap_gap
+from sea_tui.knowledge.paragraphs import clean_line, ends_sentence, wrap_gap
 from sea_tui.knowledge.readers.pdf_layout import Line, usual_height
 
 _ITEM = re.compile(r"[•◦▪●■]|\[\d{1,3}\] [A-Z]")

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from sea_tui.files import Undecodable, decode
 from sea_tui.knowledge.documents import Columns, Document, Unreadable
-from sea_tui.knowledge.indexing.paragraphs import UNSPACED
+from sea_tui.knowledge.paragraphs import UNSPACED
+from sea_tui.knowledge.readers.fields import field_document
 from sea_tui.knowledge.readers.source import Source
 from sea_tui.plain import one_line
 
@@ -36,7 +37,6 @@ CATEGORY_NAMES = (
     *("kategorie", "catégorie", "categoría", "categoria", "категория", "分类"),
 )
 _URL_NAMES = ("url", "link", "sourceurl", "uri", "permalink", "source")
-_HTML_BLOCK = re.compile(r"\s*<(?:p|div|h[1-6]|[ou]l|section|article|html|body)[ >]")
 _SHORTEST_TEXT = 25
 
 
@@ -72,12 +72,16 @@ def documents_from(
             source.leave_out(f'{unit} {number}: "{layout.text}" is not text')
             continue
         url = _label(_value(record, layout.url))
-        yield Document(
-            _label(_value(record, layout.title)) or file_title,
-            _without_html(_prose(text)),
-            _label(_value(record, layout.category)),
-            url if url.startswith(("http://", "https://")) else f"{source.path}, {unit} {number}",
-        )
+        is_address = url.startswith(("http://", "https://"))
+        try:
+            yield field_document(
+                _label(_value(record, layout.title)) or file_title,
+                _prose(text),
+                _label(_value(record, layout.category)),
+                url if is_address else f"{source.origin}, {unit} {number}",
+            )
+        except Unreadable as error:
+            source.leave_out(f"{unit} {number}: {error}")
 
 
 def look_ahead(items: Iterable[Item], count: int) -> tuple[list[Item], Iterator[Item]]:
@@ -201,15 +205,6 @@ def _prose(value: Any) -> str:
         known = _by_name(list(value), None, TEXT_NAMES)
         return _prose(value[known[0]]) if known and isinstance(value[known[0]], str) else ""
     return ""
-
-
-def _without_html(text: str) -> str:
-    """Help desks and content systems export their articles as HTML inside a field."""
-    if not (_HTML_BLOCK.match(text) and text.rstrip().endswith(">")):
-        return text
-    from sea_tui.knowledge.readers.html import fragment_text
-
-    return fragment_text(text)
 
 
 def _label(value: Any) -> str:

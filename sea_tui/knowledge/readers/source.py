@@ -20,9 +20,11 @@ BUFFER = 1 << 18
 class Source:
     path: str  # as shown to the user
     name: str  # the file's own name, without the suffix of its compression
+    origin: str  # its path within the source that the user named
     stream: io.BufferedReader
     columns: Columns
     skip: Callable[[Skipped], None]
+    named: bool = False  # it is that source itself
 
     @property
     def title(self) -> str:
@@ -96,6 +98,10 @@ def too_large(what: str, limit: int) -> Unreadable:
         f"{what} is larger than the limit of {limit // limits.MB:,} MB; "
         "split it, or save it as JSON lines with a document on each line"
     )
+
+
+def too_deep() -> Unreadable:
+    return Unreadable(f"its content is nested too deeply; the limit is {limits.NESTING} levels")
 
 
 def printable(name: str) -> str:

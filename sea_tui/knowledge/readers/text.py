@@ -13,4 +13,4 @@ _UNDERLINE = re.compile(r"^[ \t]*([-=~*_^])\1{2,}[ \t]*$", re.MULTILINE)
 
 def read(source: Source) -> Iterator[Document]:
     text = _UNDERLINE.sub("", source.text(limits.TEXT_BYTES))
-    yield Document(opening_title(text) or source.title, text, origin=source.path)
+    yield Document(opening_title(text) or source.title, text, origin=source.origin)

@@ -2,7 +2,7 @@
 
 import re
 
-from sea_tui.knowledge.indexing.paragraphs import is_heading, paragraphs
+from sea_tui.knowledge.paragraphs import is_heading, paragraphs
 
 _PLACEHOLDER = re.compile(
     r"untitled|microsoft (?:word|powerpoint)|(?:powerpoint )?presentation\d*$"

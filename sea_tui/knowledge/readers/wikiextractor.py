@@ -20,7 +20,7 @@ def read(source: Source) -> Iterator[Document]:
             if opened:
                 source.leave_out(f"line {opened}: this <doc> is never closed")
             url, title = opening[1] or "", html.unescape(opening[2])
-            origin = url if url.startswith("http") else f"{source.path}, line {number}"
+            origin = url if url.startswith("http") else f"{source.origin}, line {number}"
             opened, lines = number, []
         elif line.strip() == "</doc>":
             if opened:

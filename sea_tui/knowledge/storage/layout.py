@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sea_tui.knowledge.embedding import Vectors
-from sea_tui.knowledge.storage.pack import Pack, Place
+from sea_tui.knowledge.storage.pack import FileEntry, Pack, Place
 from sea_tui.knowledge.storage.parts import COUNT, HASH
+from sea_tui.knowledge.storage.shares import Share
 
 Array = NDArray[Any]
 
@@ -49,6 +50,7 @@ class Selection:
     kept: Array  # for each document of the parts, whether any of its passages stayed
     categories: int
     dropped: Counter[str]
+    keep: Array  # for each passage of the parts, whether it stayed
 
 
 def select(pack: Pack, places: Sequence[Place]) -> Selection:
@@ -90,7 +92,25 @@ def select(pack: Pack, places: Sequence[Place]) -> Selection:
         category_starts=_starts(sizes[sizes > 0]),
     )
     named = sum(1 for name, number in numbers.items() if name and sizes[number])
-    return Selection(catalog, kept, named, +dropped)
+    return Selection(catalog, kept, named, +dropped, keep)
+
+
+def shares_of(pack: Pack, entries: Sequence[FileEntry], keep: Array) -> Iterator[Share]:
+    """What each file kept, given which of the entries' passages stayed."""
+    row = 0
+    for entry in entries:
+        shares: dict[str, Share] = {}
+        for table in (pack.table(pack.places[key]) for key in entry.parts):
+            sizes, start = np.frombuffer(table.sizes, COUNT), 0
+            for text in table.files:
+                own = sizes[start : start + text.passages]
+                kept = int(own[keep[row + start : row + start + text.passages]].sum())
+                share = shares.setdefault(text.file, Share(text.file or entry.path))
+                share.add(kept, text.lost)
+                share.add(0, {"duplicate": int(own.sum()) - kept})
+                start += text.passages
+            row += len(table.ids) // HASH.itemsize
+        yield from shares.values()
 
 
 def _starts(sizes: Array) -> Array:

@@ -1,9 +1,7 @@
 """`sea-kb.json`, which marks a folder as a knowledge base and names its current files."""
 
-import hashlib
 import os
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -11,39 +9,12 @@ from msgspec import Struct
 from sea_tui.errors import BadInput
 from sea_tui.files import replacing
 from sea_tui.knowledge.documents import Skipped
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
 
-FORMAT = 1
+FORMAT = 2  # 2 added headings, origins within the source, and the share of each file that was kept
 MANIFEST = "sea-kb.json"
 LOCK = "sea-kb.lock"
 UNFINISHED = "sea-kb.unfinished"  # marks a folder whose first build has begun
-
-Kind = Literal["static", "quick", "full", "openai"]
-
-
-class EmbedderSpec(Struct, frozen=True, omit_defaults=True):
-    kind: Kind
-    model: str
-    dimensions: int = 0
-    base_url: str | None = None
-    api_key_env: str | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind}:{self.model}"
-
-    @property
-    def space(self) -> str:
-        """Equal for two embedders whose vectors can be mixed."""
-        return hashlib.sha256(f"{self.name} {self.dimensions}".encode()).hexdigest()[:8]
-
-    @property
-    def has_table(self) -> bool:
-        return self.kind in ("static", "quick")
-
-    @property
-    def stores_passages(self) -> bool:
-        """Whether passages are embedded when indexed, as retrieval could not wait for them."""
-        return not self.has_table
 
 
 class IndexSpec(Struct, frozen=True, omit_defaults=True):

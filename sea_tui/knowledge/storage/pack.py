@@ -17,7 +17,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from sea_tui.knowledge.documents import Columns, Skipped
-from sea_tui.knowledge.storage.manifest import EmbedderSpec, damaged
+from sea_tui.knowledge.embedder_spec import EmbedderSpec
+from sea_tui.knowledge.storage.manifest import damaged
 from sea_tui.knowledge.storage.parts import COUNT, HASH, STORED, Part, Table
 
 _SAVE_EVERY = 1.0  # seconds

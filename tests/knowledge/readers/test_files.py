@@ -112,7 +112,7 @@ def test_an_archive_is_read_as_a_folder(tmp_path, name, pack):
     }
     reading = read(tmp_path / name, pack(files))
     assert reading.rows == EXPECTED
-    assert reading.passages[0].origin == f"{tmp_path / name}/docs/b.jsonl.gz, line 1"
+    assert reading.passages[0].origin == "docs/b.jsonl.gz, line 1"
     assert [skipped.path[-5:] for skipped in reading.skipped] == ["a.pdf", "c.png"]
     assert os.listdir(tmp_path) == [name]
 

@@ -28,8 +28,8 @@ def test_markdown_loses_its_markup_and_keeps_its_words(tmp_path):
         "- Its seal is the *nerpa*.\n\n| Lake | Depth |\n|---|---|\n| Baikal | 1,642 m |\n"
     )
     text = (
-        "Lake Baikal is in Siberia & holds 23% of the fresh water.\n\n"
-        "Its seal is the nerpa.\n\nLake: Baikal; Depth: 1,642 m."
+        "Lake Baikal is in Siberia & holds `23%` of the fresh water.\n\n```python\nprint(1)\n```"
+        "\n\nIts seal is the nerpa.\n\nLake: Baikal; Depth: 1,642 m."
     )
     assert read(tmp_path / "a.md", content).rows == [("Lakes", text, "Geography")]
 
@@ -55,7 +55,7 @@ def test_a_web_page_loses_its_navigation_and_keeps_its_address(tmp_path):
     <footer>Cookie statement and other terms that apply to this site</footer>"""
     (passage,) = read(tmp_path / "page.html", content).passages
     assert passage.text == f"{CAFE}\n\nLakes\n\n{LAKE}\n\nIt freezes in January."
-    assert (passage.title, passage.origin) == ("Places", "https://example.org/places")
+    assert (passage.title, passage.document_origin) == ("Places", "https://example.org/places")
 
 
 def test_a_page_that_a_script_writes_says_so(tmp_path):

@@ -149,7 +149,7 @@ def test_a_table_of_numbers_is_refused(tmp_path):
 def test_the_origin_of_a_record_is_its_line(tmp_path):
     path = tmp_path / "places.csv"
     origins = [passage.origin for passage in read(path, table()).passages]
-    assert origins == [f"{path}, line {number}" for number in (2, 5, 6)]
+    assert origins == [f"places.csv, line {number}" for number in (2, 5, 6)]
 
 
 def test_parquet_in_the_layout_of_hugging_face_keeps_its_urls(tmp_path):
