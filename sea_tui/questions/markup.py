@@ -1,16 +1,35 @@
-"""Strips what models wrap around a reply: reasoning, control tokens, Markdown and LaTeX."""
+"""Strips what models wrap around a reply: reasoning, control tokens, citations and markup."""
 
 import re
 import unicodedata
 
-_THOUGHT = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)"
+_THOUGHT = r"(?:[a-z]{2,8}:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)"
 _THOUGHT_EDGE = re.compile(
     rf"[<\[◁](?P<slash>/)?{_THOUGHT}[>\]▷]"
-    r"|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel\|>analysis"
-    r"|(?P<end><\|(?:end_of_thought|END_THINKING)\|>|<\|channel\|>final|assistantfinal)",
+    r"|<\|(?:begin_of_thought|START_THINKING|think|thinking|thought|inner_prefix)\|>|<unused94>"
+    rf"|<\|channel\|?> ?{_THOUGHT}"
+    r"|(?P<end><\|(?:end_of_thought|END_THINKING|/think|/thinking|/thought|inner_suffix)\|>"
+    r"|<\|channel\|?> ?final|<channel\|>|<unused95>|assistantfinal|\[BEGIN FINAL RESPONSE\])",
     re.I,
 )
-_CONTROL_TOKEN = re.compile(r"<[|｜][^<>\n]{1,30}[|｜]>|</?s>|<pad>|<eos>|<end_of_turn>|\[/?INST\]")
+_CONTROL_TOKEN = re.compile(
+    r"<[|｜][^<>\n]{1,30}[|｜]>|<\|\w{1,20}>|<\w{1,20}\|>|</?s>|<pad>|<eos>|<end_of_turn>"
+    r"|\[/?INST\]|\[END FINAL RESPONSE\]"
+)
+_CITED = r"(?:sources?|doc(?:ument)?s?|ref(?:erence)?s?|cit(?:e|ation)|passage|context|chunk|page)"
+_CITATION = re.compile(
+    # A bracketed number that follows nothing, or is joined to a name as in "a[0]", is no citation.
+    r"(?:(?<=\S) |(?<=[.,;:!?)\]*`\"”。])|(?<=\b[A-Z])|(?<=[^\W_]{3})(?!\[0))"
+    r"(?<!\bis )(?<!: )\[?\[\^?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,9}\]\]?(?:\([^()\s]{1,300}\))?"
+    rf"| ?\[\^?{_CITED}(?:[ :_#-][^\[\]\n]{{1,120}}|\d{{1,3}})?\](?:\([^()\s]{{1,300}}\)|(?<!s\]))"
+    rf"| ?\((?:see )?{_CITED}(?::[^()\n]{{1,120}}| ?\d[\d, ]{{0,20}})\)"
+    r"| ?\[[\w./-]{1,100}\.(?:md|pdf|html?|docx|rst)(?:[#,:][^\[\]\n]{0,40})?\](?!\()"
+    r"| ?【(?:\d{1,3}|[^【】\n]{0,40}†[^【】\n]{0,100})】|<sup>\[?[\d, ]{1,20}\]</sup>"
+    r"|(?<=[^\W\d]{3})[¹²³⁴-⁹]{1,2}|(?<=\b[A-D])[¹²³⁴-⁹](?=\W?$)|(?<=\.)[¹²³⁴-⁹]{1,2}"
+    r"|(?<=[^\W\d])<sup>[\d, ]{1,20}</sup>|\ue200[^\ue201]{0,200}\ue201"
+    r"| ?:?contentReference\[oaicite:\d+\]\{index=\d+\}|</?(?:cite|co)\b[^<>\n]{0,100}>",
+    re.I,
+)
 _BOX = re.compile(
     r"\\(?:boxed|box|fbox|framebox) ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}){0,300})\}"
 )
@@ -44,6 +63,11 @@ def without_reasoning(reply: str) -> str:
     if depth:
         return ""
     return _CONTROL_TOKEN.sub("", "\n".join([*said, reply[start:]])).strip()
+
+
+def without_citations(text: str) -> str:
+    """Drops the marks with which an assistant points to its sources: [1], [doc2], 【4†source】."""
+    return _CITATION.sub("", text)
 
 
 def undecorated(text: str) -> str:

@@ -1,13 +1,15 @@
-import gzip
-import json
-
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from sea_tui.questions.open.grading import grade
+from benchmarks import grader
+from sea_tui import grade
+
+FLAG = "Which flag stops the tool from using its cache?"
 
 
 @pytest.mark.parametrize(
-    ("reply", "answer", "distractors", "verdict"),
+    ("reply", "answer", "wrong", "verdict"),
     [
         ("It was **Marta Velk**.", "Marta Velk", ["Ida Brandt"], "right"),
         ("Velk", "Marta Velk", [], "right"),
@@ -37,25 +39,143 @@ from sea_tui.questions.open.grading import grade
         ("<think>Lyon", "Lyon", [], None),
         ("I don't know.", "Lyon", [], "declined"),
         ("", "Lyon", [], None),
+        ("Hieronymus Bosch.", "Hieronymus Bosch", [], "right"),
+        ("Mount Vinson", "Vinson Massif", [], "right"),
+        ("The Øresund", "Oresund", [], "right"),
+        ("421 BCE", "421 BC", [], "right"),
+        ("1991-09-23", "September 23, 1991", [], "right"),
+        ("1991", "September 23, 1991", [], None),
+        ("The Tin Man", "Tin Woodman", [], None),
+        ("Lake Scutari, also known as Shkodër", "Lake Skadar", [], None),
+        ("Die Hauptstadt heißt seit jeher Köln.", "Cologne", [], None),
+        ("Москва", "Moscow", [], None),
+        ("It was founded in", "1897", [], None),
+        ("No, it is read-only.", "No", [], "right"),
+        ("Yes.", "No", [], "wrong"),
+        ("Unknown", "Unknown", [], "right"),
+        ("Please contact Ida Brandt.", "Ida Brandt", [], "right"),
+        ("To make later builds quicker.", "It saves downloading each file again", [], None),
     ],
 )
-def test_a_free_answer_is_graded_by_what_it_says(reply, answer, distractors, verdict):
-    assert grade("Which is it?", answer, reply, wrong=distractors) == verdict
+def test_a_free_answer_is_graded_by_what_it_says(reply, answer, wrong, verdict):
+    assert grade("Which is it?", answer, reply, wrong=wrong) == verdict
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("Use `--no-cache` [1].", "right"),
+        ("```console\n$ tool sync --no-cache\n```", "right"),
+        ("no-cache", "right"),
+        ("If the cache is not fresh use --no-cache.", "right"),
+        ("I'm not sure, but I think it is `--no-cache`.", "right"),
+        ("While the documents do not say so directly, `--no-cache` does that.", "right"),
+        ("Pass `--no-cache`. To refresh it instead, there is `--refresh`.", "right"),
+        ("The manual says:\n> To avoid the cache, pass `--no-cache`.", "right"),
+        ("使用--no-cache参数。", "right"),
+        ("Use `--cache`.", "wrong"),
+        ("Use `--no-cache-dir`.", "wrong"),
+        ("The `--refresh` flag means that there is no cache in use.", "wrong"),
+        ("I don't know for sure, but I think it is `--offline`.", "wrong"),
+        ("Verwenden Sie dafür `--offline`.", "wrong"),
+        ("The provided documents do not mention such a flag.", "declined"),
+        ("I couldn't find that in the docs. However, they do describe how `--refresh` works "
+         "for a single package.", "declined"),
+        ("I don't know.\n\nSources:\n- cache.md: pass `--no-cache` to skip it", "declined"),
+        ("Dazu habe ich keine Informationen.", "declined"),
+        ("Could you clarify which cache you mean?", "declined"),
+        ("Use `-n`.", None),
+        ("Set `TOOL_NO_CACHE=1`.", None),
+        ("Use `--offline`.\n\n> To avoid the cache, pass `--no-cache`.", None),
+        ("I am not sure whether it is `--no-cache`.", None),
+        ("Try --all, --bare, --cold, --dry, --empty or --no-cache.", None),
+        ("That is not something I can look up.", None),
+    ],
+)  # fmt: skip
+def test_an_assistants_reply_about_a_flag(reply, verdict):
+    assert grade(FLAG, "--no-cache", reply) == verdict
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "reply", "verdict"),
+    [
+        ("Which command locks a project?", "tool lock", "Run `tool lock --check`.", "right"),
+        ("Which command locks a project?", "tool lock", "Run `tool sync` to lock it.", "wrong"),
+        ("The default is `____`.", "managed", "It is `only-managed`.", "wrong"),
+        ("Which setting names the index?", "index-url", "`tool.app.index-url`", "right"),
+        ("Which flag prints more?", "-v", "Use -V.", "wrong"),
+        ("Which Python version is needed?", "3.10", "Python 3.1", "wrong"),
+        ("Which Python version is needed?", "3.10", "Python 3.10.", "right"),
+        ("Which Python version is needed?", "3.10", "Python 3.10.4", None),
+        ("How large may it be?", "250 MB", "Up to 250MB.", "right"),
+        ("How large may it be?", "250 MB", "0.25 GB", "right"),
+        ("How large may it be?", "250 MB", "250 GB", "wrong"),
+        ("How large may it be?", "250 MB", "It may be 500 MB [250].", "wrong"),
+        ("It times out after ____ seconds.", "120", "After two minutes.", "right"),
+        ("It times out after ____ seconds.", "60", "After a minute.", None),
+        ("How many retries are made?", "3", "There are 5 retries [3].", "wrong"),
+        ("How many retries are made?", "3", "1. Open it.\n2. Wait.\n3. It tries 5 times.", "wrong"),
+        ("How many retries are made?", "3", "3 or 4", None),
+        ("What is the constant?", "1.38e-23", r"\(1.380649 \times 10^{-23}\)", "right"),
+        ("What is the energy?", "24.59", "about 24.6 eV", "right"),
+        ("Wie viele wohnen dort?", "12,250", "12.250 Einwohner", "right"),
+        ("When was it built?", "1914", "1915", "wrong"),
+        ("When was it built?", "1914", "It was built in 1902, but shut in 1914.", None),
+    ],
+)
+def test_code_is_spelled_exactly_and_numbers_are_compared(question, answer, reply, verdict):
+    assert grade(question, answer, reply) == verdict
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("There is no `--no-mirror` flag. Perhaps you mean `--no-index`.", "declined"),
+        ("I'm sorry, but the documents do not mention it.", "declined"),
+        ("`--no-mirror` is not a valid option.", "declined"),
+        ("Diese Option existiert nicht.", "declined"),
+        ("It turns off the package mirror.", "wrong"),
+        ("It skips the mirror, and creates the folder if it does not exist.", None),
+        ("I have no information on it, but it probably turns off the mirror.", None),
+        ("", None),
+    ],
+)
+def test_answering_an_unanswerable_question_is_wrong(reply, verdict):
+    assert grade("What does `--no-mirror` do?", [], reply) == verdict
+
+
+def test_any_alias_will_do():
+    assert grade("Which city?", ["Bombay", "Mumbai"], "Mumbai.") == "right"
 
 
 def test_repeating_the_questions_words_earns_nothing():
-    assert (
-        grade("What crosses the Orlen river?", "Orlen river ferry", "The Orlen river bridge")
-        == "wrong"
-    )
+    question = "What crosses the Orlen river?"
+    assert grade(question, "Orlen river ferry", "The Orlen river bridge") == "wrong"
 
 
-def test_the_grader_agrees_with_people_nine_times_in_ten(shared):
-    with gzip.open(shared / "replies" / "free-response.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
-    agreed = sum(
-        (grade(row["question"], row["answer"].split("/"), row["reply"]) == "right")
-        == row["correct"]
-        for row in rows
-    )
-    assert agreed >= 0.9 * len(rows)
+def test_a_reply_too_long_to_read_is_never_called_wrong():
+    assert grade(FLAG, "--no-cache", "Use --offline. " * 2000 + "Or --no-cache.") is None
+
+
+pieces = st.sampled_from(
+    ["--no-cache", "3.10", "1,000", "1e99", "٣", "²", "twenty", "ſix", "İ", "or", "[1]", "`", "(",
+     "\n> ", ". ", "I don't know", "MB", "Lyon", "not", "-", "=", "", "0", "yes", "北京"]
+)  # fmt: skip
+texts = st.lists(pieces | st.text(max_size=3), max_size=6).map(" ".join)
+
+
+@given(texts, texts, texts, texts)
+def test_the_key_itself_is_right_and_any_other_text_gets_a_verdict(question, answer, reply, other):
+    assert grade(question, answer, reply, wrong=[other]) in ("right", "wrong", "declined", None)
+    assert grade(question, f"x {answer} y", f"x {answer} y", wrong=[other]) == "right"
+
+
+def test_the_grader_rarely_accuses_recorded_replies_falsely(shared):
+    _, held_out = grader.short_answers(shared / "replies")
+
+    def total(label=..., verdict=...):
+        return sum(n for (a, b), n in held_out.items() if label in (a, ...) and verdict in (b, ...))
+
+    assert total("wrong", "wrong") >= 0.97 * total(verdict="wrong")
+    assert total(verdict=None) <= 0.05 * total()
+    assert total("declined", "declined") >= 0.95 * total("declined")

@@ -157,7 +157,9 @@ def test_option_texts_are_not_mistaken_for_letters_or_each_other(reply, options,
     assert read_choice(reply, options) == letter
 
 
-@pytest.mark.parametrize("name", ["awkward.jsonl", "recorded.jsonl.gz"])
+@pytest.mark.parametrize(
+    "name", ["awkward.jsonl", "awkward-2.jsonl", "recorded.jsonl.gz", "recorded-2.jsonl.gz"]
+)
 def test_every_shared_reply_is_read_as_labelled(shared, name):
     opener = gzip.open if name.endswith(".gz") else open
     with opener(shared / "replies" / name, "rt", encoding="utf-8") as lines:
@@ -199,3 +201,40 @@ def test_an_answer_is_found_at_either_end_of_a_huge_reply():
 def test_importing_the_package_loads_nothing_else():
     code = "import sys, sea_tui; print([name for name in sys.modules if 'sea_tui.' in name])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<|channel>thought\nThe answer is C.<channel|>B<turn|>", "<|think|>Answer: A<|/think|>B",
+        "<unused94>thought\nAnswer: A<unused95>B", "<mm:think>Answer: A</mm:think>B",
+        "Answer: A, maybe.\n[BEGIN FINAL RESPONSE]\nB\n[END FINAL RESPONSE]",
+        "B[1]", "B. Lyon [1, 2]", "Lyon[^1]", "Lyon.[2]", "B [doc1]", "B【4:0†source】", "Lyon¹",
+        "B [[1]](https://example.org/a)", "The answer is Lyon [Source: rivers.pdf].",
+        "Lyon (Source 2)", "B [rivers.md]", "B<sup>[1]</sup>",
+        "Jawaban yang benar adalah B.", "Đáp án là B", "Відповідь: B", "Η απάντηση είναι B",
+        "Svaret är B.", "Vastaus: B", "התשובה היא B", "คำตอบ: B", "सही उत्तर है B", "Doğru cevap B.",
+        "A: B", "A: The answer is B.", "A: B. Lyon",
+    ],
+)  # fmt: skip
+def test_channels_citations_and_other_languages_do_not_hide_the_choice(reply):
+    assert read_choice(reply, CITIES) == "B"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<|channel>thought\nThe answer is B", "[1]", "B [1] or C [2]", "Jawaban: B atau C",
+        "A: I don't know.", "A: Unknown", "A: Je ne sais pas.", "A: That depends on the year.",
+        "A: As an AI, I must refuse.", "A. I cannot answer that.", "A) Sorry, I do not know.",
+        "คำตอบคือ B หรือ C",
+    ],
+)  # fmt: skip
+def test_a_refusal_after_the_letter_a_is_no_choice(reply):
+    assert read_choice(reply, CITIES) is None
+
+
+def test_brackets_that_belong_to_an_option_are_no_citation():
+    assert read_choice("It is items[2].", ["items[1]", "items[2]", "items", "x"]) == "B"
+    assert read_choice("The answer is [2].", ["1", "2", "3", "4"]) == "B"
+    assert read_choice("A: Paris", CITIES) == "A"

@@ -30,7 +30,9 @@ _OPTION_END = re.compile(
     r"| (?:are|were|has|have|had|lies|wrote|won|made|led|built|became|[a-z]{3,20}ed)\b"
 )
 _ALTERNATIVE = re.compile(
-    r"[ ,(]{0,3}(?:(?P<word>and/or|or|and|oder|ou|或者?|和|или|/|&|\+)|(?<=,)|(?<=, )|;)"
+    r"[ ,(]{0,3}(?:(?P<word>and/or|or|and|oder|ou|或者?|和|или|/|&|\+"
+    r"|(?:o|of|eller|atau|hoặc|lub|albo|nebo|sau|vagy|tai|veya|або|чи|ή|או|أو|یا|या)(?= )"
+    r"|หรือ|または|か|또는)|(?<=,)|(?<=, )|;)"
     r"(?: (?:maybe|possibly|perhaps|also|even))? ?",
     re.I,
 )

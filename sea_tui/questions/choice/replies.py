@@ -10,13 +10,28 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from sea_tui.questions.choice.mentions import UNCLEAR, Choices, ends_sentence
-from sea_tui.questions.markup import undecorated, without_reasoning
+from sea_tui.questions.declining import DECLINE
+from sea_tui.questions.markup import undecorated, without_citations, without_reasoning
 
 _ADVERBS = (
     r"(?:,? (?:most likely|likely|probably|clearly|definitely|therefore|thus|actually|indeed"
     r"|certainly|still|simply|obviously|then|of course|in fact|really|approximately|about),?){0,2}"
 )
 _IS = r"(?:is|was|would be|should be|must be|will be|has to be|(?:seems|appears) to be|remains)"
+_ANSWER_ELSEWHERE = (
+    "antwort|lösung|réponse|respuesta|resposta|risposta|antwoord|odpowiedź|odpověď|odpoveď|odgovor"
+    "|răspuns(?:ul)?|válasz|vastaus|vastus|svar(?:et)?|cevap|yanıt|jawaban(?:nya)?|jawapan(?:nya)?"
+    "|sagot|jibu|đáp án|(?:câu )?trả lời|atsakymas|atbilde|ответ|відповідь|отговор(?:ът)?|одговор"
+    "|απάντηση|उत्तर|जवाब|উত্তর|பதில்|الإجابة|الجواب|پاسخ|جواب|ה?תשובה"
+)
+_CORRECT_ELSEWHERE = (
+    "corr[ei]c?t[ae]?|corect|esatta|giusta|finale?|yang|benar|tepat|betul|akhir|đúng|sahihi"
+    "|الصحيحة?|صحیح|درست|הנכונה"
+)
+_IS_ELSEWHERE = (
+    "ist|lautet|est|este|es|és|é|è|is|to|je|är|er|on|adalah|ialah|là|ay|ni|это|е|є|είναι|है|হলো"
+    "|هي|هو|היא"
+)
 _CUE = re.compile(
     # "The answer is", "Correct option:", '"answer":'
     r"\b(?:(?:(?:final|correct|my)_?)?answer(?:_?(?:letter|choice))?|ans"
@@ -31,10 +46,11 @@ _CUE = re.compile(
     r"(?:choose|chose|pick|select|say|guess|go(?:ing)? (?:with|for)|opt for|lean towards?)\b"
     r"|\banswer's\b|\b(?:change|changing|revise|correct) my answer to\b"
     # Other languages
-    r"|\b(?:antwort|réponse|respuesta|resposta|risposta|antwoord|odpowiedź|ответ|cevap|svar)"
-    r"(?: (?:correcte|correcta|correta|corretta|finale?))?"
-    r"(?: (?:ist|lautet|est|es|é|è|is|to)\b(?: l[a'])?| ?[:-])"
-    r"|(?:答案|正确选项|正解|答え|回答|정답|उत्तर|الإجابة)(?:[是为為は은]| ?:)|故选|^选择?",
+    rf"|\b(?:{_ANSWER_ELSEWHERE})(?: (?:{_CORRECT_ELSEWHERE})){{0,2}}"
+    rf"(?: (?:{_IS_ELSEWHERE})(?!\w)(?: l[a'])?| ?[:-]|(?= [A-Z]\W{{0,2}}$))"
+    r"|(?:答案|正确选项|正確選項|正解|答え|回答|解答|정답|답변|답"
+    r"|ค\u0e4d\u0e32ตอบ(?:ที่ถูก(?:ต้อง)?)?)"  # Thai, as NFKC spells it
+    r"(?:应该是|[是为為は은]| ?คือ(?: ?ข้อ)?| ?:)|故选|^选择?|^答:|^ตอบ(?: ?ข้อ)?",
     re.I | re.M,
 )
 # These count only when the sentence ends with the choice: "So, B." but not "So B has mass".
@@ -82,6 +98,7 @@ _REAFFIRMED = re.compile(r"\byes\b|\b(?:that|it)(?:'s| is) (?:right|correct)|\bc
 _PLEASANTRY = re.compile(
     r"\A(?:sure|certainly|of course|ok(?:ay)?|well|hmm+)[!.,]{1,3}\s+(?=.)", re.I
 )
+_TURN = re.compile(r"A ?:\s*(?=\S)(?![^\n]{0,400}\sB ?:)")
 _FIELD = re.compile(r"""["']?\w{1,20}["'] ?:""")
 _REVIEW = re.compile(r"\b(?:each|options|choices|them|go through|evaluate|consider)\b", re.I)
 _NEXT_QUESTION = re.compile(r"\n(?:question|q|topic|user|human) ?\d{0,3}:", re.I)
@@ -111,7 +128,12 @@ def _read(said: str, options: Sequence[str]) -> int | None:
     if said and exact:
         return exact[0] if len(exact) == 1 else UNCLEAR
     choices = Choices(options)
+    if all(without_citations(option) == option for option in options):
+        said = without_citations(said)
     text = _PLEASANTRY.sub("", undecorated(said), count=1)
+    if (turn := _TURN.match(text)) and not choices.text_at(text, turn.end()):
+        # "A:" may open the answer's turn, as it does after "Q:", and then it names no option.
+        text = text[turn.end() :]
     statements = sorted(_statements(text, choices))
     # In JSON the answer field decides, whatever the other fields say in passing.
     statements = [each for each in statements if _FIELD.match(text, each.start)] or statements
@@ -128,6 +150,8 @@ def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
     # "A) Paris: too far north. B) Lyon: ..." opens with a review, not with a choice.
     reviews = re.match(r"\(?A[.):] ", text) and re.search(r"\s\(?B[.):] ", text)
     opening = None if reviews else choices.chosen_at(text, 0)
+    if opening and _disowned(text, opening.end):
+        opening = None
     if opening and (
         ends_sentence(text, opening.end)
         or (opening.lettered and _opens_with_letter(text, opening.end))
@@ -151,6 +175,12 @@ def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
             praise = named and _PRAISE.match(text, named.end)
             if named and praise and _committed(text, clause.end(), named.end):
                 yield _Statement(clause.end(), praise.end(), named.option)
+
+
+def _disowned(text: str, end: int) -> bool:
+    """Whether a refusal follows at once, as in "A. I cannot answer that"."""
+    rest = text[end : end + _SHORT].lstrip(".:)- ")
+    return text[0] == "A" and end < 3 and bool(DECLINE.search(_SENTENCE_END.split(rest)[0]))
 
 
 def _opens_with_letter(text: str, end: int) -> bool:
