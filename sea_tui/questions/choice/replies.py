@@ -104,7 +104,7 @@ _REVIEW = re.compile(r"\b(?:each|options|choices|them|go through|evaluate|consid
 _NEXT_QUESTION = re.compile(r"\n(?:question|q|topic|user|human) ?\d{0,3}:", re.I)
 _LINK = re.compile(r"\b(?:is|was|are|were|be|in|by|called|named|as|at|on|to|of|from) ", re.I)
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
+_SENTENCE_END = re.compile(r"""[.!?]["']?\s|\n""")
 _SHORT = 400  # characters; beyond this a passing mention of an option says too little
 
 
