@@ -44,13 +44,9 @@ class Credentials:
             text = text.replace(secret, "[key]")
         return text
 
-    def hide_in_error(self, text: str) -> str:
-        """Also hides the partly masked keys that providers quote in their errors."""
-        return _PART_OF_A_KEY.sub("[key]", self.hide(text))
-
     def quote(self, error: str) -> str:
-        """`error` as one short line."""
-        line = self.hide_in_error(one_line(self.hide(error)[:2000]))
+        """One short line. It also hides the partly masked keys that providers quote."""
+        line = _PART_OF_A_KEY.sub("[key]", self.hide(one_line(self.hide(error)[:2000])))
         return line if len(line) <= 200 else line[:199] + "…"
 
     def fill(self, template: Any, prompt: str = PROMPT, escape: Callable[[str], str] = str) -> Any:

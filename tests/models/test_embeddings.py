@@ -27,7 +27,8 @@ class Choosy(EmbeddingServer):
 
 def embed(server, texts):
     credentials = read_credentials(ModelSettings(), server.url, "embedder")
-    return Embeddings(server.url, "scripted", credentials).of(texts)
+    batches = Embeddings(server.url, "scripted", credentials).batches(texts)
+    return [row for rows in batches for row in rows]
 
 
 def test_a_refused_batch_is_split_and_its_size_is_remembered():

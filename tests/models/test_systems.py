@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
 import threading
 import time
@@ -43,8 +44,6 @@ async def ask_async(prompt):
     return ask(prompt)
 
 def two(prompt, context): ...
-
-if __name__ == "__main__": ...
 """
 
 
@@ -128,6 +127,15 @@ async def test_closing_ends_what_a_function_started(start):
     child = int(await reply(model, "child"))
     await model.close()
     assert ends(child)
+
+
+def test_a_worker_does_not_outlive_an_engine_that_is_killed(tmp_path):
+    (tmp_path / "stuck.py").write_text("import os, time\nprint(os.getpid())\ntime.sleep(600)")
+    doctor = [sys.executable, "-m", "sea_tui", "doctor", "--testee", "python:stuck:ask"]
+    with subprocess.Popen(doctor, cwd=tmp_path, stderr=subprocess.PIPE) as engine:
+        worker = int(engine.stderr.readline())
+        engine.kill()
+    assert ends(worker)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from sea_tui.knowledge.indexing.inputs import Input, documents_of
 from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.storage.folder import NothingToIndex
 from sea_tui.knowledge.storage.manifest import Manifest, table_dir
-from sea_tui.models.endpoint.address import base_url
+from sea_tui.models.address import base_url
 
 _SMALL_BASE = 1000  # passages; a full model for more than these was not chosen for their number
 _LISTED = 10

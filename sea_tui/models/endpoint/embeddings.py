@@ -1,7 +1,8 @@
 """Requests to an embeddings endpoint, in batches of the size that it takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import httpx2
 import openai
@@ -51,12 +52,12 @@ class Embeddings:
             ),
         )
 
-    def of(self, texts: Sequence[str]) -> Rows:
-        """One row a text."""
-        rows: Rows = []
-        while batch := texts[len(rows) : len(rows) + self._batch]:
-            rows += self._whole_or_in_parts([text[:_LONGEST] or " " for text in batch])
-        return rows
+    def batches(self, texts: Sequence[str]) -> Iterator[Rows]:
+        """One row a text, a request's worth at a time."""
+        done = 0
+        while batch := texts[done : done + self._batch]:
+            done += len(batch)
+            yield self._whole_or_in_parts([text[:_LONGEST] or " " for text in batch])
 
     def malformed(self) -> SeaError:
         return SeaError(
@@ -75,7 +76,8 @@ class Embeddings:
         if len(texts) == 1:
             return self._whole_or_in_parts([texts[0][: len(texts[0]) * 3 // 4]])
         half, refusals = (len(texts) + 1) // 2, self._refusals
-        rows = self.of(texts[:half]) + self.of(texts[half:])
+        parts = chain(self.batches(texts[:half]), self.batches(texts[half:]))
+        rows = list(chain.from_iterable(parts))
         if self._refusals == refusals:  # no one text was to blame, so their number was
             self._batch = min(self._batch, half)
         return rows

@@ -1,1 +1,0 @@
-from sea_tui.models.registry import open_model as open_model

@@ -1,1 +1,0 @@
-from sea_tui.models.registry import price_of as price_of
