@@ -47,6 +47,8 @@ def view(folder: Path | None, args: argparse.Namespace) -> int:
 def _parting_words(watch: "Watch") -> str:
     from sea_tui.store.locations import runs_dir
 
+    if watch.trouble:
+        return one_line(watch.trouble)
     state, folder = watch.state, watch.run.folder
     listed = (runs_dir() / folder.name).resolve() == folder
     name = shlex.quote(one_line(folder.name if listed else str(folder)))

@@ -57,6 +57,11 @@ class Terminal:
                 self.received += data
                 self._stream.feed(data)
 
+    def hang_up(self):
+        """The terminal dies, as when its tmux is killed."""
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), self._master)
+
     def exit_status(self):
         self.wait_for(lambda: self.process.poll() is not None)
         return self.process.returncode

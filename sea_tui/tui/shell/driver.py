@@ -1,10 +1,13 @@
-"""Textual's driver, mended for terminals without UTF-8 and for keys that arrive in bursts."""
+"""Textual's driver, mended for terminals that die or lack UTF-8, and for keys in bursts."""
 
 import asyncio
 import codecs
 import concurrent.futures
 import io
+import os
+import signal
 import sys
+import threading
 import time
 from functools import partial
 from typing import Any
@@ -30,6 +33,8 @@ class Driver(linux_driver.LinuxDriver):
         typed = "utf-8" if self._encoding == "ascii" else self._encoding
         decoder = partial(codecs.getincrementaldecoder(typed), errors="replace")
         vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
+        if os.isatty(self.fileno):
+            threading.Thread(target=_end_with_terminal, args=[self.fileno], daemon=True).start()
         super().start_application_mode()
 
     def write(self, data: str) -> None:
@@ -48,6 +53,17 @@ class Driver(linux_driver.LinuxDriver):
             while not (handled.done() or self.exit_event.is_set() or time.monotonic() > deadline):
                 concurrent.futures.wait([handled], 0.05)
             handled.cancel()
+
+
+def _end_with_terminal(descriptor: int) -> None:
+    """Does what the hang-up would have, had a parent such as `make` not kept it from us.
+
+    Textual would spin on the end of its input, and cannot shut down without writing to the
+    terminal. Nothing is lost: each decision is on disk, and the engine has its own session.
+    """
+    while os.isatty(descriptor):
+        time.sleep(0.5)
+    os._exit(128 + signal.SIGHUP)
 
 
 async def _caught_up(app: App[Any]) -> None:

@@ -3,10 +3,21 @@
 import os
 import pty
 import select
+import shlex
+import shutil
+import signal
 import subprocess
 import sys
 
+import pytest
+
 from sea_tui.cli.main import main
+from sea_tui.store.run import Run
+from tests.support.audits import new_audit, wait_for
+from tests.support.bases import make_base
+from tests.support.endpoint import Endpoint
+from tests.support.screens import after, settled, viewing
+from tests.support.terminals import SEA, Terminal
 
 
 def read_until(terminal, text):
@@ -41,3 +52,31 @@ def test_attaching_pruning_and_detaching_says_how_to_come_back(opera):
 def test_without_a_terminal_it_names_the_alternatives(opera, capsys):
     assert main(["attach", str(opera().folder)]) == 2
     assert "sea status" in capsys.readouterr().err
+
+
+def test_a_screen_ends_with_its_terminal_though_no_hang_up_reaches_it(tmp_path):
+    with Endpoint() as server:
+        base, review = make_base(tmp_path / "kb"), {"mode": "all"}  # so the engine waits for ever
+        with new_audit(tmp_path / "run", base, server, review=review) as run:
+            command = f"trap '' HUP; {shlex.join([*SEA, 'resume', str(run.folder)])}; exit $?"
+            try:
+                with Terminal(["sh", "-c", command]) as terminal:
+                    terminal.wait_for("to review")
+                    terminal.hang_up()
+                    assert terminal.process.wait(60) == 128 + signal.SIGHUP
+                assert run.engine_alive()
+            finally:
+                main(["ctl", str(run.folder), "stop"])
+                wait_for(run, lambda _: not run.engine_alive())
+
+
+@pytest.mark.parametrize("accident", [shutil.rmtree, lambda old: old.rename(old.with_name("new"))])
+async def test_a_screen_whose_folder_has_gone_says_so(opera, accident):
+    script = opera()
+    async with viewing(Run(script.folder)) as pilot:
+        accident(script.folder)
+        pages = [await settled(pilot), *[await after(pilot, key) for key in ("p", "space", "W")]]
+    for page in pages:
+        assert "deleted, moved or renamed" in page
+        assert "Errno" not in page and "nterrupted" not in page
+    assert not script.folder.exists()

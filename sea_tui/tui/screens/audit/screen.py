@@ -299,7 +299,10 @@ class AuditScreen(LiveScreen):
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
 
     def action_results(self) -> None:
-        menu.choose(self, self.watched.run.folder, self.watched.run.read_only)
+        menu.choose(self, self.watched.run.folder, self.action_result, self.watched.run.read_only)
 
     def action_result(self, name: str) -> None:
-        menu.show(self, self.watched.run.folder, name, self.watched.run.read_only)
+        if self.watched.trouble:
+            self.recorder.say(self.watched.trouble)
+        else:
+            menu.show(self, self.watched.run.folder, name, self.watched.run.read_only)

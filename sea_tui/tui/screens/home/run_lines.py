@@ -9,10 +9,9 @@ from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.run.header import MARKS
 from sea_tui.tui.screens.run_summaries import Summary, Unreadable
-from sea_tui.tui.widgets.lines import BAD, MUTED, safe, safe_line, wrap
+from sea_tui.tui.widgets.lines import MUTED, safe, safe_line, wrap
 from sea_tui.wording import counted
 
-_STATES = {**MARKS, "unreadable": ("?", BAD)}
 # A column's width, and the least width of the list at which it shows. The name takes the rest.
 _COLUMNS = {
     "State": (13, 0), "Testee": (26, 128), "Documents": (16, 148), "Strategy": (13, 104),
@@ -59,7 +58,7 @@ def _state(known: Known) -> Content:
     if known is None:
         return Content.styled("… reading", MUTED)
     word = known.condition if isinstance(known, Summary) else "unreadable"
-    glyph, style = _STATES[word]
+    glyph, style = MARKS[word]
     return Content.styled(f"{glyph} {word}", style)
 
 

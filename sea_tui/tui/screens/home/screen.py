@@ -183,7 +183,7 @@ class HomeScreen(Screen[None]):
         open_run(self, self._entry)
 
     def action_results(self) -> None:
-        menu.choose(self, self._entry)
+        menu.choose(self, self._entry, self.action_result)
 
     def action_result(self, name: str) -> None:
         menu.show(self, self._entry, name)

@@ -1,6 +1,7 @@
 """The way from a run to its results, the same on the home screen and the audit screen."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -27,13 +28,14 @@ BINDINGS = [
 ]
 
 
-def choose(asker: DOMNode, folder: Path, read_only: bool = False) -> None:
+def choose(
+    asker: DOMNode, folder: Path, then: Callable[[str], None], read_only: bool = False
+) -> None:
     choices = [
         Choice(name, about, key_for(asker, f"results.{name}"))
         for name, (_, _, about) in _RESULTS.items()
         if not (read_only and name == "retest")
     ]
-    then = partial(show, asker, folder, read_only=read_only)
     put(asker, Choose(f"Results of {folder.name}", "", choices), then)
 
 

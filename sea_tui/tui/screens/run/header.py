@@ -15,6 +15,7 @@ MARKS = {
     "stopped": ("■", ""),
     "failed": ("✗", BAD),
     "interrupted": ("!", BAD),
+    "unreadable": ("?", BAD),
 }
 
 
@@ -35,8 +36,9 @@ class Header(Canvas):
             source = Path(settings.kb).name if settings.kb else "Python docs"
             method = settings.search.strategy
         left = Content.styled("sea", HEADING) + " " + safe_line(f"· {source} → {testee} · {method}")
-        mark, style = MARKS[watch.condition]
-        right = Content.styled(f"{mark} {watch.condition}", f"bold {style}".strip())
+        word = "unreadable" if watch.trouble else watch.condition
+        mark, style = MARKS[word]
+        right = Content.styled(f"{mark} {word}", f"bold {style}".strip())
         if watch.run.read_only:
             right = Content.styled("read-only  ", WARNING) + right
         if state.step and not settings.retest:

@@ -6,7 +6,7 @@ from textual.screen import Screen
 
 from sea_tui.audit.events import Decided
 from sea_tui.tui.screens.run.recorder import Recorder
-from sea_tui.tui.screens.run.watch import READ_ONLY, Watch
+from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.key_bar import KeyBar
 
 WIDE = 130  # columns
@@ -19,7 +19,7 @@ UNDO = Binding(
 class LiveScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
     BINDINGS = [UNDO]
-    WRITES = {"undo"}  # the actions that a read-only viewer lacks
+    WRITES = {"undo"}  # the actions that a viewer lacks if it cannot write
 
     def __init__(self, watched: Watch) -> None:
         super().__init__()
@@ -58,10 +58,10 @@ class LiveScreen(Screen[None]):
         self.recorder.undo(self.undone)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return not (self.watched.run.read_only and action in self.WRITES)
+        return not (self.watched.refusal and action in self.WRITES)
 
     def on_key(self, event: events.Key) -> None:
-        if self.watched.run.read_only:
+        if self.watched.refusal:
             bound = self._bindings.key_to_bindings.get(event.key, ())
             if any(each.action.partition("(")[0] in self.WRITES for each in bound):
-                self.recorder.say(READ_ONLY)
+                self.recorder.say(self.watched.refusal)

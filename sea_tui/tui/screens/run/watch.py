@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sea_tui.audit.events import Event
@@ -13,8 +14,12 @@ from sea_tui.store.run import Run, whoami
 if TYPE_CHECKING:
     from sea_tui.audit.dag import ErrorDag
 
-READ_ONLY = "This screen is read-only; attach without --read-only to change the run"
+_READ_ONLY = "This screen is read-only; attach without --read-only to change the run"
 
+_GONE = (
+    "The run's folder was deleted, moved or renamed, so this screen no longer follows it. "
+    "If it was moved, attach to it in its new place. It was {}"
+)
 _SLICE = 200  # passages
 
 
@@ -29,11 +34,17 @@ class Watch:
         self.closed = False
         self._dag_loaded = False
         self._unshown = Changes()
+        self._log = _identity(run.log.path)
         self.poll()
 
     @property
     def condition(self) -> Condition:
         return self.state.condition(self.alive)
+
+    @property
+    def refusal(self) -> str:
+        """Why no decision can be recorded, if so."""
+        return self.trouble or _READ_ONLY * self.run.read_only
 
     @property
     def dag(self) -> "ErrorDag | None":
@@ -56,6 +67,9 @@ class Watch:
         """Whether anything has changed."""
         if self.trouble or self.closed:
             return False
+        if _identity(self.run.log.path) != self._log:
+            self.alive, self.trouble = False, _GONE.format(self.run.folder)
+            return True
         before = self.alive, self.state.seq
         try:
             self.alive = self.run.engine_alive()
@@ -67,10 +81,8 @@ class Watch:
         return before != (self.alive, self.state.seq)
 
     def record(self, *events: Event) -> None:
-        if self.trouble:
-            raise SeaError(self.trouble)
-        if self.run.read_only:
-            raise SeaError(READ_ONLY)
+        if self.refusal:
+            raise SeaError(self.refusal)
         self.run.log.append(events)
         self.poll()
 
@@ -88,3 +100,12 @@ class Watch:
         self._unshown.events += changes.events
         self._unshown.questions |= changes.questions
         self._unshown.passages |= changes.passages
+
+
+def _identity(file: Path) -> tuple[int, int] | None:
+    """An open log stays readable wherever it goes, so only its path tells that it has gone."""
+    try:
+        found = file.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
