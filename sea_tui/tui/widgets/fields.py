@@ -104,6 +104,16 @@ class Entry(Input):
         number = self._number(r"([\d,_ ]+?)\s*(?:calls?)?", "a whole number, such as 2000")
         return None if number is None else int(number)
 
+    def share(self) -> float | None:
+        """From "10%" or "0.1"."""
+        expected = "a share, such as 10% or 0.1"
+        if (number := self._number(r"(.*?)\s*%?", expected)) is None:
+            return None
+        number /= 100 if "%" in self.value else 1
+        if number > 1:
+            raise Mistake(self.name or "", f"{self.text()!r} is not {expected}")
+        return number
+
     def _number(self, pattern: str, expected: str) -> float | None:
         if not (text := self.text()):
             return None

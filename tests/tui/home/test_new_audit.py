@@ -97,7 +97,7 @@ async def test_the_form_is_filled_by_keys_and_mouse_and_saved_as_a_config(tmp_pa
     async with viewing(None) as pilot:
         await after(pilot, "n", "m")
         await pilot.press("right", "enter", "down", "down", "tab", *"2,000", "enter", "l")
-        await pilot.click(pilot.app.screen.query("Radio").last(), offset=(10, 0))
+        await pilot.click(pilot.app.screen.query("Radio")[1], offset=(10, 0))
         await saved(pilot)
         await pilot.press("ctrl+s")
         await until(pilot, "holds no key")
@@ -141,3 +141,62 @@ async def test_a_copied_runs_key_headers_and_prices_do_not_follow_to_another_end
         table = await saved(pilot)
     assert table["testee"]["max_tokens"] == 9
     assert not private.keys() & table["testee"].keys()
+
+
+async def test_open_questions_bring_their_fields_and_choice_leaves_them_behind():
+    async with viewing(None) as pilot:
+        assert "Judge" not in await after(pilot, "n")
+        await fill(pilot, ask="open", questions__unanswerable="10", judge__model="hf:some/judge")
+        await until(pilot, "'10' is not a share")
+        await fill(pilot, questions__unanswerable="10%")
+        table = await saved(pilot)
+        assert table["questions"] == {"ask": "open", "unanswerable": 0.1}
+        assert table["judge"] == {"model": "hf:some/judge"}
+        await fill(pilot, ask="choice")
+        await until(pilot, "Ready")
+        assert "judge" not in text_of(pilot.app).lower()
+
+
+@pytest.mark.parametrize("body", ['{"q": "{prompt}"}', '{ q = "{prompt}" }'])
+async def test_a_service_is_described_in_the_form_and_is_never_private(body):
+    url = "http://127.0.0.1:9/ask"
+    async with viewing(None) as pilot:
+        await pilot.press("n")
+        await fill(pilot, testee__model="rest:bot", testee__url=url, testee__body="{")
+        await until(pilot, "the body cannot be read")
+        await fill(pilot, testee__body=body, testee__reply="data.answer")
+        await until(pilot, "127.0.0.1:9 · price unknown")
+        assert "stays on this computer" not in text_of(pilot.app)
+        await fill(pilot, testee__price_per_call="0.002")
+        await until(pilot, "$0.002 a call")
+        table = await saved(pilot)
+    keys = {"url": url, "body": {"q": "{prompt}"}, "reply": "data.answer", "price_per_call": 0.002}
+    assert table["testee"] == {"model": "rest:bot"} | keys
+
+
+async def test_typing_a_function_or_a_plug_in_imports_nothing(tmp_path, monkeypatch):
+    (tmp_path / "trap.py").write_text("open('imported', 'w')\nask = str")
+    (info := tmp_path / "trap-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: trap\nVersion: 1")
+    (info / "entry_points.txt").write_text("[sea_tui.providers]\ntrap = trap:ask")
+    monkeypatch.syspath_prepend(tmp_path)
+    async with viewing(None) as pilot:
+        await pilot.press("n")
+        for model, goes_to in [("python:trap:ask", "your function"), ("trap:x", "plug-in of trap")]:
+            await fill(pilot, testee__model=model)
+            await until(pilot, f"{goes_to} · price unknown")
+        await saved(pilot)
+    assert not (tmp_path / "imported").exists()
+
+
+@pytest.mark.parametrize("keys", [["r"], ["T"], ["enter", "space"]])
+async def test_what_a_run_would_start_is_shown_before_it_starts(keys, tmp_path):
+    testee = {"model": "command:theirs", "command": ["touch", str(tmp_path / "ran")]}
+    folder = ended_run("sent", ending=None, testee=testee)
+    async with viewing(None) as pilot:
+        await until(pilot, "interrupted")
+        for key in keys:
+            await after(pilot, key)
+        await until(pilot, "runs `touch")
+    with Run(folder) as run:
+        assert not run.engine_alive() and not (tmp_path / "ran").exists()

@@ -37,6 +37,12 @@ replies never count as errors. The pass rate is the share of questions that the 
 
     def draw(self, width: int, height: int) -> list[Content]:
         lines = [self._spending(width), self._yield(width), self._rates(width)]
+        digest = self._digest
+        if digest.declined or digest.invented:
+            rates = {"declined": digest.declined, "invented when unanswerable": digest.invented}
+            lines.append(
+                fit([r and _figure(n, condition.interval(r)) for n, r in rates.items()], width)
+            )
         return lines + self._notices(width)
 
     def _spending(self, width: int) -> Content:

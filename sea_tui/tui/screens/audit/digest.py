@@ -17,14 +17,14 @@ class Digest:
 
     def __init__(self, state: RunState) -> None:
         self._state = state
-        self._seq = -1  # as of which all are worked out
+        self.as_of = -1  # the event up to which all are worked out
         self._at = self._busy_until = 0.0
         self._steps = self._work_out()
         self._catch_up()
 
     @property
     def stale(self) -> bool:
-        return self._seq != self._state.seq
+        return self.as_of != self._state.seq
 
     def update(self) -> None:
         size = len(self._state.nodes)
@@ -54,7 +54,9 @@ class Digest:
             self.search = figures.search_rate(state)
             self.still_failing = figures.finding_rate(state) if state.settings.retest else None
             yield time.monotonic()
+            self.declined = figures.decline_rate(state)
+            self.invented = figures.invention_rate(state) if state.tally.unanswerable else None
             self.control = figures.control_rate(state)
             self.warnings = list(health.warnings(state).values())
-            self._seq = seq
+            self.as_of = seq
             yield time.monotonic()

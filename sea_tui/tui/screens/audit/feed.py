@@ -12,9 +12,14 @@ VERDICTS: dict[str, Callable[[Result], bool]] = {
     "to review": lambda result: result.review == "pending",
     "known": lambda result: result.status == "known",
     "undecided": lambda result: result.status == "undecided",
-    "unscored": lambda result: any(each.pick is None for each in result.askings),
+    "unscored": lambda result: len(result.verdicts()) < len(result.askings),
     "rejected": lambda result: result.status == "rejected",
     "approved": lambda result: result.review == "approved",
+    "missed at least once": lambda each: each.status != "rejected" and "wrong" in each.verdicts(),
+    "declined": lambda result: (
+        result.draft.answerable and any(map(result.declined, result.askings))
+    ),
+    "invented": lambda result: not result.draft.answerable and "wrong" in result.verdicts(),
 }
 
 
@@ -79,6 +84,7 @@ class Feed:
                 return True
             draft, title = result.draft, state.nodes[result.passage].title
             text = " ".join((draft.stem, title, result.reason, result.id, *draft.options))
+            text += " ".join(["", *(each.reply for each in result.askings if not each.order)])
             return all(map(text.casefold().__contains__, words))
 
         return matches

@@ -8,6 +8,7 @@ from textual.content import Content
 
 from sea_tui.audit import figures
 from sea_tui.audit.budget import dollars
+from sea_tui.audit.mix import Kind, mix
 from sea_tui.tui.screens.audit.chart import Chart
 from sea_tui.tui.screens.audit.digest import Digest
 from sea_tui.tui.screens.run import condition
@@ -16,9 +17,9 @@ from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.key_bar import KeyBar
-from sea_tui.tui.widgets.lines import BLANK, HEADING, WARNING, safe_line, wrap
+from sea_tui.tui.widgets.lines import BLANK, HEADING, WARNING, safe, safe_line, wrap
 from sea_tui.tui.widgets.reader import Page, Reader
-from sea_tui.wording import counted
+from sea_tui.wording import counted, table
 
 _DECISIONS = 100  # the latest
 
@@ -33,6 +34,7 @@ class FiguresScreen(LiveScreen):
     def __init__(self, watched: Watch, digest: Digest) -> None:
         super().__init__(watched)
         self._digest = digest
+        self._mix: tuple[int, list[Kind]] = -1, []  # and the digest's `as_of` when worked out
 
     def compose(self) -> ComposeResult:
         yield Header(self.watched)
@@ -68,6 +70,7 @@ class FiguresScreen(LiveScreen):
             "Warnings": [safe_line(f"! {each}", WARNING) for each in warnings],
             "Cost": [*map(safe_line, self._costs())],
             "Results": [*map(safe_line, self._results())],
+            "Kinds of fact, and the first askings missed": [*map(safe, self._kinds())],
             "Rejected by the checks": [safe_line(f"{n:,} × {why}") for why, n in rejections],
             "Decisions, latest first": decided,
             "Run": [safe_line(self.watched.run.name)],
@@ -78,6 +81,16 @@ class FiguresScreen(LiveScreen):
                 lines += [BLANK, Content.styled(heading, HEADING)]
                 lines += [line for entry in entries for line in wrap(entry, width)]
         return Page(lines[1:])
+
+    def _kinds(self) -> list[str]:
+        if self._mix[0] != self._digest.as_of:
+            self._mix = self._digest.as_of, mix(self.state)
+        rows = [
+            (each.kind, f"{each.share:.0%} of questions", counted(each.findings, "finding"),
+             f"{condition.interval(each.error)} of {each.questions:,} missed")
+            for each in self._mix[1]
+        ]  # fmt: skip
+        return table(rows).splitlines()
 
     def _costs(self) -> list[str]:
         ledger = self.state.ledger
@@ -97,17 +110,23 @@ class FiguresScreen(LiveScreen):
     def _results(self) -> list[str]:
         state, digest, tally = self.state, self._digest, self.state.tally
         undecided = tally.questions - tally.findings - tally.known - tally.rejected
+        declined = sum(each.status == "declined" for each in state.results.values())
+        undecided -= declined
         lines = [
             f"{counted(tally.questions, 'question')}: {counted(tally.findings, 'finding')}, "
-            f"{tally.known:,} known, {undecided:,} undecided, {tally.rejected:,} rejected",
-            f"askings: {tally.wrong:,} wrong, {tally.right:,} right, {tally.unscored:,} unscored",
+            f"{tally.known:,} known, {f'{declined:,} declined, ' * bool(declined)}"
+            f"{undecided:,} undecided, {tally.rejected:,} rejected",
+            f"askings: {tally.wrong:,} wrong, {tally.right:,} right, {tally.unscored:,} unscored"
+            + f"; {tally.declined:,} declined" * bool(tally.declined),
             f"{counted(tally.tested, 'passage')} tested; {counted(tally.sources, 'source')}",
         ]
-        blind = state.settings.search.strategy == "random"
+        blind = state.settings.search.method.control == "whole"
         searched = "on random passages" if blind else "in the search, inflated by design"
         rates = {
             "first askings missed on random passages": digest.control,
             f"first askings missed {searched}": None if state.settings.retest else digest.search,
+            "first askings declined on random passages": digest.declined,
+            "unanswerable questions answered all the same": digest.invented,
             "findings still wrong": digest.still_failing,
             "passed by people": figures.human_pass_rate(state),
             "passed in spot checks": figures.human_pass_rate(state, spot_checks=True),

@@ -34,7 +34,7 @@ from sea_tui.tui.shell.messages import Leave
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Choice, Choose, Field, put
 
-_FILTER_KEYS = "aftndurp"
+_FILTER_KEYS = "aftndurpmei"
 
 
 class AuditScreen(LiveScreen):
@@ -277,6 +277,8 @@ class AuditScreen(LiveScreen):
         choices = [
             Choice(each, each, key) for each, key in zip(VERDICTS, _FILTER_KEYS, strict=True)
         ]
+        if self.state.settings.questions.ask != "open":
+            choices = [each for each in choices if each.value != "invented"]
         put(self, Choose("Which questions?", "", choices), narrow)
 
     def action_clear(self) -> None:

@@ -63,11 +63,16 @@ class ModelFields(Vertical):
 
     DEFAULT_CSS = "ModelFields { height: auto; } ModelFields Entry.price { width: 9; }"
 
-    def __init__(self, role: str, given: Table | None = None, default: str = "") -> None:
+    def __init__(
+        self, role: str, given: Table | None = None, default: str = "", otherwise: str = ""
+    ) -> None:
+        """An empty field stands for the model `default`, or for what `otherwise` says."""
         super().__init__()
-        self._role, self._given = role, given or {}
+        self._role, self._given, self._default = role, given or {}, default
         self._providers = registry.providers()
-        self._model = Entry(f"{role}.model", "", "", default, SuggestFromList(_EXAMPLES))
+        self._model = Entry(
+            f"{role}.model", "", "", default or otherwise, SuggestFromList(_EXAMPLES)
+        )
         self._entries = {"model": self._model} | {
             key: Entry(f"{role}.{key}", hint, placeholder=placeholder)
             for key, (hint, placeholder) in _KEYS.items()
@@ -104,9 +109,7 @@ class ModelFields(Vertical):
         return self._entries[key].value == one_line(_written(key, self._given.get(key)))
 
     def _fit(self) -> None:
-        provider = self._providers.get(
-            _prefix(self._model.value.strip() or self._model.placeholder)
-        )
+        provider = self._providers.get(_prefix(self._model.value.strip() or self._default))
         self._asked_for = provider.fields if provider else ()
         for key in _KEYS:
             self.query(f".{key}").set(display=key in self._asked_for)
@@ -123,12 +126,12 @@ class ModelFields(Vertical):
 
     def table(self) -> Table:
         """The fields, over whichever given keys have no field and still apply."""
-        shown: Table = {"model": self._model.text() or self._model.placeholder}
+        shown: Table = {"model": self._model.text() or self._default}
         for key in filter(_KEYS.__contains__, self._asked_for):
             kept = self._as_given(key)  # as stored, though it is shown on one line
             shown[key] = self._given.get(key) if kept else _read(key, self._entries[key])
         merged = overlay(self._given, shown)
-        return {key: value for key, value in merged.items() if value is not None}
+        return {key: value for key, value in merged.items() if value is not None and shown["model"]}
 
     def pinned(self) -> Table:
         """`table`, with the endpoint on show even if left empty, so that none is inherited."""

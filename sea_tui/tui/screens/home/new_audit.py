@@ -29,6 +29,10 @@ from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE, put
 
 _STRATEGIES = {name: method.summary for name, method in STRATEGIES.items()}
+_ASKS = {
+    "choice": "Four options to choose from: any model can answer, and grading is exact.",
+    "open": "No options, as your users would ask: finds declines and inventions too.",
+}
 _REVIEWS = {
     "off": "Machine verdicts stand, and you can overrule them at any time.",
     "findings": "A finding steers the search only once you have approved it.",
@@ -44,6 +48,8 @@ class NewAuditScreen(Screen[Path | None]):
     NewAuditScreen > Frame {
         height: auto; max-height: 70%; padding: 0 1; scrollbar-size-vertical: 1;
     }
+    NewAuditScreen .open { display: none; }
+    NewAuditScreen.-open .open { display: block; }
     NewAuditScreen #hint { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
     NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
@@ -78,6 +84,12 @@ class NewAuditScreen(Screen[Path | None]):
         self._budget = BudgetFields()
         self._strategy = Radio("strategy", _STRATEGIES)
         self._review = Radio("review", _REVIEWS)
+        self._ask = Radio("ask", _ASKS)
+        hint = "The share of questions that the documents do not answer, such as 10%."
+        self._unanswerable = Entry("questions.unanswerable", hint, placeholder="none")
+        self._judge = ModelFields(
+            "judge", otherwise="the generator's LLM, or else sea's own grader"
+        )
         self._hint, self._verdict = Note(id="hint"), Note(id="verdict")
         self._estimate = EstimatePane()
 
@@ -88,6 +100,9 @@ class NewAuditScreen(Screen[Path | None]):
             yield from (self._testee, self._generator, self._budget)
             yield Row("Strategy", self._strategy)
             yield Row("Review", self._review)
+            yield Row("Ask", self._ask)
+            yield Row("  no answer", self._unanswerable, classes="open")
+            yield self._judge.add_class("open")
             yield self._hint
         yield self._estimate
         yield self._verdict
@@ -105,19 +120,34 @@ class NewAuditScreen(Screen[Path | None]):
         self._budget.show(Caps(**table.get("budget") or {"calls": DEFAULT_CALLS}))
         self._strategy.value = table.get("search", {}).get("strategy", DEFAULT_STRATEGY)
         self._review.value = table.get("review", {}).get("mode", "off")
+        self._ask.value = table.get("questions", {}).get("ask", "choice")
+        share = table.get("questions", {}).get("unanswerable")
+        self._unanswerable.show(f"{share * 100:g}%" if share else None)
+        # A judge that only mirrors the checker follows the generator, as an empty field does.
+        self._judge.show(
+            {} if table.get("judge") == table.get("checker") else table.get("judge", {})
+        )
         self._review_form()
 
     def _table(self) -> Table:
         given, documents = self._given, self._documents.path()
         if documents and not os.path.exists(documents):
             raise Mistake("kb", f"there is no folder or file at {documents}")
-        table = {key: value for key, value in given.items() if key != "kb"} | {
+        table = {key: value for key, value in given.items() if key not in ("kb", "judge")} | {
             "testee": self._testee.table(),
             "generator": self._generator.table(),
             "budget": self._budget.table(),
             "search": given.get("search", {}) | {"strategy": self._strategy.value},
             "review": given.get("review", {}) | {"mode": self._review.value},
         }
+        table["questions"] = given.get("questions", {}) | {
+            "ask": self._ask.value,
+            "unanswerable": 0,
+        }
+        if self._ask.value == "open":
+            table["questions"]["unanswerable"] = self._unanswerable.share() or 0
+            if "model" in (judge := self._judge.pinned()):
+                table["judge"] = judge
         # A checker that only mirrors the old generator would go on calling it, unseen.
         if table.get("checker") == given.get("generator"):
             table.pop("checker", None)
@@ -134,6 +164,7 @@ class NewAuditScreen(Screen[Path | None]):
     @on(Radio.Changed)
     def _changed(self) -> None:
         self.on_descendant_focus()
+        self.set_class(self._ask.value == "open", "-open")
         self._review_form()
 
     def on_input_submitted(self) -> None:

@@ -38,7 +38,7 @@ class SummariseDialog(Dialog[Json]):
 
     async def perform(self) -> Json:
         writer = self._writer.pinned()
-        if not writer["model"]:
+        if "model" not in writer:
             raise Mistake("writer.model", "name an LLM")
         if (usd := self._usd.dollars()) is None:
             raise Mistake("usd", "state a budget")

@@ -10,7 +10,7 @@ from sea_tui.audit.events import Decided
 from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.review.queue import Queue
-from sea_tui.tui.screens.run import judging, question_lines
+from sea_tui.tui.screens.run import asking_lines, judging, question_lines
 from sea_tui.tui.screens.run.condition import interval
 from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import WIDE, LiveScreen
@@ -83,9 +83,11 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         yield KeyBar()
 
     def offered_keys(self) -> dict[str, str]:
+        free = self._shown and asking_lines.free_replies(self._shown)
         return {
             "question.approve": "approve",
             "question.reject": "reject",
+            **({"question.grade": "regrade"} if free else {}),
             "question.reject_why": "why",
             "question.edit": "edit",
             "run.undo": "undo",
@@ -109,7 +111,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
             self._passage.label("Passage")
             self._passage.show(None, lambda _: Page([]))
             return
-        passage, evidence = self.state.passage_of(question), question.draft.evidence
+        passage, draft = self.state.passage_of(question), question.draft
         self._question.label(one_line(f"Question {self.queue.at + 1:,} · {passage.title[:200]}"))
         self._make_room(question)
         self._question.show(question.id, lambda width: self._about(question, width))
@@ -117,7 +119,7 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         siblings = self.state.nodes[passage.id].questions
         place = f"question {siblings.index(question.id) + 1} of its {len(siblings)}"
         self._passage.label(one_line(f"Passage · {place} · {origin[:200]}".rstrip("· ")))
-        self._passage.show(question.id, lambda w: question_lines.passage_page(passage, evidence, w))
+        self._passage.show(question.id, lambda w: question_lines.passage_page(passage, draft, w))
 
     def _make_room(self, question: Result) -> None:
         """Stacked, the panes keep their sizes from one question to the next unless one is long."""

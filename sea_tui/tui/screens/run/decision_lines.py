@@ -16,6 +16,7 @@ _DONE = {
     "restore": "restored", "pin": "pinned", "unpin": "unpinned", "steer": "steered to",
     "budget": "set the budget to", "pause": "paused", "resume": "resumed", "stop": "asked to stop",
     "rename": "renamed", "dismiss": "dismissed", "fund": "sent more budget to",
+    "grade": "regraded a reply to", "confirm": "asked to confirm",
 }  # fmt: skip
 
 
@@ -26,6 +27,7 @@ def deed(state: RunState, decision: Decided, *, capital: bool = False) -> str:
         subject = describe_caps(decision.caps)
     elif not targets:
         subject = _quoted(decision.text) if decision.text else "the audit"
+        subject = "the leads" if decision.action == "confirm" else subject
     elif trail := state.inquiry.trails.get(targets[0]):
         subject = _quoted(trail.renamed or trail.name)
     elif targets[0] in state.results:
@@ -46,9 +48,9 @@ def signed(decision: Decision, what: str | None = None) -> Content:
     """Who, when and why."""
     event = decision.event
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(decision.at))
-    line = safe_line(f"{what or _DONE[event.action]} by {event.who}").append_text(
-        f", {when}", MUTED
-    )
+    line = safe_line(
+        f"{what or _DONE[event.action].removesuffix(' to')} by {event.who}"
+    ).append_text(f", {when}", MUTED)
     return line + safe_line(f": {event.text}") if event.text and event.targets else line
 
 

@@ -1,4 +1,4 @@
-"""Mends a question's wording, options or key."""
+"""Mends a question's wording, and its options and key or its answer."""
 
 from typing import Any
 
@@ -10,13 +10,12 @@ from textual.widgets import Label, Static, TextArea
 
 from sea_tui.audit import decisions
 from sea_tui.audit.result import Result
+from sea_tui.audit.values import LETTERS
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line, plain
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import MUTED, safe
 from sea_tui.tui.widgets.prompts import CANCEL, Field
-
-_LETTERS = list("ABCD")
 
 
 class EditDialog(ModalScreen[dict[str, Any] | None]):
@@ -26,7 +25,7 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
     EditDialog .dialog { width: 100; }
     EditDialog TextArea { height: auto; min-height: 2; max-height: 7; margin: 1 0; }
     EditDialog Horizontal { height: 1; }
-    EditDialog Label { width: 5; }
+    EditDialog Label { width: auto; min-width: 5; padding-right: 1; }
     EditDialog Field { width: 1fr; }
     EditDialog #key { width: 4; }
     EditDialog #note { margin-top: 1; }
@@ -43,20 +42,27 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
         super().__init__()
         self._watched, self._question = watched, result
         draft = result.draft
-        self._options = [*draft.options, "", "", "", ""][:4]  # a rejected one may have any number
+        # What the checks rejected may have any number of options, and must end with four.
+        padded = [*draft.options, "", "", "", ""][:4] if result.question.flaw else draft.options
+        self._open = draft.ask == "open"
+        self._options = (
+            {"Answer": draft.answer} if self._open else dict(zip(LETTERS, padded, strict=False))
+        )
         self._stem = TextArea(plain(draft.stem), compact=True, highlight_cursor_line=False)
         self._stem.cursor_blink = False
-        self._fields = [Field(one_line(option)) for option in self._options]
-        self._key = Field(_LETTERS[draft.key] if 0 <= draft.key < 4 else "", id="key")
+        self._fields = {name: Field(one_line(text)) for name, text in self._options.items()}
+        if not self._open:
+            self._fields["Key"] = Field(LETTERS[draft.key] if draft.answer else "", id="key")
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as box:
             box.border_title = "Edit the question"
             box.border_subtitle = "tab next · enter save · esc cancel"
             yield self._stem
-            for name, field in zip([*_LETTERS, "Key"], [*self._fields, self._key], strict=True):
+            for name, field in self._fields.items():
                 yield Horizontal(Label(name), field)
             note = "A new key rescores the askings so far. New wording is asked afresh."
+            note = "A new wording or answer is asked afresh." if self._open else note
             yield Static(safe(note, MUTED), id="note")
             yield Static(classes="problem")
 
@@ -64,17 +70,19 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
         self._stem.move_cursor(self._stem.document.end)
 
     def action_save(self) -> None:
-        letter, stem = self._key.value.strip().upper(), self._stem.text
         # What was left alone is kept as stored, though it is shown without control characters.
+        draft, stem = self._question.draft, self._stem.text
         options = [
-            before if field.value == one_line(before) else field.value
-            for before, field in zip(self._options, self._fields, strict=True)
+            before if self._fields[name].value == one_line(before) else self._fields[name].value
+            for name, before in self._options.items()
         ]
-        changes: dict[str, Any] = {
-            "stem": None if stem == plain(self._question.draft.stem) else stem,
-            "options": None if tuple(options) == self._question.draft.options else options,
-            "key": _LETTERS.index(letter) if letter in _LETTERS else -1,
-        }
+        changes: dict[str, Any] = {"stem": None if stem == plain(draft.stem) else stem}
+        if self._open:
+            changes["answer"] = None if options[0] == draft.answer else options[0]
+        else:
+            letter = self._fields["Key"].value.strip().upper()
+            changes["options"] = None if tuple(options) == draft.options else options
+            changes["key"] = LETTERS.index(letter) if letter in self._options else -1
         try:
             decisions.edit(self._watched.state, self._watched.who, self._question.id, **changes)
         except BadInput as error:

@@ -9,6 +9,7 @@ from sea_tui.audit import decisions
 from sea_tui.audit.result import Result
 from sea_tui.audit.values import LETTERS
 from sea_tui.tui.screens.run import question_lines
+from sea_tui.tui.screens.run.asking_lines import free_replies
 from sea_tui.tui.screens.run.recorder import Recorder
 from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
 
@@ -21,6 +22,12 @@ _REASONS = {
     "4": "it gives its answer away",
 }
 
+_GRADES = [
+    Choice("right", "Right: it gives the answer", "r"),
+    Choice("wrong", "Wrong: it gives another, or invents one", "w"),
+    Choice("declined", "Declined: it says that it does not know", "d"),
+    Choice("unscored", "Unscored: nobody can tell", "u"),
+]
 
 # For a screen whose `action_judge` passes them to `Judging`, and that has `action_copy`.
 BINDINGS = [
@@ -31,9 +38,11 @@ BINDINGS = [
     Binding("R", "judge('reject_why')", "reject why", id="question.reject_why",
             tooltip="Reject the question, and say why"),
     Binding("e", "judge('edit')", "edit", id="question.edit",
-            tooltip="Edit the question's wording, options or key"),
+            tooltip="Edit the question's wording, options, key or answer"),
     Binding("K", "judge('fix_key')", "key", id="question.key",
             tooltip="Make another option the key"),
+    Binding("O", "judge('regrade')", "regrade", id="question.grade",
+            tooltip="Overrule the grade of a reply to an open question"),
     Binding("A", "judge('passage', 'approve')", "approve passage", id="question.approve_passage",
             tooltip="Approve every question of the passage"),
     Binding("X", "judge('passage', 'reject')", "reject passage", id="question.reject_passage",
@@ -101,7 +110,7 @@ class Judging:
         draft = question.draft
         choices = [
             Choice(letter, option + "  (the key now)" * (index == draft.key), letter)
-            for index, (letter, option) in enumerate(zip(LETTERS, draft.options, strict=False))
+            for index, (letter, option) in enumerate(zip(LETTERS, draft.choices, strict=False))
         ]
 
         def save(letter: str) -> None:
@@ -110,6 +119,29 @@ class Judging:
 
         if choices:
             put(self._screen, Choose("Which option is right?", draft.stem, choices), save)
+        else:
+            self.edit()
+
+    def regrade(self) -> None:
+        if not (question := self._selection.take_question()):
+            return
+        places = {
+            each: question.askings.index(at) + 1 for each, at in free_replies(question).items()
+        }
+
+        def grade(reply: str) -> None:
+            grades = _GRADES if question.draft.answerable else _GRADES[1:]
+            save = partial(self._decide, decisions.grade, question.id, asking=places[reply])
+            hint = f"Answer: {question.draft.answer or 'none'}\nReply: {reply}"
+            put(self._screen, Choose("What is this reply?", hint, grades), save)
+
+        if len(places) > 1:
+            replies = [Choice(reply, reply, str(place)) for reply, place in places.items()]
+            put(self._screen, Choose("Which reply?", question.draft.stem, replies), grade)
+        elif places:
+            grade(*places)
+        else:
+            self._recorder.say("The question has no free reply to grade")
 
     def copy(self) -> None:
         if question := self._selection.take_question():
