@@ -137,16 +137,19 @@ class SeaApp(App[int]):
             tell(self, str(error), "error")
         else:
             self.clear_notifications()
-            self._show(run)
+            screen = self._show(run)
+            if wanted.at_areas:
+                screen.open_areas()
         finally:
             slow.stop()
 
-    def _show(self, run: Run) -> None:
+    def _show(self, run: Run) -> AuditScreen:
         if not self.is_headless:
             gc.freeze()  # or building the first frame would sweep all of a long run's records
         watch = Watch(run, low_bandwidth=self._low_bandwidth)
         self.watches = [each for each in self.watches if not each.closed] + [watch]
-        self.push_screen(AuditScreen(watch))
+        self.push_screen(screen := AuditScreen(watch))
+        return screen
 
     def on_leave(self) -> None:
         if len(self.screen_stack) > 2:

@@ -8,6 +8,7 @@ import msgspec
 
 from sea_tui import __version__
 from sea_tui.audit.figures import control_rate, finding_rate
+from sea_tui.audit.leads.view import leads_of
 from sea_tui.audit.rates import Rate
 from sea_tui.audit.settings import Caps, Settings
 from sea_tui.audit.state import Condition
@@ -33,6 +34,7 @@ class Summary(msgspec.Struct, frozen=True):
     findings: int
     pending: int
     rate: Rate | None  # an audit's unbiased error rate, or the share that a retest still fails
+    areas: int | None = None  # confirmed; None if it has tested no lead
 
     @property
     def live(self) -> bool:
@@ -110,6 +112,7 @@ def _summary_of(run: Run, alive: bool) -> Summary:
         findings=state.tally.findings,
         pending=state.tally.pending,
         rate=finding_rate(state) if state.settings.retest else control_rate(state),
+        areas=sum(each.confirmed for each in leads_of(state)) if state.inquiry.design else None,
     )
 
 

@@ -13,14 +13,15 @@ from sea_tui.plain import plain
 @dataclass
 class OpenRun(Message):
     folder: Path
+    at_areas: bool = False
 
 
 class Leave(Message):
     """Close the top screen, and with the last one the app."""
 
 
-def open_run(asker: DOMNode, folder: Path) -> None:
-    asker.app.post_message(OpenRun(folder))
+def open_run(asker: DOMNode, folder: Path, *, at_areas: bool = False) -> None:
+    asker.app.post_message(OpenRun(folder, at_areas))
 
 
 def tell(asker: DOMNode, text: str, severity: SeverityLevel = "information") -> None:

@@ -53,3 +53,14 @@ def wrap(content: Content, width: int, lead: Content | str = "") -> list[Content
     lead = Content(lead) if isinstance(lead, str) else lead
     first, *others = content.wrap(max(2, width - lead.cell_length)) or [BLANK]
     return [lead + first, *(line.pad_left(lead.cell_length) for line in others)]
+
+
+def section(title: str, width: int) -> list[Content]:
+    return [BLANK, *wrap(Content.styled(title, HEADING), width)]
+
+
+def bar(used: float, held: float, cells: int) -> Content:
+    full = min(cells, round(used * cells))
+    pending = min(cells - full, max(1, round(held * cells) - full)) if held > used else 0
+    rest = cells - full - pending
+    return Content.assemble(("█" * full + "▒" * pending, "$primary"), ("░" * rest, MUTED))

@@ -70,7 +70,7 @@ async def test_home(looks, size):
 
 async def test_analyses(looks, size, monkeypatch):
     # Clusters depend on the embedder's arithmetic. tests/tui/results runs the real command.
-    monkeypatch.setattr("sea_tui.tui.screens.results.areas.apart", AsyncMock(return_value=AREAS))
+    monkeypatch.setattr("sea_tui.tui.screens.results.clusters.apart", AsyncMock(return_value=AREAS))
     source = topical_run(runs_dir() / "topics")
     again = retest(source, runs_dir() / "again", lambda each: "rw"["1" in each.id] * 5)
     for age, script in enumerate([source, again], 1):

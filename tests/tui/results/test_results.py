@@ -24,7 +24,7 @@ async def test_weak_areas_open_from_the_audit_screen_and_an_llm_summarises_them(
         script = topical_run(runs_dir() / "topics")
         async with viewing(script.run) as pilot:
             await pilot.press("W")
-            await until(pilot, "2 areas, ranked overall")
+            await until(pilot, "2 leads, ranked overall")
             assert "ranked by size" in await after(pilot, "s")
             assert "Volcano" in await after(pilot, "j", "y")
             assert "Source passages" in pilot.app.clipboard
@@ -43,7 +43,7 @@ async def test_a_run_with_no_findings_has_no_areas_and_no_retest():
             await pilot.press("T")
             await until(pilot, "no findings to retest")
             await pilot.press("W")
-            await until(pilot, "No area yet")
+            await until(pilot, "No lead yet")
 
 
 async def test_a_read_only_viewer_cannot_start_a_retest():

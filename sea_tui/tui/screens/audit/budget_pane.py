@@ -5,13 +5,14 @@ from textual.content import Content
 from sea_tui.audit import figures
 from sea_tui.audit.budget import dollars
 from sea_tui.plain import one_line
+from sea_tui.tui.screens.audit import area_lines
 from sea_tui.tui.screens.audit.chart import sparkline
 from sea_tui.tui.screens.audit.digest import Digest
 from sea_tui.tui.screens.run import condition
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.canvas import Canvas
-from sea_tui.tui.widgets.lines import MUTED, WARNING, fit, safe_line, spread, wrap
+from sea_tui.tui.widgets.lines import MUTED, WARNING, bar, fit, safe_line, spread, wrap
 from sea_tui.wording import counted
 
 _ROOMY = 36  # rows of terminal from which warnings are given in full
@@ -41,8 +42,15 @@ replies never count as errors. The pass rate is the share of questions that the 
         if digest.declined or digest.invented:
             rates = {"declined": digest.declined, "invented when unanswerable": digest.invented}
             lines.append(
-                fit([r and _figure(n, condition.interval(r)) for n, r in rates.items()], width)
+                fit(
+                    [_figure(name, condition.interval(at)) for name, at in rates.items() if at],
+                    width,
+                )
             )
+        if self._watched.state.inquiry.design:
+            key = Content.styled(f"{key_for(self, 'results.areas')} opens", MUTED)
+            areas = area_lines.headline(list(digest.leads.values()), width - key.cell_length - 1)
+            lines.append(spread(areas, key, width))
         return lines + self._notices(width)
 
     def _spending(self, width: int) -> Content:
@@ -65,7 +73,7 @@ replies never count as errors. The pass rate is the share of questions that the 
         paid = [(role, spend.usd) for role, spend in ledger.roles.items() if spend.usd]
         unpriced = watch.state.ready and watch.state.ready.unpriced
         parts = [
-            Content.styled(" · ".join(amounts), "bold") + " " + _bar(used, held, width // 6),
+            Content.styled(" · ".join(amounts), "bold") + " " + bar(used, held, width // 6),
             None if left is None else Content(f"~{condition.duration(left)}"),
             Content.styled("price unknown", WARNING) if unpriced else None,
             _figure("spent", dollars(usd)) if usd and caps.usd is None else None,
@@ -140,10 +148,3 @@ replies never count as errors. The pass rate is the share of questions that the 
 
 def _figure(name: str, value: str) -> Content:
     return Content.assemble((f"{name} ", MUTED), value)
-
-
-def _bar(used: float, held: float, cells: int) -> Content:
-    full = min(cells, round(used * cells))
-    pending = min(cells - full, max(1, round(held * cells) - full)) if held > used else 0
-    rest = cells - full - pending
-    return Content.assemble(("█" * full + "▒" * pending, "$primary"), ("░" * rest, MUTED))

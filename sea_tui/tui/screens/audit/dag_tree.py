@@ -6,7 +6,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
+from sea_tui.audit.leads.view import Lead, branch
 from sea_tui.audit.node import Node
+from sea_tui.plain import one_line
 from sea_tui.tui.screens.audit.outline import OTHERS, Outline
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import ACCENT, BAD, MUTED, WARNING, safe_line, spread
@@ -41,7 +43,8 @@ Deep in a branch, each row begins with its depth."""
         """The person wants the selected passage's questions."""
 
     def __init__(self, watched: Watch) -> None:
-        super().__init__("Passages" if watched.state.settings.retest else "Error DAG")
+        self._title = "Passages" if watched.state.settings.retest else "Error DAG"
+        super().__init__(self._title)
         self._watched = watched
         self.outline = Outline(watched.state)
         self.rows = self.outline.rows()
@@ -60,11 +63,20 @@ Deep in a branch, each row begins with its depth."""
                 self.cursor = self.top = 0
         self.redraw()
 
+    def set_area(self, lead: Lead | None) -> None:
+        state = self._watched.state
+        self.outline.show_only([each.id for each in branch(state, lead)] if lead else None)
+        self.label(one_line(f"Branch · {lead.name}") if lead else self._title)
+        self.set_rows(self.outline.rows())
+        self.redraw()
+
     def select(self, passage: str) -> bool:
         if passage not in self.outline.under:
             return False
         self.outline.unfold_to(passage)
         self.rows = self.outline.rows()
+        if passage not in self.rows:  # it lies outside the area on show
+            return False
         self.move_to(self.rows.index(passage))
         return True
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 from sea_tui.audit import figures, health
+from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.audit.state import RunState
 
 _SMALL = 500  # passages; up to here the figures are always current
@@ -19,6 +20,7 @@ class Digest:
         self._state = state
         self.as_of = -1  # the event up to which all are worked out
         self._at = self._busy_until = 0.0
+        self._decided = -1  # the decisions that `leads` take in
         self._steps = self._work_out()
         self._catch_up()
 
@@ -30,6 +32,8 @@ class Digest:
         size = len(self._state.nodes)
         if size <= _SMALL:
             self._catch_up()
+        elif self._decided != self._decisions():  # a person must see at once what they did
+            self._look_at_leads()
         elif self.stale and self._due(size):
             self._at = next(self._steps)
 
@@ -45,10 +49,23 @@ class Digest:
         while self.stale:
             self._at = next(self._steps)
 
+    def _decisions(self) -> int:
+        """Grows with every decision, and every undoing of one."""
+        return sum(1 + (each.undone_by is not None) for each in self._state.decisions.values())
+
+    def _look_at_leads(self) -> None:
+        state, leads = self._state, leads_of(self._state)
+        self._decided = self._decisions()
+        self.leads = {lead.id: lead for lead in leads}
+        self.bases = {signal: base_rate(state, signal) for signal in {at.signal for at in leads}}
+
     def _work_out(self) -> Iterator[float]:
         state = self._state
         while True:
             seq = state.seq
+            self._look_at_leads()
+            if state.inquiry.design:
+                yield time.monotonic()
             self.curve = figures.findings_curve(state)
             yield time.monotonic()
             self.search = figures.search_rate(state)

@@ -28,6 +28,7 @@ class Filter:
     verdict: str = "all"
     passage: str = ""
     text: str = ""  # every word of it must occur
+    area: str = ""  # a lead's id
 
 
 class Feed:
@@ -36,6 +37,7 @@ class Feed:
     def __init__(self, state: RunState) -> None:
         self._state = state
         self.filter = Filter()
+        self.ground: frozenset[str] = frozenset()  # the passages of the filter's area
         # Each question's place is the count of calls at which it was last asked.
         places, place = {}, 0
         for result in state.results.values():
@@ -75,10 +77,13 @@ class Feed:
 
     def _matcher(self) -> Callable[[Result], bool]:
         state, passage = self._state, self.filter.passage
+        area, ground = self.filter.area, self.ground
         has_verdict, words = VERDICTS[self.filter.verdict], self.filter.text.casefold().split()
 
         def matches(result: Result) -> bool:
             if (passage and result.passage != passage) or not has_verdict(result):
+                return False
+            if area and result.passage not in ground:
                 return False
             if not words:
                 return True

@@ -12,6 +12,7 @@ class Outline:
     def __init__(self, state: RunState) -> None:
         self._state = state
         self.folded: set[str] = set()
+        self._only: set[str] | None = None
         self.parents: dict[str, list[str]] = {}  # of each tested passage, nearest first
         self.depth: dict[str, int] = {OTHERS: 0}
         self.under: dict[str, str] = {}  # the row under which each is listed
@@ -69,10 +70,20 @@ class Outline:
         stack = [OTHERS] * bool(self._below[OTHERS]) + self.children(ROOT)[::-1]
         while stack:  # a branch can be deeper than Python's recursion limit
             id = stack.pop()
+            if self._only is not None and id not in self._only:
+                continue
             rows.append(id)
             if id in self._below and id not in self.folded:
                 stack += self.children(id)[::-1]
         return rows
+
+    def show_only(self, passages: Iterable[str] | None) -> None:
+        """List just these, and the rows above them. None lists everything again."""
+        self._only = None if passages is None else {ROOT}
+        for id in passages or ():
+            while self._only is not None and id not in self._only:
+                self._only.add(id)
+                id = self.under.get(id, ROOT)
 
     def unfold_to(self, id: str) -> None:
         while id := self.under.get(id, ROOT):

@@ -25,6 +25,8 @@ def account(watch: Watch, node: Node, width: int) -> list[Content]:
     result = f"{counted(tally.findings, 'finding')} in {counted(tally.questions, 'question')}"
     if tally.pending:
         result += f"; {tally.pending} still to review"
+    elif node.held and node.first and node.first.wrong:
+        result = f"{node.first.wrong} of {sum(node.first)} missed; a finding only if asked again"
     elif node.outcome:
         result = f"error rate {node.outcome.rate:.0%}; {result}"
     cost = counted(node.calls, "testee call") + (f", {dollars(node.usd)}" if node.usd else "")

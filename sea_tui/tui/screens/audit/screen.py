@@ -12,8 +12,11 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from sea_tui.audit.events import Decided
+from sea_tui.audit.leads.view import findings_of
 from sea_tui.audit.result import Result
 from sea_tui.tui.screens.audit import passage_lines, steering
+from sea_tui.tui.screens.audit.area_list import AreaList
+from sea_tui.tui.screens.audit.areas_screen import AreasScreen, Pane
 from sea_tui.tui.screens.audit.budget_pane import BudgetPane
 from sea_tui.tui.screens.audit.chart import Chart
 from sea_tui.tui.screens.audit.dag_tree import DagTree
@@ -46,6 +49,9 @@ class AuditScreen(LiveScreen):
     AuditScreen Detail { width: 2fr; height: 1fr; }
     AuditScreen Chart { width: 1fr; height: 1fr; display: none; }
     AuditScreen.-wide Chart { display: block; }
+    AuditScreen AreaList { width: 1fr; height: 1fr; display: none; }
+    AuditScreen.-wide.-surveyed AreaList { display: block; }
+    AuditScreen.-wide.-surveyed Chart { display: none; }
     AuditScreen.-wide Stream { width: 16fr; }
     AuditScreen .pane.-maximized { width: 100%; height: 1fr; }
     AuditScreen #find { dock: bottom; display: none; }
@@ -90,6 +96,8 @@ class AuditScreen(LiveScreen):
         self.header, self.budget = Header(watched), BudgetPane(watched, self.digest)
         self.dag_tree, self.stream = DagTree(watched), Stream(watched)
         self.detail, self.chart = Detail(watched), Chart(self.digest)
+        self.areas = AreaList(self.state, self.digest)
+        self.areas.can_focus = False  # a double click or a key opens them in full
         self.finder = Field(placeholder="words to find; enter keeps them, esc clears", id="find")
         self.stream.moved = self.dag_tree.moved = self._paint_detail
         self._on_tree = False  # whether the detail is of the tree's selection
@@ -98,7 +106,7 @@ class AuditScreen(LiveScreen):
         yield self.header
         yield self.budget
         yield Horizontal(self.dag_tree, self.stream, id="lists")
-        yield Horizontal(self.detail, self.chart, id="lower")
+        yield Horizontal(self.detail, self.chart, self.areas, id="lower")
         yield KeyBar()
         yield self.finder
 
@@ -131,7 +139,15 @@ class AuditScreen(LiveScreen):
         self.dag_tree.update(changes.passages)
         self.stream.update(changes.questions)
         self.chart.redraw()
+        self.set_class(self.state.inquiry.design is not None, "-surveyed")
+        self.areas.update()
+        self._paint_area()
         self._paint_detail()
+
+    def _paint_area(self) -> None:
+        if lead := self.digest.leads.get(self.stream.filter.area):
+            self.stream.set_area(lead)
+            self.dag_tree.set_area(lead)
 
     def _paint_detail(self) -> None:
         self.detail.label(subtitle=self.recorder.said)
@@ -157,8 +173,11 @@ class AuditScreen(LiveScreen):
             later = {"audit.find": "find", "audit.review": "review", "audit.filter": "filter"}
             later |= {"stream.open": "open", "audit.steer": "topic"}
         if self.stream.filter != Filter() or self.maximized:
-            keys = {"audit.clear": "back" if self.maximized else "clear"} | keys
+            back = self.maximized or self.stream.filter.area
+            keys = {"audit.clear": "back" if back else "clear"} | keys
         keys["run.undo"] = "undo"
+        if self.state.inquiry.design:
+            keys["results.areas"] = "areas"
         if self.watched.condition == "finished":
             keys["audit.results"] = "results"
             later = {"audit.review": "review"} | later
@@ -285,9 +304,13 @@ class AuditScreen(LiveScreen):
         if self.maximized and not self.finder.has_focus:
             self.minimize()
         else:
+            area = self.stream.filter.area
             self.finder.value = ""
-            self.stream.narrow(verdict="all", passage="", text="")
+            self.stream.narrow(verdict="all", passage="", text="", area="")
             self.set_focus(self.stream)
+            if area:
+                self.dag_tree.set_area(None)
+                self.open_areas(area)
         self.show()
 
     def action_zoom(self) -> None:
@@ -300,11 +323,31 @@ class AuditScreen(LiveScreen):
     def action_figures(self) -> None:
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
 
+    def open_areas(self, first: str = "") -> None:
+        self.app.push_screen(AreasScreen(self.watched, self.digest, self._show_only, first))
+
+    def on_area_list_opened(self) -> None:
+        self.open_areas(self.areas.selected or "")
+
+    def _show_only(self, area: str, pane: Pane) -> None:
+        lead = self.digest.leads[area]
+        found = "findings" if findings_of(self.state, lead) else "missed at least once"
+        self.finder.value = ""
+        self.stream.set_area(lead)
+        verdict = found if lead.signal == "errors" else "declined"
+        self.stream.narrow(verdict=verdict, passage="", text="", area=area)
+        self.dag_tree.set_area(lead)
+        self.dag_tree.select(lead.source)
+        self.minimize()
+        self.set_focus(self.stream if pane == "findings" else self.dag_tree)
+
     def action_results(self) -> None:
         menu.choose(self, self.watched.run.folder, self.action_result, self.watched.run.read_only)
 
     def action_result(self, name: str) -> None:
         if self.watched.trouble:
             self.recorder.say(self.watched.trouble)
+        elif name == "areas" and self.state.inquiry.design:
+            self.open_areas()
         else:
             menu.show(self, self.watched.run.folder, name, self.watched.run.read_only)

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 
+from sea_tui.audit.leads.view import Lead
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.audit.feed import Feed, Filter
 from sea_tui.tui.screens.run import question_lines
@@ -38,6 +39,7 @@ class Stream(Rows):
         self._feed = Feed(watched.state)
         self._listed: set[str] | None = None  # the rows, while not following
         self._held_since = 0.0
+        self._area = ""  # its name
         self._follow(afresh=True)
 
     @property
@@ -60,6 +62,14 @@ class Stream(Rows):
     def narrow(self, **changes: str) -> None:
         self._feed.apply(replace(self.filter, **changes))
         self.action_last()
+
+    def set_area(self, lead: Lead) -> None:
+        """Keep up with the filter's area, which grows and may be renamed."""
+        self._area = lead.name
+        if new := set(lead.passages) ^ self._feed.ground:
+            self._feed.ground = frozenset(lead.passages)
+            nodes = self._watched.state.nodes
+            self.update([each for passage in new for each in nodes[passage].questions])
 
     def hold(self) -> None:
         """Stop following, so that the selected question stays selected."""
@@ -98,6 +108,7 @@ class Stream(Rows):
         terms = [
             wanted.verdict * (wanted.verdict != "all"),
             f"in {node.title[:200]}" if node else "",
+            f"in {self._area}" if wanted.area else "",
             f"“{wanted.text}”" if wanted.text else "",
         ]
         title = " · ".join(["Questions", *filter(None, terms)])

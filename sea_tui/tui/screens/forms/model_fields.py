@@ -116,9 +116,11 @@ class ModelFields(Vertical):
         self._model.hint = _ROLES[self._role].format(" ".join(f"{p}:" for p in self._providers))
         if provider and self._model.value:
             self._model.hint = f"{provider.usage} is {provider.about}."
-        url, key = self._entries["base_url"], self._entries["api_key_env"]
+        url, variable = self._entries["base_url"], self._entries["api_key_env"]
         usual = address.same_origin(url.text() or address.default_url(), address.default_url())
-        key.placeholder = "OPENAI_API_KEY" if usual and "base_url" in self._asked_for else "no key"
+        variable.placeholder = (
+            "OPENAI_API_KEY" if usual and "base_url" in self._asked_for else "no key"
+        )
         try:
             url.placeholder = address.base_url(ModelSettings())
         except BadInput:

@@ -97,6 +97,8 @@ def detail(known: Known, width: int) -> list[Content]:
         how += f", questions by {settings.generator.model}"
     found = f"{known.findings:,} in {counted(known.questions, 'question')}"
     found += f" on {counted(known.passages, 'passage')}"
+    if known.areas is not None:
+        found += f" · {counted(known.areas, 'weak area')} confirmed"
     lines = {
         "Testee": f"{settings.testee.model} · {how}",
         about: Path(_subject(known)).name,

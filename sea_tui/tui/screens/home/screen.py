@@ -185,8 +185,19 @@ class HomeScreen(Screen[None]):
     def action_results(self) -> None:
         menu.choose(self, self._entry, self.action_result)
 
+    @work(exclusive=True, group="areas")
+    async def _show_areas(self, entry: Path) -> None:
+        known = await asyncio.to_thread(self._summaries.of, entry)
+        if isinstance(known, Summary) and known.areas is not None:
+            open_run(self, entry, at_areas=True)
+        else:
+            menu.show(self, entry, "areas")
+
     def action_result(self, name: str) -> None:
-        menu.show(self, self._entry, name)
+        if name == "areas":
+            self._show_areas(self._entry)
+        else:
+            menu.show(self, self._entry, name)
 
     def action_resume(self) -> None:
         from sea_tui.tui.screens.home.resume import ResumeDialog

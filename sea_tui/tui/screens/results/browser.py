@@ -15,7 +15,6 @@ from sea_tui.plain import one_line
 from sea_tui.tui.widgets.dialog import Note
 from sea_tui.tui.widgets.fields import Title
 from sea_tui.tui.widgets.key_bar import KeyBar
-from sea_tui.tui.widgets.lines import BLANK, HEADING, wrap
 from sea_tui.tui.widgets.reader import Page, Reader
 from sea_tui.tui.widgets.rows import Rows
 
@@ -116,7 +115,3 @@ def share(rate: Json | None) -> str:
         return "–"
     low, high = rate["interval"]
     return f"{rate['rate']:.0%} ({low * 100:.0f}–{high:.0%})"
-
-
-def section(title: str, width: int) -> list[Content]:
-    return [BLANK, *wrap(Content.styled(title, HEADING), width)]

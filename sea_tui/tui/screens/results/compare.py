@@ -11,10 +11,10 @@ from sea_tui.api import analyses
 from sea_tui.api.apart import apart
 from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
-from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
+from sea_tui.tui.screens.results.browser import Browser, Json, Part, share
 from sea_tui.tui.screens.results.other_runs import OtherRuns
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.lines import BLANK, GOOD, MUTED, safe_line, wrap
+from sea_tui.tui.widgets.lines import BLANK, GOOD, MUTED, safe_line, section, wrap
 from sea_tui.wording import counted
 
 _LISTED = 100  # of each kind of question

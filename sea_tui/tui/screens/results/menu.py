@@ -14,7 +14,7 @@ from sea_tui.tui.shell.messages import open_run, tell
 from sea_tui.tui.widgets.prompts import Choice, Choose, put
 
 _RESULTS = {
-    "areas": ("W", "weak areas", "Weak areas: the findings in named clusters"),
+    "areas": ("W", "weak areas", "Weak areas: those confirmed, and the leads"),
     "retest": ("T", "retest", "Retest: ask the findings again, of any model"),
     "compare": ("C", "compare", "Compare: what is fixed, new or shared in other runs"),
     "report": ("H", "report", "Report: one HTML file to read offline"),
@@ -41,13 +41,13 @@ def choose(
 
 def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> None:
     # Imported here, so that the first frame does not wait for them.
-    from sea_tui.tui.screens.results.areas import AreasScreen
+    from sea_tui.tui.screens.results.clusters import ClustersScreen
     from sea_tui.tui.screens.results.compare import CompareDialog, CompareScreen
     from sea_tui.tui.screens.results.files import ExportDialog, ReportDialog
 
     app = asker.app
     if name == "areas":
-        app.push_screen(AreasScreen(folder, read_only))
+        app.push_screen(ClustersScreen(folder, read_only))
     elif name == "compare":
         put(asker, CompareDialog(folder), lambda runs: app.push_screen(CompareScreen(runs)))
     elif name == "retest" and read_only:

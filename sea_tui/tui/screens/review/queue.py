@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
+from sea_tui.plain import one_line
 
 
 class Queue:
@@ -101,6 +102,15 @@ def sample(state: RunState, who: str) -> Queue:
         "Spot check",
         lambda: (each.id for each in every if each.status != "rejected" and not _judged(each)),
         random.Random(f"{state.settings.seed} {who} {len(state.decisions)}"),
+    )
+
+
+def of(state: RunState, area: str, questions: Sequence[str]) -> Queue:
+    """Those of an area's `questions` that nobody has judged."""
+    return Queue(
+        state,
+        f"Review {one_line(area[:40])}",
+        lambda: (each for each in questions if not _judged(state.results[each])),
     )
 
 

@@ -170,8 +170,8 @@ def passage_page(passage: Passage, draft: Draft, width: int) -> Page:
         lines = wrap(safe(text), width)
         if quote:
             where = "Evidence" if start >= 0 else "Its evidence is not in the passage"
-            where = where if draft.answerable else "Why it has no answer"
-            lines = [*wrap(safe(f"{where}: “{quote}”", WARNING), width), BLANK, *lines]
+            said = f"{where}: “{quote}”" if draft.answerable else f"Why it has no answer: {quote}"
+            lines = [*wrap(safe(said, WARNING), width), BLANK, *lines]
         return Page(lines)
     before, marked = Content(text[:start]), Content.styled(f"»{quote}«", EVIDENCE)
     lines = wrap(before + marked + safe(text[end:]), width)

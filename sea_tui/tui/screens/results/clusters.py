@@ -1,4 +1,4 @@
-"""The weak areas of a run."""
+"""The leads of a run that has tested none: clusters of its findings."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,9 +9,9 @@ from textual.content import Content
 
 from sea_tui.api import analyses
 from sea_tui.api.apart import apart
-from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
+from sea_tui.tui.screens.results.browser import Browser, Json, Part, share
 from sea_tui.tui.screens.results.summarise import SummariseDialog
-from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, safe, safe_line, wrap
+from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, safe, safe_line, section, wrap
 from sea_tui.tui.widgets.prompts import put
 from sea_tui.wording import counted
 
@@ -23,22 +23,22 @@ _ORDERS: dict[str, Callable[[Json], float]] = {
 }
 
 
-class AreasScreen(Browser):
+class ClustersScreen(Browser):
     BINDINGS = [
         Binding("s", "sort", "sort", id="areas.sort",
                 tooltip="Rank by size, by error rate, by reach, or by all three"),
         Binding("m", "summarise", "summarise", id="areas.summarise",
                 tooltip="Have an LLM describe each area's errors, for a budget that you state"),
     ]  # fmt: skip
-    HELP_TITLE = "Weak areas"
+    HELP_TITLE = "Leads"
     HELP = (
-        "An area is a cluster of findings, named from its own words. Its error rate is high by "
-        "design, since the search went there to find errors; a 95% interval follows in brackets. "
-        "Reach counts the passages that its sources led to."
+        "A lead is a cluster of findings, named from its own words. It is no weak area until fresh "
+        "questions confirm it: its error rate is high by design, since the search went there to "
+        "find errors. Reach counts the passages that its sources led to."
     )
 
     def __init__(self, folder: Path, read_only: bool) -> None:
-        super().__init__(f"Weak areas of {folder.name}", "Clustering the findings…")
+        super().__init__(f"Leads of {folder.name}", "Clustering the findings…")
         self._folder, self._read_only = folder, read_only
         self._found: Json = {}
         self._order = "overall"
@@ -48,7 +48,7 @@ class AreasScreen(Browser):
 
     def _take(self, found: Json) -> None:
         self._found = found
-        self._reader.label(subtitle="the search's error rates are high by design")
+        self._reader.label(subtitle="not confirmed: the search's error rates are high by design")
         self._rank()
 
     def _rank(self) -> None:
@@ -56,10 +56,10 @@ class AreasScreen(Browser):
         ranked = sorted(areas, key=_ORDERS[self._order])
         self.show(
             [Part(_line(area), area["name"], partial(_body, area)) for area in ranked],
-            f"{counted(len(areas), 'area')}, ranked {'by ' * (self._order != 'overall')}"
+            f"{counted(len(areas), 'lead')}, ranked {'by ' * (self._order != 'overall')}"
             + self._order,
-            f"{counted(findings, 'finding')}, {self._found['scattered']:,} in no area",
-            f"No area yet: this run has {counted(findings, 'finding')}, and no cluster among them.",
+            f"{counted(findings, 'finding')}, {self._found['scattered']:,} in no lead",
+            f"No lead yet: this run has {counted(findings, 'finding')}, and no cluster among them.",
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
