@@ -30,6 +30,11 @@ def safe_line(text: str, style: str = "") -> Content:
     return Content.styled(one_line(text[:1000]), style)
 
 
+def sentences(phrases: Sequence[str]) -> str:
+    """One a line, each with a capital."""
+    return "\n".join(each[:1].upper() + each[1:] for each in phrases)
+
+
 def spread(left: Content, right: Content, width: int) -> Content:
     """One line with `right` at its end. `left` gives way."""
     if not right:

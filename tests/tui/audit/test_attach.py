@@ -9,8 +9,6 @@ import signal
 import subprocess
 import sys
 
-import pytest
-
 from sea_tui.cli.main import main
 from sea_tui.store.run import Run
 from tests.support.audits import new_audit, wait_for
@@ -70,13 +68,22 @@ def test_a_screen_ends_with_its_terminal_though_no_hang_up_reaches_it(tmp_path):
                 wait_for(run, lambda _: not run.engine_alive())
 
 
-@pytest.mark.parametrize("accident", [shutil.rmtree, lambda old: old.rename(old.with_name("new"))])
-async def test_a_screen_whose_folder_has_gone_says_so(opera, accident):
+async def test_a_screen_whose_folder_has_gone_says_so(opera):
     script = opera()
     async with viewing(Run(script.folder)) as pilot:
-        accident(script.folder)
+        shutil.rmtree(script.folder)
         pages = [await settled(pilot), *[await after(pilot, key) for key in ("p", "space", "W")]]
     for page in pages:
-        assert "deleted, moved or renamed" in page
+        assert "folder was deleted" in page
         assert "Errno" not in page and "nterrupted" not in page
     assert not script.folder.exists()
+
+
+async def test_a_screen_follows_a_renamed_folder_and_says_so(opera):
+    script = opera()
+    async with viewing(Run(script.folder)) as pilot:
+        renamed = script.folder.rename(script.folder.with_name("renamed"))
+        page = await after(pilot, "p")
+    assert "folder was renamed" in page and "running" in page
+    with Run(renamed) as run:
+        assert run.state.marks == {"grimani": "pruned"}

@@ -133,11 +133,13 @@ async def test_an_interrupted_run_resumes_and_a_finished_one_takes_a_new_budget(
         with new_audit(tmp_path / "run", base, server, budget=budget) as run:
             async with viewing(Run(run.folder)) as pilot:
                 assert "Interrupted" in await settled(pilot)
-                await after(pilot, "space")
+                assert server.url in await after(pilot, "space")
+                await after(pilot, "enter")
                 wait_for(run, lambda state: state.ended and not run.engine_alive())
                 assert "Finished: the budget is reached" in await settled(pilot)
                 assert "spent already" in await after(pilot, "b", *"5calls", "enter")
                 await after(pilot, "home", "1", "enter")
+                await after(pilot, "enter")
                 wait_for(run, lambda state: state.ended and not run.engine_alive())
                 assert run.state.caps == Caps(usd=50, calls=15)
         assert len(server.sent("ask")) == 15

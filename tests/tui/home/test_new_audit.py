@@ -81,6 +81,8 @@ async def test_starting_with_a_mistake_names_it_and_goes_to_its_field():
     ]
     async with viewing(None) as pilot:
         await pilot.press("n")
+        await fill(pilot, testee__model="openai:")  # which brings its fields
+        await fill(pilot, testee__model="")
         fields = {each.name: each for each in pilot.app.screen.query("Entry, Radio")}
         usual = {name.replace(".", "__"): field.value for name, field in fields.items()}
         for values, field, cause in mistakes:

@@ -130,7 +130,7 @@ replies never count as errors. The pass rate is the share of questions that the 
         keys = key_for(self, "audit.pause"), key_for(self, "audit.budget")
         halt = condition.halt(self._watched, *keys)
         lines = wrap(halt, width) if halt else []
-        warnings = [*self._digest.warnings, *condition.money_notes(self._watched)]
+        warnings = [*self._digest.warnings, *condition.cautions(self._watched)]
         more = Content.styled(f"{key_for(self, 'audit.figures')} for all", MUTED)
         lead = Content.styled("! ", f"bold {WARNING}")
         for count, warning in enumerate(warnings if rows >= _ROOMY else warnings[:_BRIEF_WARNINGS]):

@@ -57,7 +57,7 @@ class FiguresScreen(LiveScreen):
 
     def _page(self, width: int) -> Page:
         state, halt = self.state, condition.halt(self.watched)
-        warnings = [*self._digest.warnings, *condition.money_notes(self.watched)]
+        warnings = [*self._digest.warnings, *condition.cautions(self.watched)]
         rejections = figures.rejections(state).most_common()
         decided = [
             signed(each, deed(state, each.event)).append_text(

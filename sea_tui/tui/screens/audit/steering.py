@@ -13,6 +13,7 @@ from sea_tui.audit.settings import Caps
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.tui.screens.run.recorder import Recorder
 from sea_tui.tui.shell.messages import tell
+from sea_tui.tui.widgets.lines import sentences
 from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
 from sea_tui.wording import counted
 
@@ -118,30 +119,32 @@ class Steering:
     def _order(self, action: Literal["pause", "resume", "stop"]) -> bool:
         return bool(self._decide(lambda _, who: Decided(action, who)))
 
-    def _start_engine(self, caps: Caps | None) -> None:
+    def _start_engine(self, caps: Caps | None, *, agreed: bool = False) -> None:
         if not self._starting:
             self._starting = True
-            self._screen.run_worker(self._resume(caps))
+            self._screen.run_worker(self._resume(caps, agreed))
 
-    async def _resume(self, caps: Caps | None) -> None:
+    async def _resume(self, caps: Caps | None, agreed: bool) -> None:
         from sea_tui.api import jobs
 
         self._say("Starting the engine…")
         try:
             job = await asyncio.to_thread(jobs.resume, self._watched.run.folder, budget=caps)
-            if await self._agreed(job.notices()):
+            if agreed or not (notices := await asyncio.to_thread(job.notices)):
                 await asyncio.to_thread(job.detach)
+            else:  # the run may be someone else's, so one key must not start what it names
+                choices = [Choice("yes", "Resume it", "r"), Choice("", "Leave it as it is", "l")]
+                ask = Choose("Resume the audit?", sentences(notices), choices, whole=True)
+                put(
+                    self._screen,
+                    ask,
+                    lambda yes: self._start_engine(caps, agreed=True) if yes else None,
+                )
         except (SeaError, OSError) as error:
             tell(self._screen, f"The audit was not resumed: {error}", "error")
         self._starting = False
         self._watched.poll()
         self._say("Resumed the audit" if self._watched.alive else "")
-
-    async def _agreed(self, notices: list[str]) -> bool:
-        """The run may be someone else's, so one key must not start what its config names."""
-        choices = [Choice("resume", "Resume it", "r"), Choice("", "Leave it as it is", "l")]
-        ask = Choose("Resume the audit?", "\n".join(notices), choices, whole=True)
-        return not notices or bool(await self._screen.app.push_screen_wait(ask))
 
     def stop(self) -> None:
         if not self._watched.alive:

@@ -12,6 +12,7 @@ from sea_tui.errors import BadInput, SeaError
 from sea_tui.models import registry
 from sea_tui.models.provider import BadSetting, MissingVariable
 from sea_tui.tui.widgets.dialog import Note
+from sea_tui.tui.widgets.lines import sentences
 
 
 @contextmanager
@@ -62,11 +63,11 @@ class AboutToRun(Note):
             return await asyncio.to_thread(job.detach)
 
     def _show(self, lines: list[str]) -> None:
-        self.say("\n".join(lines))
+        self.say(sentences(lines))
         self.display, self._shown = bool(lines), True
 
 
 def _lines(job: Job) -> list[str]:
     terms = {role: registry.terms_of(model) for role, model in models_of(job.settings).items()}
     prices = [f"{role}: {t.price or 'price unknown'}" for role, t in terms.items() if not t.private]
-    return [line[:1].upper() + line[1:] for line in [*job.notices(), *prices]]
+    return [*job.notices(), *prices]

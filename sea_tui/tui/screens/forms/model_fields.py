@@ -78,14 +78,21 @@ class ModelFields(Vertical):
             for key, (hint, placeholder) in _KEYS.items()
         }
         self._asked_for: tuple[str, ...] = ()
+        self._parts: list[tuple[str, Widget]] = []  # and the key that makes each show
 
     def compose(self) -> ComposeResult:
         yield Row(self._role.title(), self._model)
+
+    def _add_rows(self) -> None:
+        """Only once a provider asks for them, since they double the time that a form takes."""
         for (first, name), *others in map(dict.items, _ROWS):
-            row: list[Widget] = [self._entries[first].set_class(first in _PRICES, "price")]
+            after: list[tuple[str, Widget]] = []
             for key, label in others:
-                row += Label(label, classes=key), self._entries[key].add_class("price", key)
-            yield Row(f"  {name}", *row, classes=first)
+                after += (key, Label(label)), (key, self._entries[key].add_class("price"))
+            entry = self._entries[first].set_class(first in _PRICES, "price")
+            row = Row(f"  {name}", entry, *(part for _, part in after))
+            self._parts += (first, row), *after
+            self.mount(row)
 
     def on_mount(self) -> None:
         self.show(self._given)
@@ -111,8 +118,10 @@ class ModelFields(Vertical):
     def _fit(self) -> None:
         provider = self._providers.get(_prefix(self._model.value.strip() or self._default))
         self._asked_for = provider.fields if provider else ()
-        for key in _KEYS:
-            self.query(f".{key}").set(display=key in self._asked_for)
+        if self._asked_for and not self._parts:
+            self._add_rows()
+        for key, part in self._parts:
+            part.display = key in self._asked_for
         self._model.hint = _ROLES[self._role].format(" ".join(f"{p}:" for p in self._providers))
         if provider and self._model.value:
             self._model.hint = f"{provider.usage} is {provider.about}."

@@ -50,7 +50,7 @@ class NewAuditScreen(Screen[Path | None]):
     }
     NewAuditScreen .open { display: none; }
     NewAuditScreen.-open .open { display: block; }
-    NewAuditScreen #hint { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    NewAuditScreen #hint { dock: bottom; height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
     NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
     NewAuditScreen > Buttons { width: 100%; max-width: 120; }

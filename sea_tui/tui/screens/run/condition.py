@@ -62,9 +62,12 @@ def halt(watch: Watch, resume_key: str = "", budget_key: str = "") -> Content | 
     )
 
 
-def money_notes(watch: Watch) -> list[str]:
+def cautions(watch: Watch) -> list[str]:
+    """What is amiss with its money or its folder."""
     state = watch.state
     ledger, notes = state.ledger, []
+    if watch.run.folder != watch.first_folder:
+        notes.append(f"the run's folder was renamed, and is now {watch.run.folder}")
     orphans = [] if watch.alive else list(ledger.open.values())
     if lost := ledger.lost_calls + len(orphans):
         usd = ledger.lost_usd + sum(call.usd for call in orphans)

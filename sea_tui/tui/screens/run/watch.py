@@ -2,13 +2,13 @@
 
 import asyncio
 import importlib
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sea_tui.audit.events import Event
 from sea_tui.audit.fold import Changes
 from sea_tui.audit.state import Condition
 from sea_tui.errors import SeaError
+from sea_tui.store.anchor import Gone
 from sea_tui.store.run import Run, whoami
 
 if TYPE_CHECKING:
@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 
 _READ_ONLY = "This screen is read-only; attach without --read-only to change the run"
 
-_GONE = (
-    "The run's folder was deleted, moved or renamed, so this screen no longer follows it. "
-    "If it was moved, attach to it in its new place. It was {}"
-)
 _SLICE = 200  # passages
 
 
@@ -34,7 +30,7 @@ class Watch:
         self.closed = False
         self._dag_loaded = False
         self._unshown = Changes()
-        self._log = _identity(run.log.path)
+        self.first_folder = run.folder  # the run is followed if that is renamed
         self.poll()
 
     @property
@@ -67,18 +63,22 @@ class Watch:
         """Whether anything has changed."""
         if self.trouble or self.closed:
             return False
-        if _identity(self.run.log.path) != self._log:
-            self.alive, self.trouble = False, _GONE.format(self.run.folder)
-            return True
-        before = self.alive, self.state.seq
+        before = self.alive, self.state.seq, self.run.folder
         try:
             self.alive = self.run.engine_alive()
             self._note(self.run.sync())
+        except Gone:
+            self.alive = False
+            self.trouble = (
+                "The run's folder was deleted or moved to another disk, which stops its engine. "
+                f"If it was moved, resume it in its new place. It was {self.run.folder}"
+            )
+            return True
         except (SeaError, OSError) as error:
             # The fold may have stopped halfway through an event, so it must not go on.
             self.trouble = f"{error}. This screen no longer follows the run; attach again."
             return True
-        return before != (self.alive, self.state.seq)
+        return before != (self.alive, self.state.seq, self.run.folder)
 
     def record(self, *events: Event) -> None:
         if self.refusal:
@@ -100,12 +100,3 @@ class Watch:
         self._unshown.events += changes.events
         self._unshown.questions |= changes.questions
         self._unshown.passages |= changes.passages
-
-
-def _identity(file: Path) -> tuple[int, int] | None:
-    """An open log stays readable wherever it goes, so only its path tells that it has gone."""
-    try:
-        found = file.stat()
-    except OSError:
-        return None
-    return found.st_dev, found.st_ino
