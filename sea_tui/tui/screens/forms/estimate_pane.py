@@ -27,7 +27,7 @@ class EstimatePane(Canvas):
             self._found = await asyncio.to_thread(estimate, settings) if settings else None
         except SeaError:
             self._found = None
-        paid = self._found and self._found.usd
+        paid = self._found and any(at.price and at.price.output for at in self._found.parties)
         self.label(subtitle="reasoning and long replies cost more" if paid else "")
         self.redraw()
 

@@ -16,14 +16,13 @@ from textual.widgets import Input, Label
 from sea_tui.api.settings import overlay
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings
 from sea_tui.errors import BadInput
-from sea_tui.models import registry
-from sea_tui.models.endpoint import address
+from sea_tui.models import address, registry
 from sea_tui.plain import one_line
 from sea_tui.store.config import Table
 from sea_tui.tui.widgets.fields import Entry, Mistake, Row
 
 _EXAMPLES = (
-    "openai:gpt-4o-mini", "hf:google/flan-t5-small", "hf:google/flan-t5-base", CLOZE,
+    "openai:gpt-6-luna", "hf:google/flan-t5-small", "hf:google/flan-t5-base", CLOZE,
 )  # fmt: skip
 _ROLES = {
     "testee": "The model to audit: {}",
