@@ -39,6 +39,8 @@ class Flags(ModelFlags, total=False):
     ask: Ask | None
     strategy: str | None
     review: ReviewMode | None
+    only: str | Sequence[str] | None
+    except_: str | Sequence[str] | None  # `except` is one of Python's own words
 
 
 # The config key that each flag sets, and its table.
@@ -51,6 +53,8 @@ KEYS = {
     "ask": ("questions", "ask"),
     "strategy": ("search", "strategy"),
     "review": ("review", "mode"),
+    "only": ("search", "only"),
+    "except_": ("search", "except"),
 }
 
 
@@ -69,6 +73,7 @@ def caps_of(budget: Budget | None) -> Caps | None:
 def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
     """The config's keys with the flags over them."""
     known = allowed.__annotations__
+    flags = {"except_" if name == "except" else name: value for name, value in flags.items()}
     for name in flags.keys() - known.keys():
         close = difflib.get_close_matches(name, known, n=1)
         hint = f"did you mean {close[0]!r}?" if close else f"there are {', '.join(known)}"

@@ -107,7 +107,7 @@ def _weigh(
 ) -> _Asked | None:
     """Count the question's scrutiny. It is returned if it stands."""
     question, verdicts = result.question, result.verdicts()
-    if not verdicts or not result.draft.answerable:
+    if not verdicts or not result.draft.answerable or question.outdated:
         return None
     missed = verdicts.count("wrong") >= MAJORITY
     suspect = missed or (state.rules.asking == "once" and verdicts[0] == "wrong")

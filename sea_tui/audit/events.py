@@ -132,6 +132,35 @@ class EngineEnded(_Event, frozen=True):
     bad_input: bool = False  # it failed because a setting is wrong
 
 
+class Scoped(_Event, frozen=True):
+    """What the audit may ask about. Another follows whenever the base has been indexed again."""
+
+    stamp: str  # of the base
+    documents: int
+    passages: int
+    listing: bytes = b""  # as `audit.listing` packs it
+
+
+class EvidenceChecked(_Event, frozen=True):
+    """All the questions that the documents no longer bear out. They count nowhere."""
+
+    gone: tuple[str, ...]
+
+
+class Baseline(Record, frozen=True):
+    """An earlier result on a retest's questions: whether each of their first askings was right."""
+
+    name: str
+    rights: dict[str, tuple[bool, ...]]  # by question
+    left_out: tuple[str, ...] = ()  # the pages of misses that choosing the questions kept out
+    sifted: bool = False  # it may have lost its misses, and nothing says how many
+
+
+class RetestPlanned(_Event, frozen=True):
+    known: tuple[str, ...] = ()  # the questions that their source had answered right
+    baseline: Baseline | None = None
+
+
 class Activity(_Event, frozen=True):
     """What the engine is waiting for, until a time if it knows one. Empty text clears it."""
 
@@ -261,6 +290,9 @@ Event = (
     | EngineStarted
     | EngineReady
     | EngineEnded
+    | Scoped
+    | EvidenceChecked
+    | RetestPlanned
     | Activity
     | Faulted
     | BatchPlanned

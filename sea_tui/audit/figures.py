@@ -49,7 +49,8 @@ def finding_rate(state: RunState) -> Rate | None:
 def pass_rate(state: RunState) -> float | None:
     """The share of written questions that the validity checks and the checker let through."""
     tally = state.tally
-    return 1 - tally.invalid / tally.questions if tally.questions else None
+    current = tally.questions - tally.outdated
+    return 1 - tally.invalid / current if current else None
 
 
 def human_pass_rate(state: RunState, *, spot_checks: bool = False) -> Rate | None:
@@ -63,7 +64,8 @@ def human_pass_rate(state: RunState, *, spot_checks: bool = False) -> Rate | Non
 
 
 def rejections(state: RunState) -> Counter[str]:
-    return Counter(each.reason for each in state.results.values() if each.reason)
+    current = (each for each in state.results.values() if not each.question.outdated)
+    return Counter(each.reason for each in current if each.reason)
 
 
 def findings_curve(state: RunState) -> list[Point]:
@@ -153,6 +155,7 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         ),
         "known": tally.known,
         "rejected": tally.rejected,
+        "set_aside": tally.outdated,
         "pending_review": tally.pending,
         "sources": tally.sources,
         "unscored": tally.unscored,

@@ -124,6 +124,21 @@ class _Folder:
         self.state.ended, self.state.activity, self.state.paused = event, None, None
         self.state.inquiry.confirming = False
 
+    def scoped(self, event: events.Scoped) -> None:
+        if self.state.scope:  # a changed base has another permutation
+            self.state.control_drawn = 0
+        self.state.scope = event
+
+    def evidence_checked(self, event: events.EvidenceChecked) -> None:
+        gone = set(event.gone)
+        for each, result in self.state.results.items():
+            if result.question.outdated != (each in gone):
+                result.question.outdated = each in gone
+                self._questions[each] = None
+
+    def retest_planned(self, event: events.RetestPlanned) -> None:
+        self.state.retest = event
+
     def activity(self, event: events.Activity) -> None:
         self.state.activity = event if event.text else None
 
@@ -246,6 +261,9 @@ _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
     events.EngineStarted: _Folder.engine_started,
     events.EngineReady: _Folder.engine_ready,
     events.EngineEnded: _Folder.engine_ended,
+    events.Scoped: _Folder.scoped,
+    events.EvidenceChecked: _Folder.evidence_checked,
+    events.RetestPlanned: _Folder.retest_planned,
     events.Activity: _Folder.activity,
     events.Faulted: _Folder.faulted,
     events.BatchPlanned: _Folder.batch_planned,

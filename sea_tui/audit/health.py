@@ -106,7 +106,8 @@ def _near_chance(state: RunState) -> str | None:
 
 
 def _falling_pass_rate(state: RunState) -> str | None:
-    recent = list(islice(reversed(state.results.values()), 100))
+    current = (each for each in reversed(state.results.values()) if not each.question.outdated)
+    recent = list(islice(current, 100))
     if len(recent) < _WINDOW:
         return None
     passed = wilson(sum(not each.reason for each in recent), len(recent))

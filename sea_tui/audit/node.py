@@ -58,6 +58,7 @@ class Tally(Struct, array_like=True, gc=False):
     known: int = 0
     rejected: int = 0  # by the checks or by a person
     invalid: int = 0  # by the checks
+    outdated: int = 0  # among the questions, and in no other count
     right: int = 0  # askings of questions that are not rejected
     wrong: int = 0
     unscored: int = 0
@@ -126,6 +127,11 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
     needs = set()
     firsts: list[str] = []
     for result in results:
+        if result.question.outdated:
+            tally.questions += 1
+            tally.outdated += 1
+            tally.tested |= bool(result.trials)
+            continue
         verdicts = result.verdicts()
         if result.draft.answerable and (result.status != "rejected" or verdicts[:1] == ["right"]):
             firsts += verdicts[:1]

@@ -7,6 +7,8 @@ from msgspec import Struct
 from sea_tui.audit.reviews import Consensus
 from sea_tui.audit.values import Draft
 
+OUTDATED = "set aside: its evidence has gone from the documents"
+
 
 class Wording(Struct, omit_defaults=True, gc=False):
     """What the generator and the checker made of one wording of a question."""
@@ -23,6 +25,7 @@ class Question(Struct, omit_defaults=True, gc=False):
     flaw: str = ""
     grounded: bool = True
     sampled: bool = False  # to be checked even if the testee knows it
+    outdated: bool = False  # the documents have changed under it
     wordings: dict[int, Wording] = {}  # by revision
 
     # From people's decisions.
@@ -65,6 +68,8 @@ class Question(Struct, omit_defaults=True, gc=False):
     @property
     def objection(self) -> str:
         """Why the checks rejected it, if they did."""
+        if self.outdated:
+            return OUTDATED
         if self.vouched:
             return ""
         checked = self.checked

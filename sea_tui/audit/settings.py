@@ -70,10 +70,18 @@ class SearchSettings(Section, frozen=True):
     prune_threshold: Share = 0.5  # γ
     control: Share = 0.1  # the random arm's share of each `adaptive` batch
     screen: bool = True  # `adaptive` asks only the `cloze` drafts that it expects to be missed
+    only: tuple[str, ...] | str = ()  # globs for a document's origin, category or title
+    except_: tuple[str, ...] | str = field(default=(), name="except")
 
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:
             raise ValueError(f"strategy must be one of {', '.join(STRATEGIES)}")
+
+    @property
+    def globs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """`only` and `except`, either of which may have been written without a list."""
+        only, without = ((g,) if isinstance(g, str) else g for g in (self.only, self.except_))
+        return only, without
 
     @property
     def method(self) -> Method:

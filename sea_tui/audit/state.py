@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from msgspec import Struct, field
 
 from sea_tui.audit.budget import Ledger
-from sea_tui.audit.events import Activity, Decided, EngineEnded, EngineReady
+from sea_tui.audit.events import Activity, Decided, EngineEnded, EngineReady, RetestPlanned, Scoped
 from sea_tui.audit.leads.record import Inquiry
 from sea_tui.audit.node import Mark, Node, Tally
 from sea_tui.audit.result import Result
@@ -86,6 +86,8 @@ class RunState(Struct, dict=True):
     early: dict[int, Decision] = {}  # those of them on questions that this run does not hold yet
     claims: dict[str, Claim] = {}  # by reviewer's screen, oldest first
 
+    scope: Scoped | None = None  # None in a retest, and in a run of release 0.1.0
+    retest: RetestPlanned = RetestPlanned()
     ready: EngineReady | None = None
     ended: EngineEnded | None = None
     activity: Activity | None = None

@@ -38,6 +38,15 @@ def add_audit(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="a knowledge base, or a folder or file to index (default: Python's documentation)",
     )
+    parser.add_argument(
+        "--only",
+        action="append",
+        metavar="GLOB",
+        help="ask only of documents whose origin, category or title matches; repeatable",
+    )
+    parser.add_argument(
+        "--except", action="append", dest="except_", metavar="GLOB", help="and not of these"
+    )
     add_models(parser)
     add_budget(parser)
     parser.add_argument("--ask", choices=get_args(Ask), help="with options, or in its own words")

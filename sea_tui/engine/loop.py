@@ -13,6 +13,7 @@ from sea_tui.engine.caller import Call, Caller, Unaffordable
 from sea_tui.engine.examiner import Examiner
 from sea_tui.engine.journal import Halted, Journal
 from sea_tui.engine.planning import Planner
+from sea_tui.engine.stocktake import ran_out
 from sea_tui.engine.writer import Writer
 from sea_tui.knowledge.base import KnowledgeBase
 
@@ -20,17 +21,23 @@ Job = asyncio.Task[None]
 
 
 class Loop:
-    """A retest has no `base`: its questions are in the log from the start."""
+    """Passages come from `scope`, a part of `base`. A retest's are in the log from the start."""
 
-    def __init__(self, journal: Journal, caller: Caller, base: KnowledgeBase | None) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        caller: Caller,
+        base: KnowledgeBase | None,
+        scope: KnowledgeBase | None,
+    ) -> None:
         self._journal = journal
         self._state = journal.state
         self._caller = caller
         self._examiner = Examiner(self._state, caller)
         self._planner: Planner | None = None
         self._writer: Writer | None = None
-        if base is not None:
-            self._planner = Planner(self._state, base, self._consult)
+        if base is not None and scope is not None:
+            self._planner = Planner(self._state, scope, self._consult)
             self._writer = Writer(journal, caller, base, self._planner)
         self._concurrency = caller.models["testee"].concurrency
         self._examining: dict[str, Job] = {}
@@ -38,7 +45,7 @@ class Loop:
         self._planning: dict[str, Job] = {}
         self._unaffordable: dict[str, str] = {}  # kinds of call, and why
         self._caps = self._state.caps
-        self._base_ran_out = base is None
+        self._base_ran_out = scope is None
         self._error: BaseException | None = None
 
     async def run(self) -> None:
@@ -180,5 +187,4 @@ class Loop:
         elif state.settings.retest:
             self._journal.halt("finished", "every question has been asked")
         else:
-            barren = "" if state.tally.tested else ", and none gave a usable question"
-            self._journal.halt("finished", f"the knowledge base has run out of passages{barren}")
+            self._journal.halt("finished", ran_out(state))

@@ -1,6 +1,7 @@
 """How many unanswerable questions a passage gets, and the search of the base for their answers."""
 
 import random
+import re
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Draft
 from sea_tui.knowledge.base import KnowledgeBase
 
+_NOWHERE = re.compile("“(.+)” occurs nowhere")
 _NEAREST = 5  # passages that the checker and the judge are shown
 
 
@@ -28,3 +30,11 @@ def searched(base: KnowledgeBase, draft: Draft, title: str) -> Draft | None:
         return None if base.mentions(term) else replace(draft, evidence=evidence, ask="open")
     nearest = base.search(f"{title}. {draft.stem}", _NEAREST)
     return replace(draft, evidence="\n\n".join(f"{each.title}: {each.text}" for each, _ in nearest))
+
+
+def may_now_be_answered(base: KnowledgeBase, draft: Draft, title: str) -> bool:
+    """Whether the base has gained its term, or a nearer passage than it was checked against."""
+    if term := _NOWHERE.match(draft.evidence):
+        return base.mentions(term[1])
+    nearest = base.search(f"{title}. {draft.stem}", 1)
+    return any(each.text not in draft.evidence for each, _ in nearest)

@@ -43,7 +43,7 @@ class Writer:
         self._kind = KINDS[self._settings.questions.ask]
         self._seen = Seen()
         for result in journal.state.results.values():
-            if not result.question.flaw:
+            if not result.question.flaw and not result.question.outdated:
                 self._seen.add(result.question.original, journal.state.passage_of(result).title)
 
     @property

@@ -1,5 +1,7 @@
 """An open knowledge base. It keeps the files it opened, whatever later updates do."""
 
+import copy
+import hashlib
 import mmap
 import threading
 from collections import OrderedDict, deque
@@ -10,7 +12,9 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
+from sea_tui.audit.listing import Page
 from sea_tui.audit.values import Passage
 from sea_tui.knowledge.embedding import Embedder, Vectors, load_embedder, open_embedder
 from sea_tui.knowledge.embedding.spec import MULTILINGUAL
@@ -24,7 +28,8 @@ from sea_tui.knowledge.storage.manifest import (
     table_dir,
 )
 from sea_tui.knowledge.storage.parts import STORED, embedded_text, hash64
-from sea_tui.knowledge.storage.vector_index import INDEX_FILE, open_index
+from sea_tui.knowledge.storage.subindex import SubIndex
+from sea_tui.knowledge.storage.vector_index import INDEX_FILE, VectorIndex, open_index
 
 Scored = list[tuple[Passage, float]]
 
@@ -43,7 +48,7 @@ class KnowledgeBase:
         self.folder, self.manifest = folder, manifest
         catalog = catalog_dir(folder, manifest.generation)
         self._catalog = Catalog.load(catalog)
-        self._index = open_index(catalog / INDEX_FILE)
+        self._index: VectorIndex | SubIndex = open_index(catalog / INDEX_FILE)
         self._embedder = load_embedder(manifest.embedder, table_dir(folder, manifest.embedder))
         with (folder / manifest.pack).open("rb") as pack:
             self._pack = mmap.mmap(pack.fileno(), 0, access=mmap.ACCESS_READ)
@@ -78,7 +83,36 @@ class KnowledgeBase:
         return len(self._catalog.offsets)
 
     def __iter__(self) -> Iterator[Passage]:
-        return map(self._passage, range(len(self)))
+        return self.passages(range(len(self)))
+
+    def passages(self, rows: Iterable[int]) -> Iterator[Passage]:
+        return map(self._passage, rows)
+
+    def openings(self) -> Iterator[tuple[Passage, range]]:
+        """Each document's first passage, and the rows of all of them."""
+        for rows in map(self._rows, range(len(self._catalog.starts) - 1)):
+            yield self._passage(rows.start), rows
+
+    def pages(self) -> list[Page]:
+        return [Page.of(first, len(rows)) for first, rows in self.openings()]
+
+    @property
+    def stamp(self) -> str:
+        """It changes whenever indexing changes what the base holds."""
+        digest = hashlib.sha256(self._catalog.ids.data)
+        digest.update(self._catalog.offsets.data)
+        return digest.hexdigest()[:16]
+
+    def within(self, documents: Array) -> "KnowledgeBase":
+        """A view of some documents, numbered as in `openings`. It shares this base's files."""
+        view = copy.copy(self)
+        view._catalog = self._catalog.within(documents)
+        view._cache, view._cached = OrderedDict(), 0
+        view._index = SubIndex(
+            self._index, documents, lambda: view.vectors([first for first, _ in view.openings()])
+        )
+        view.manifest = replace(self.manifest, documents=len(documents), passages=len(view))
+        return view
 
     def get(self, passage_id: str) -> Passage | None:
         row = self._row(passage_id)

@@ -26,3 +26,8 @@ def correlation(found: Record | None) -> str:
         return "-"
     low, high = found["interval"]
     return f"{found['value']:+.2f} ({low:+.2f} to {high:+.2f})"
+
+
+def page_name(row: Record) -> str:
+    """A row of `sea pages` goes by its origin, unless that is only a place in a table."""
+    return name_of(row["origin"], row["title"]) or row["origin"] or "(untitled)"

@@ -104,7 +104,7 @@ def to_settings(table: Table) -> Settings:
     for name, section in _TABLES.items():
         keys = table.get(name) if name else table
         for key in keys if isinstance(keys, dict) else ():
-            if key not in section.__struct_fields__:
+            if key not in section.__struct_encode_fields__:
                 raise BadInput(_unknown_key(name, key, section))
     try:
         return msgspec.convert(table, Settings)
@@ -139,10 +139,10 @@ def _unknown_key(table: str, key: str, section: type[schema.Section]) -> str:
     where = f"unknown key {key!r}" + (f" in [{table}]" if table else "")
     if key.lower() in ("api_key", "apikey", "key", "token"):
         return f"{where}; keys are never stored: name the variable that holds it in api_key_env"
-    close = difflib.get_close_matches(key.lower(), section.__struct_fields__, n=1)
+    close = difflib.get_close_matches(key.lower(), section.__struct_encode_fields__, n=1)
     if close:
         return f"{where}; did you mean {close[0]!r}?"
-    return f"{where}; the keys are {', '.join(section.__struct_fields__)}"
+    return f"{where}; the keys are {', '.join(section.__struct_encode_fields__)}"
 
 
 _CHOICES = {

@@ -32,6 +32,22 @@ class Catalog:
     category_rows: Array  # all rows, grouped by category
     category_starts: Array
 
+    def within(self, documents: Array) -> "Catalog":
+        """Of these documents alone, which are in order."""
+        sizes = np.diff(self.starts)
+        kept = np.repeat(np.isin(np.arange(len(sizes)), documents), sizes)
+        new_rows = (np.cumsum(kept) - 1).astype(COUNT)
+        by_id, by_category = kept[self.id_rows], kept[self.category_rows]
+        return Catalog(
+            offsets=self.offsets[kept],
+            lengths=self.lengths[kept],
+            starts=_starts(sizes[documents]),
+            ids=self.ids[by_id],
+            id_rows=new_rows[self.id_rows[by_id]],
+            category_rows=new_rows[self.category_rows[by_category]],
+            category_starts=np.unique(_starts(by_category)[self.category_starts]),
+        )
+
     def save(self, folder: Path) -> None:
         for field in fields(self):
             np.save(folder / f"{field.name}.npy", getattr(self, field.name))
