@@ -22,3 +22,8 @@ def one_line(text: str) -> str:
 def is_utf8(text: str) -> bool:
     """False for an argument or a file's name that holds bytes which Python could not decode."""
     return text.isascii() or not re.search("[\ud800-\udfff]", text)
+
+
+def for_xml(text: str) -> str:
+    """`plain(text)` without the two other characters that XML forbids."""
+    return plain(text).replace("\ufffe", "").replace("\uffff", "")

@@ -73,7 +73,12 @@ def _first_asking(result: Result) -> list[str]:
     first, answerable = result.askings[0], result.draft.answerable
     verdict = "declined" if answerable and result.declined(first) else result.verdict(first)
     invented = verdict == "wrong" and not answerable
-    return ["asked", verdict, *["invented"] * invented, *["findings"] * (result.status == "finding")]
+    return [
+        "asked",
+        verdict,
+        *["invented"] * invented,
+        *["findings"] * (result.status == "finding"),
+    ]
 
 
 def _trouble(counts: Counter[str]) -> tuple[int, int]:

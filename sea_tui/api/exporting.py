@@ -10,7 +10,7 @@ from sea_tui.audit.events import Arm
 from sea_tui.audit.result import Status
 from sea_tui.errors import BadInput
 from sea_tui.reports import output
-from sea_tui.reports.exports import inspect_ai, lm_eval, promptfoo, tables
+from sea_tui.reports.exports import inspect_ai, junit, lm_eval, promptfoo, tables
 from sea_tui.reports.exports.selection import Selection
 from sea_tui.reports.exports.tasks import Task, samples
 from sea_tui.store.locations import AnyPath
@@ -18,7 +18,8 @@ from sea_tui.store.run import Run
 
 FILES = ("jsonl", "csv", "graphml")
 TASKS = {"inspect": inspect_ai.task, "lm-eval": lm_eval.task, "promptfoo": promptfoo.task}
-FORMATS = (*FILES, *TASKS)
+FOR_CI = {"junit": junit.junit, "summary": junit.summary}
+FORMATS = (*FILES, *TASKS, *FOR_CI)
 
 
 class Filters(TypedDict, total=False):
@@ -62,15 +63,22 @@ def export(
     (kind,) = _among(FORMATS, format or (suffix if suffix in FILES else "jsonl"), "format")
     with Run.open(run, read_only=True) as opened:
         state = opened.state
+    if kind in FOR_CI:
+        if selection != Selection() or not state.settings.retest:
+            raise BadInput(f"{kind} is for a whole retest; choose its questions with `sea retest`")
+        output.write(path, [FOR_CI[kind](opened.name, state)])
+        return f"Wrote {path}" if path else ""
     results = selection.questions(state)
     if kind in TASKS:
         rows = samples(state, results)
         return _write_task(TASKS[kind](rows), path, f"{len(rows):,} questions")
-    records = (question_record(state, result) for result in results)
+    sifted = bool(selection.statuses or selection.approved)
+    records = (question_record(state, result) | {"sifted": sifted} for result in results)
     if kind == "jsonl":
         output.write(path, tables.json_lines(records))
     elif kind == "csv":
-        output.write(path, tables.csv_lines(records, mark=path is not None))
+        options = max((len(result.draft.choices) for result in results), default=0)
+        output.write(path, tables.csv_lines(records, mark=path is not None, options=options))
     else:
         from sea_tui.reports.exports.graphml import graphml
 

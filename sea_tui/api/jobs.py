@@ -3,31 +3,32 @@
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from sea_tui import console
+from sea_tui.analysis import gate
+from sea_tui.api import retesting
+from sea_tui.api.retesting import RetestFlags
 from sea_tui.api.settings import (
     Budget,
     Flags,
     Function,
-    ModelFlags,
     caps_of,
     functions_of,
     table_of,
 )
-from sea_tui.audit import figures
 from sea_tui.audit.events import EngineEnded
-from sea_tui.audit.settings import Caps, RetestMode, Settings, models_of
+from sea_tui.audit.settings import Caps, Settings, models_of
 from sea_tui.audit.state import RunState
 from sea_tui.console import Say, keep_quiet
 from sea_tui.engine import launch, preflight
 from sea_tui.engine.journal import LOST, MOVED, SIGNALLED
-from sea_tui.engine.retest import create_retest, retest_settings
 from sea_tui.errors import BadInput, GateFailed, RunFailed
 from sea_tui.models.registry import Functions, table_for
+from sea_tui.reports import output
 from sea_tui.store import catalogue
 from sea_tui.store.locations import AnyPath, user_path
 from sea_tui.store.run import Run
@@ -47,6 +48,7 @@ class Job:
     _caps: Caps | None = None
     _new: bool = True
     _inherits: bool = False  # its models were named by a run, which someone may have sent
+    _outputs: dict[str, Path | None] = field(default_factory=dict)  # by export format
     _run: Run | None = None
 
     @property
@@ -87,6 +89,7 @@ class Job:
     def conclude(self, ended: EngineEnded) -> Path:
         """The run's folder, unless its ending is one that Python callers get as an exception."""
         self.raise_if_it_never_began(ended)
+        self.write_outputs()
         if interrupted(ended):
             again = "".join(f", {role}=..." for role in self.functions)
             raise KeyboardInterrupt(
@@ -110,6 +113,15 @@ class Job:
         if ended.bad_input and self._new and self._run.state.ready is None:
             self._run.discard()
             raise BadInput(ended.reason)
+
+    def write_outputs(self) -> None:
+        """A retest's files for CI, which are wanted however it ended."""
+        from sea_tui.api.exporting import FOR_CI
+
+        assert self._run is not None
+        name, state = self._run.name, self._run.state
+        for kind, path in self._outputs.items():
+            output.write(path, [FOR_CI[kind](name, state)])
 
     def raise_if_it_failed(self, ended: EngineEnded) -> None:
         assert self._run is not None
@@ -154,23 +166,17 @@ def audit(*, run: AnyPath | None = None, **flags: Unpack[Flags]) -> Job:
     return Job(settings, create, functions)
 
 
-def retest(
-    source: AnyPath,
-    /,
-    *,
-    run: AnyPath | None = None,
-    mode: RetestMode = "closed",
-    fail_above: float | None = None,
-    **flags: Unpack[ModelFlags],
-) -> Job:
-    table = table_of(flags, ModelFlags)
-    if fail_above is not None:
-        table["retest"] = {"fail_above": fail_above}
-    with Run.open(source, read_only=True) as asked:
-        settings = retest_settings(asked, table, mode)
-    functions = functions_of(flags, settings)
-    create = partial(create_retest, asked, table, mode, _folder(run), functions)
-    return Job(settings, create, functions, _inherits=True)
+def retest(source: AnyPath, /, *, run: AnyPath | None = None, **flags: Unpack[RetestFlags]) -> Job:
+    """`source` is a run, or a file of questions."""
+    planned = retesting.plan(source, flags)
+    functions = functions_of(flags, planned.settings)
+    files = {"junit": flags.get("junit"), "summary": flags.get("summary")}
+    outputs = {kind: output.target(out) for kind, out in files.items() if out is not None}
+    for path in filter(None, outputs.values()):
+        output.check_target(path)
+    create = partial(planned.create, _folder(run), functions)
+    inherits = not Path(planned.settings.draws_on[0]).is_file()
+    return Job(planned.settings, create, functions, _inherits=inherits, _outputs=outputs)
 
 
 def resume(run: AnyPath, /, *, budget: Budget | None = None, **passed: Function) -> Job:
@@ -204,15 +210,5 @@ def _folder(run: AnyPath | None) -> Path | None:
 
 
 def _gate(state: RunState, folder: Path) -> None:
-    """A retest with `--fail-above` passes only on a measured rate at or below it."""
-    retest = state.settings.retest
-    if retest is None or retest.fail_above is None:
-        return
-    rate = figures.finding_rate(state)
-    if rate is None or (state.ended and state.ended.ending == "stopped"):
-        raise GateFailed("the retest did not get far enough to pass its gate", folder=folder)
-    if rate.value > retest.fail_above:
-        raise GateFailed(
-            f"{rate.value:.1%} of the findings still fail; the gate is {retest.fail_above:.1%}",
-            folder=folder,
-        )
+    if state.settings.retest and (failures := gate.judge(state).failures):
+        raise GateFailed("the gate failed: " + "\nand ".join(failures), folder=folder)

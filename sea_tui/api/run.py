@@ -66,6 +66,18 @@ class Run:
         """A row for each weak area, best first. Takes the flags of `sea areas`."""
         return [tables.flat(area) for area in analyses.areas(self, **flags)["areas"]]
 
+    def pages(self) -> list[Record]:
+        """A row for each document in scope, asked or not, worst first."""
+        from sea_tui.api.pages import pages
+
+        return list(pages(self)["pages"])
+
+    def folders(self) -> list[Record]:
+        """The pages summed by folder. Those that stand out come first."""
+        from sea_tui.api.pages import pages
+
+        return [tables.flat(folder) for folder in pages(self)["folders"]]
+
     def steps(self) -> list[Record]:
         """A row for each step of the search."""
         with self._opened() as (run, _):

@@ -5,18 +5,13 @@ from typing import TYPE_CHECKING, Unpack, overload
 from sea_tui import console
 from sea_tui.api import jobs
 from sea_tui.api.jobs import Job
+from sea_tui.api.retesting import RetestFlags
 from sea_tui.api.run import Run
-from sea_tui.api.settings import Budget, Flags, Function, ModelFlags, table_of
-from sea_tui.audit.settings import RetestMode
+from sea_tui.api.settings import Budget, Flags, Function, table_of
 from sea_tui.store.locations import AnyPath
 
 if TYPE_CHECKING:
     from sea_tui.models.estimate import Estimate
-
-
-class RetestFlags(ModelFlags, total=False):
-    mode: RetestMode
-    fail_above: float | None
 
 
 @overload
@@ -74,7 +69,10 @@ def run_retest(
     progress: bool = True,
     **flags: Unpack[RetestFlags],
 ) -> "Run | Estimate":
-    """Ask the findings of `source` again, as a new run. Takes the flags of `sea retest`."""
+    """Ask a run's findings again, or a file's questions, as a new run.
+
+    It takes the flags of `sea retest`, and raises `GateFailed` if it has a gate and fails it.
+    """
     job = _retest(source, run, flags)
     return job.estimate() if dry_run else _finish(job, progress)
 

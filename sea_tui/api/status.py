@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from sea_tui.analysis import gate
 from sea_tui.audit import figures, health, team
 from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.audit.mix import Kind, mix
@@ -20,6 +21,7 @@ def fields(run: Run, engine_alive: bool) -> dict[str, Any]:
         "folder": str(run.folder),
         "started": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(state.started_at)),
         **figures.summary(state, engine_alive),
+        "gate": gate.judge(state).fields() if state.settings.retest else None,
         "warnings": list(health.warnings(state).values()),
     }
 
@@ -37,9 +39,10 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         spent += f" and charged {dollars(told['lost_usd'])}"
     rejections = ", ".join(f"{count} {reason}" for reason, count in told["rejections"].items())
     unrephrased = "" if told["rephrased"] else " (cloze: askings differ in option order only)"
+    aside = f"{counted(tally.outdated, 'question')}, whose evidence has gone from the documents"
     labelled = [
         ("run", f"{run.name}: {told['testee']}, {told['strategy']}, generator {told['generator']}"),
-        ("state", told["state"] + (f": {told['reason']}" if told["reason"] else "")),
+        ("state", state_of(told) + (f": {told['reason']}" if told["reason"] else "")),
         ("spent", f"{spent}; budget {describe_caps(state.caps)}"),
         ("tested", f"{tally.tested:,} passages, {tally.questions:,} questions"),
         ("findings", f"{tally.findings:,}{unrephrased}"),
@@ -47,13 +50,29 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         ("unscored", f"{tally.unscored:,} askings"),
         ("declined", f"{tally.declined:,} askings" if tally.declined else ""),
         ("rejected", rejections),
+        ("set aside", aside if tally.outdated else ""),
         ("to review", f"{tally.pending:,}" if tally.pending else ""),
         *_rates(state),
+        *(_gate_rows(state, engine_alive) if state.settings.retest else ()),
         ("kinds", "; ".join(_kind(each) for each in mix(state))),
         *review_rows(state),
         *(("warning", warning) for warning in health.warnings(state).values()),
     ]
     return [(label, one_line(text)) for label, text in labelled if text]
+
+
+def state_of(told: dict[str, Any]) -> str:
+    """From a run's `fields`."""
+    return f"{told['state']} (partial)" if told.get("partial") else str(told["state"])
+
+
+def _gate_rows(state: RunState, engine_alive: bool) -> list[tuple[str, str]]:
+    judged = gate.judge(state)
+    rows = [("outcome", judged.tally)]
+    if judged.passed is not None and not engine_alive:
+        rows.append(("gate", "passed" if judged.passed else "FAILED"))
+        rows += [("", f"· {each}") for each in (*judged.failures, *judged.remarks)]
+    return rows
 
 
 def _told(rate: Rate | None, of: str) -> str:
@@ -65,7 +84,8 @@ def _told(rate: Rate | None, of: str) -> str:
 def _rates(state: RunState) -> list[tuple[str, str]]:
     invented = ("invents", _told(figures.invention_rate(state), "unanswerable questions"))
     if state.settings.retest:
-        return [("still fail", _told(figures.finding_rate(state), "decided findings")), invented]
+        wrong = _told(figures.finding_rate(state), "questions that it got right or wrong")
+        return [("still fail", wrong), invented]
     return [
         ("error rate", _told(figures.control_rate(state), "questions on random passages")),
         ("declines", _told(figures.decline_rate(state), "questions on random passages")),

@@ -152,7 +152,7 @@ class Baseline(Record, frozen=True):
 
     name: str
     rights: dict[str, tuple[bool, ...]]  # by question
-    left_out: tuple[str, ...] = ()  # the pages of misses that choosing the questions kept out
+    left_out: dict[str, tuple[int, int]] = {}  # by page, its other questions: right, and missed
     sifted: bool = False  # it may have lost its misses, and nothing says how many
 
 

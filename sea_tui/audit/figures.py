@@ -46,6 +46,12 @@ def finding_rate(state: RunState) -> Rate | None:
     return clustered((tally.findings, tally.findings + tally.known) for tally in tallies)
 
 
+def not_reached(state: RunState) -> int:
+    """A retest's questions that still lack an answer. If it has ended with any, it is partial."""
+    waiting = state.todo if state.settings.retest else ()
+    return sum(state.results[each].status == "undecided" for each in waiting)
+
+
 def pass_rate(state: RunState) -> float | None:
     """The share of written questions that the validity checks and the checker let through."""
     tally = state.tally
@@ -133,6 +139,7 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
     return {
         "state": state.condition(engine_alive),
         "reason": state.ended.reason if state.ended else state.paused,
+        "partial": not engine_alive and not_reached(state) > 0,
         "testee": settings.testee.model,
         "generator": settings.generator.model,
         "strategy": "retest" if settings.retest else settings.search.strategy,

@@ -125,9 +125,10 @@ class _Folder:
         self.state.inquiry.confirming = False
 
     def scoped(self, event: events.Scoped) -> None:
-        if self.state.scope:  # a changed base has another permutation
-            self.state.control_drawn = 0
-        self.state.scope = event
+        state = self.state
+        if state.scope or (state.ready and state.ready.passages != event.passages):
+            state.control_drawn = 0  # a changed base has another permutation
+        state.scope = event
 
     def evidence_checked(self, event: events.EvidenceChecked) -> None:
         gone = set(event.gone)

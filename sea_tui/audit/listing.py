@@ -56,6 +56,10 @@ def name_of(origin: str, title: str) -> str:
     return title if not origin or RECORD.search(origin) else origin
 
 
+def page_of(passage: Passage) -> str:
+    return name_of(passage.document_origin, passage.title)
+
+
 def folders_of(origin: str) -> list[str]:
     """Those above a document, outermost first, each ending in a slash."""
     start = origin.find("://") + 3 if "://" in origin else 1

@@ -38,7 +38,8 @@ def _lines(result: Record, listed: Sequence[str]) -> Iterator[str]:
         ["", "run", "testee", "mode", "findings", "random-sample error"],
         [
             [
-                *(number, each["name"], each["testee"], each["mode"]),
+                *(number, each["name"], each["testee"]),
+                each["mode"] + " (partial)" * each["partial"],
                 f"{each['findings']:,} of {each['decided']:,}",
                 percent(each["control_error"]),
             ]

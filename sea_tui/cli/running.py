@@ -42,6 +42,7 @@ def carry_out(job: jobs.Job, args: argparse.Namespace) -> int:
             return status
         ended = found
     job.raise_if_it_never_began(ended)
+    job.write_outputs()
     if args.headless:
         with contextlib.suppress(BadInput):  # the run has gone, which its ending explains
             print(Run(job.folder))

@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from sea_tui.api.run import list_runs
+from sea_tui.api.status import state_of
 from sea_tui.audit.budget import dollars
 from sea_tui.console import say
 from sea_tui.plain import one_line
@@ -30,9 +31,8 @@ def run(args: argparse.Namespace) -> None:
 def _row(told: dict[str, Any]) -> tuple[str, ...]:
     if told["state"] == "unreadable":
         return (one_line(told["name"]), told["state"], "", "", "", "", "")
-    words = (one_line(told[key]) for key in ("name", "state", "testee", "strategy"))
     return (
-        *words,
+        *map(one_line, (told["name"], state_of(told), told["testee"], told["strategy"])),
         f"{told['testee_calls']:,}",
         dollars(told["spent_usd"]),
         f"{told['findings']:,}",

@@ -19,10 +19,12 @@ from sea_tui.engine.journal import SIGNALLED, Halted, Journal
 from sea_tui.engine.loop import Loop
 from sea_tui.engine.progress import Progress
 from sea_tui.engine.same_base import require_same_base
+from sea_tui.engine.stocktake import Stocktake
 from sea_tui.engine.threads import run_to_end
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.resolve import ensure_base
+from sea_tui.knowledge.scope import scoped
 from sea_tui.models.registry import Functions, open_model, price_of
 from sea_tui.store.run import Run
 
@@ -76,6 +78,7 @@ class Engine:
         self._errand = errand
         self._caller = Caller(journal, {})
         self._base: KnowledgeBase | None = None
+        self._scope: KnowledgeBase | None = None
         self._signals = 0  # received, and not yet acted on
 
     def serve_and_wait(self) -> EngineEnded:
@@ -123,7 +126,7 @@ class Engine:
             await self._errand.work(self._journal, self._caller)
         else:
             await self._load()
-            await Loop(self._journal, self._caller, self._base).run()
+            await Loop(self._journal, self._caller, self._base, self._scope).run()
 
     def interrupt(self) -> None:
         """The first signal waits for the replies that are paid for; a second gives them up."""
@@ -166,17 +169,24 @@ class Engine:
         journal, settings = self._journal, self._journal.state.settings
         wanted = models_of(settings)
         await self._start_models(wanted)
-        folder = ""
-        if settings.retest is None:
-            self._report("opening the knowledge base")
-            path = await asyncio.to_thread(ensure_base, settings.kb, self._reporter())
-            self._base = await asyncio.to_thread(KnowledgeBase.open, path)
-            await asyncio.to_thread(require_same_base, journal.state, self._base)
-            folder = str(path)
+        folder = await self._open_base() if settings.retest is None or settings.kb else ""
         unpriced = tuple(
             role for role, model in wanted.items() if price_of(model, load=True) is None
         )
-        journal.record(EngineReady(folder, len(self._base or ()), unpriced))
+        journal.record(EngineReady(folder, len(self._scope or ()), unpriced))
+
+    async def _open_base(self) -> str:
+        """A retest draws nothing from it, and only checks its questions' evidence."""
+        state = self._journal.state
+        self._report("opening the knowledge base")
+        path = await asyncio.to_thread(ensure_base, state.settings.kb, self._reporter())
+        self._base = base = await asyncio.to_thread(KnowledgeBase.open, path)
+        if state.settings.retest is None:
+            await asyncio.to_thread(require_same_base, state, base)
+            self._scope = await asyncio.to_thread(scoped, base, *state.settings.search.globs)
+        if found := await asyncio.to_thread(Stocktake(state).events, base, self._scope):
+            self._journal.record(*found)
+        return str(path)
 
     def _report(self, text: str) -> None:
         if self._journal.ending:

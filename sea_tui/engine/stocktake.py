@@ -22,7 +22,6 @@ class Stocktake:
     """It copies what it needs of the state, so `events` can run on another thread."""
 
     def __init__(self, state: RunState) -> None:
-        self._retest = state.settings.retest is not None
         self._stamp = state.scope.stamp if state.scope else None
         questions = [result.question for result in state.results.values()]
         self._outdated = {each.id for each in questions if each.outdated}
@@ -33,15 +32,17 @@ class Stocktake:
         ]
         self._waiting = [each for each in state.unwritten if not state.nodes[each].pick.drafts]
 
-    def events(self, base: KnowledgeBase, scope: KnowledgeBase) -> list[Event]:
+    def events(self, base: KnowledgeBase, scope: KnowledgeBase | None) -> list[Event]:
+        """A retest has no `scope`."""
         stamp = base.stamp
         if stamp == self._stamp:
             return []
-        events: list[Event] = [] if self._retest else [_scoped(scope, stamp)]
         gone = _gone(base, self._held)
-        if set(gone) != self._outdated:
-            events.append(EvidenceChecked(gone))
-        return events + [PassageSkipped(each) for each in self._waiting if scope.get(each) is None]
+        events: list[Event] = [] if set(gone) == self._outdated else [EvidenceChecked(gone)]
+        if scope is not None:
+            events.append(_scoped(scope, stamp))
+            events += [PassageSkipped(each) for each in self._waiting if scope.get(each) is None]
+        return events
 
 
 def _scoped(scope: KnowledgeBase, stamp: str) -> Scoped:

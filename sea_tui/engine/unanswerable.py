@@ -36,5 +36,6 @@ def may_now_be_answered(base: KnowledgeBase, draft: Draft, title: str) -> bool:
     """Whether the base has gained its term, or a nearer passage than it was checked against."""
     if term := _NOWHERE.match(draft.evidence):
         return base.mentions(term[1])
-    nearest = base.search(f"{title}. {draft.stem}", 1)
+    # A person's own note on why it is unanswerable lists no passages.
+    nearest = base.search(f"{title}. {draft.stem}", 1) if "\n\n" in draft.evidence else []
     return any(each.text not in draft.evidence for each, _ in nearest)

@@ -83,36 +83,7 @@ class KnowledgeBase:
         return len(self._catalog.offsets)
 
     def __iter__(self) -> Iterator[Passage]:
-        return self.passages(range(len(self)))
-
-    def passages(self, rows: Iterable[int]) -> Iterator[Passage]:
-        return map(self._passage, rows)
-
-    def openings(self) -> Iterator[tuple[Passage, range]]:
-        """Each document's first passage, and the rows of all of them."""
-        for rows in map(self._rows, range(len(self._catalog.starts) - 1)):
-            yield self._passage(rows.start), rows
-
-    def pages(self) -> list[Page]:
-        return [Page.of(first, len(rows)) for first, rows in self.openings()]
-
-    @property
-    def stamp(self) -> str:
-        """It changes whenever indexing changes what the base holds."""
-        digest = hashlib.sha256(self._catalog.ids.data)
-        digest.update(self._catalog.offsets.data)
-        return digest.hexdigest()[:16]
-
-    def within(self, documents: Array) -> "KnowledgeBase":
-        """A view of some documents, numbered as in `openings`. It shares this base's files."""
-        view = copy.copy(self)
-        view._catalog = self._catalog.within(documents)
-        view._cache, view._cached = OrderedDict(), 0
-        view._index = SubIndex(
-            self._index, documents, lambda: view.vectors([first for first, _ in view.openings()])
-        )
-        view.manifest = replace(self.manifest, documents=len(documents), passages=len(view))
-        return view
+        return map(self._passage, range(len(self)))
 
     def get(self, passage_id: str) -> Passage | None:
         row = self._row(passage_id)
@@ -193,6 +164,35 @@ class KnowledgeBase:
 
     def similar(self, passage: Passage, k: int) -> list[Passage]:
         return [found for found, _ in self.neighbours([passage], k)[0]]
+
+    def passages(self, rows: Iterable[int]) -> Iterator[Passage]:
+        return map(self._passage, rows)
+
+    def openings(self) -> Iterator[tuple[Passage, range]]:
+        """Each document's first passage, and the rows of all of them."""
+        for rows in map(self._rows, range(len(self._catalog.starts) - 1)):
+            yield self._passage(rows.start), rows
+
+    def pages(self) -> list[Page]:
+        return [Page.of(first, len(rows)) for first, rows in self.openings()]
+
+    @property
+    def stamp(self) -> str:
+        """It changes whenever indexing changes what the base holds."""
+        digest = hashlib.sha256(self._catalog.ids.data)
+        digest.update(self._catalog.offsets.data)
+        return digest.hexdigest()[:16]
+
+    def within(self, documents: Array) -> "KnowledgeBase":
+        """A view of some documents, numbered as in `openings`. It shares this base's files."""
+        view = copy.copy(self)
+        view._catalog = self._catalog.within(documents)
+        view._cache, view._cached = OrderedDict(), 0
+        view._index = SubIndex(
+            self._index, documents, lambda: view.vectors([first for first, _ in view.openings()])
+        )
+        view.manifest = replace(self.manifest, documents=len(documents), passages=len(view))
+        return view
 
     def _retrieve(
         self, queries: Vectors, selves: Sequence[str], k: int, exclude: Container[str]

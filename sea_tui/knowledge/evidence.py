@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from sea_tui.audit.listing import name_of
+from sea_tui.audit.listing import page_of
 from sea_tui.audit.values import Passage
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.indexing.paragraphs import UNSPACED
@@ -28,7 +28,7 @@ def gone(base: KnowledgeBase, quotes: Iterable[Quote]) -> set[Quote]:
     changed, strayed = set(), {}
     for quote in doubtful:
         passage, evidence = quote
-        home = homes[_name(passage)]
+        home = homes[page_of(passage)]
         whole = _normal(home)
         if missing := {each for each in _sentences(evidence) if each not in whole}:
             if any(_rewritten(each, passage.text, home) for each in missing):
@@ -39,16 +39,12 @@ def gone(base: KnowledgeBase, quotes: Iterable[Quote]) -> set[Quote]:
     return changed | {quote for quote, missing in strayed.items() if missing & lost}
 
 
-def _name(passage: Passage) -> str:
-    return name_of(passage.document_origin, passage.title)
-
-
 def _homes(base: KnowledgeBase, passages: set[Passage]) -> defaultdict[str, str]:
     """The present text of the documents that the passages came from."""
-    wanted = set(map(_name, passages)) - {""}
+    wanted = set(map(page_of, passages)) - {""}
     homes: defaultdict[str, str] = defaultdict(str)
     for first, rows in base.openings():
-        for name in wanted.intersection((_name(first), first.title)):
+        for name in wanted.intersection((page_of(first), first.title)):
             homes[name] += "".join(f"{each.text}\n\n" for each in base.passages(rows))
     return homes
 

@@ -1,6 +1,7 @@
 """Figures in words, alike in the terminal and the report."""
 
 from sea_tui.analysis.records import Record
+from sea_tui.audit.listing import name_of
 
 STYLES = {
     "before": "passage, then question",

@@ -4,7 +4,8 @@ import pytest
 
 from sea_tui.audit import decisions, figures
 from sea_tui.engine.process import run_headless
-from sea_tui.engine.retest import create_retest, retest_settings
+from sea_tui.engine.retest.items import of_run
+from sea_tui.engine.retest.setup import plan_retest
 from sea_tui.errors import BadInput
 from sea_tui.questions.asking import OPEN_BOOK_STYLES
 from tests.support.audits import new_audit
@@ -23,7 +24,7 @@ def source(tmp_path, base, server):
 
 
 def retested(source, mode="closed", **table):
-    with create_retest(source, table, mode) as run:
+    with plan_retest(of_run(source), table | {"retest": {"mode": mode}}).create() as run:
         assert run_headless(run, quiet=True).ending == "finished"
         return run.state
 
@@ -70,10 +71,10 @@ def test_a_key_does_not_follow_a_retest_to_another_endpoint(script):
         testee={"model": "openai:m", "base_url": "http://127.0.0.1:1", "api_key_env": "K"}
     )
     made.passage("p", "www")
-    moved = retest_settings(made.run, {"testee": {"base_url": "http://127.0.0.1:2"}}, "closed")
+    moved = plan_retest(of_run(made.run), {"testee": {"base_url": "http://127.0.0.1:2"}}).settings
     assert moved.testee.api_key_env is None
 
 
 def test_a_run_with_no_findings_cannot_be_retested(script):
     with pytest.raises(BadInput, match="no findings"):
-        create_retest(script().run, {}, "closed")
+        plan_retest(of_run(script().run), {})

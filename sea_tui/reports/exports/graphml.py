@@ -7,9 +7,7 @@ import networkx as nx
 
 from sea_tui.audit.node import Node
 from sea_tui.audit.state import RunState
-from sea_tui.plain import plain
-
-_NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF))  # all else that XML forbids, `plain` removes
+from sea_tui.plain import for_xml
 
 
 def graphml(state: RunState, passages: Container[str]) -> str:
@@ -52,7 +50,7 @@ def _attributes(state: RunState, node: Node) -> dict[str, object]:
         "usd": float(node.usd),
     }
     return {
-        name: plain(value).translate(_NOT_XML) if isinstance(value, str) else value
+        name: for_xml(value) if isinstance(value, str) else value
         for name, value in attributes.items()
         if value is not None
     }

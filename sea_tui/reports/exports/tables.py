@@ -15,6 +15,7 @@ _COLUMNS = (
     "wrong", "right", "unscored", "usual_mistake", "evidence", "origin",
     "review", "reviewed_by", "reviewed_at", "reason",
     "passage_id", "category", "arm", "step", "grounded", "rephrased", "testee", "declined",
+    "answerable", "aliases", "known_wrong", "searched", "set_aside", "sifted",
 )  # fmt: skip
 _LONGEST_CELL = 32_000  # Excel spills a longer one into the next row
 
@@ -23,12 +24,13 @@ def json_lines(records: Iterable[Record]) -> Iterator[str]:
     return (f"{to_json(record)}\n" for record in records)
 
 
-def csv_lines(records: Iterable[Record], *, mark: bool) -> Iterator[str]:
+def csv_lines(records: Iterable[Record], *, mark: bool, options: int = 4) -> Iterator[str]:
     """`mark` puts a byte-order mark first, without which Excel misreads UTF-8."""
-    yield ("\ufeff" if mark else "") + _line(_COLUMNS)
+    columns = (*_COLUMNS, *LETTERS[4:options])
+    yield ("\ufeff" if mark else "") + _line(columns)
     for record in records:
         row = columns_of(record)
-        yield _line(_cell(row.get(column)) for column in _COLUMNS)
+        yield _line(_cell(row.get(column)) for column in columns)
 
 
 def columns_of(record: Record) -> Record:
@@ -43,6 +45,8 @@ def columns_of(record: Record) -> Record:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, list):
+        value = to_json(value) if value else None
     text = "" if value is None else plain(str(value))[:_LONGEST_CELL]
     # A spreadsheet takes these, full-width forms too, for the start of a formula.
     first = unicodedata.normalize("NFKC", text.lstrip()[:1])

@@ -1,0 +1,1 @@
+"""A run that asks fixed questions: where they come from, and how it is set up."""
