@@ -9,7 +9,7 @@ from itertools import groupby
 from sea_tui.audit.listing import page_of
 from sea_tui.audit.values import Passage
 from sea_tui.knowledge.base import KnowledgeBase
-from sea_tui.knowledge.indexing.paragraphs import UNSPACED
+from sea_tui.knowledge.paragraphs import UNSPACED
 
 Quote = tuple[Passage, str]  # a passage as it was, and the evidence taken from it
 
