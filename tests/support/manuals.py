@@ -4,7 +4,7 @@ import re
 
 from sea_tui.knowledge.indexing.build import build
 from sea_tui.knowledge.indexing.options import Options
-from sea_tui.knowledge.indexing.progress import Progress
+from sea_tui.knowledge.progress import Progress
 from sea_tui.questions.words import BLANK
 from tests.support.bases import invented_documents
 
