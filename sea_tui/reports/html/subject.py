@@ -99,7 +99,7 @@ def _models(state: RunState) -> list[Record]:
         {
             "role": role,
             "model": model.model,
-            "host": urlsplit(model.base_url or "").hostname,
+            "host": urlsplit(model.url or model.base_url or "").hostname,
             "prompted": bool(model.system_prompt),
             "int8": model.precision == "int8" and model.model.startswith("hf:"),
             "spend": state.ledger.roles[role],
