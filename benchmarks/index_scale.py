@@ -18,6 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from usage import cpu_seconds
 
 from sea_tui.knowledge.documents import Columns
 from sea_tui.knowledge.readers import read_documents
@@ -59,18 +60,18 @@ def index(source: Path, base: Path) -> tuple[float, float, int]:
 
 def use(base: str) -> None:
     """Runs in a new process, so that imports count and nothing is cached in it."""
-    began, cpu = time.perf_counter(), time.process_time()
+    began, cpu = time.perf_counter(), cpu_seconds()
     from sea_tui.knowledge.base import KnowledgeBase
 
     kb = KnowledgeBase.open(base)
-    print(f"open: {time.perf_counter() - began:.2f} s wall, {time.process_time() - cpu:.2f} s CPU")
+    print(f"open: {time.perf_counter() - began:.2f} s wall, {cpu_seconds() - cpu:.2f} s CPU")
     for step in range(5):
         sources = kb.sample(40, f"step {step}")
-        began, cpu = time.perf_counter(), time.process_time()
+        began, cpu = time.perf_counter(), cpu_seconds()
         kb.neighbours(sources, 50)
         print(
             f"40 sources, step {step + 1}: {time.perf_counter() - began:.2f} s wall, "
-            f"{time.process_time() - cpu:.2f} s CPU"
+            f"{cpu_seconds() - cpu:.2f} s CPU"
         )
 
 

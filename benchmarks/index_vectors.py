@@ -8,7 +8,6 @@ Recall is measured on held-out passages, not on those that tuned the index.
 
 import argparse
 import os
-import resource
 import tempfile
 import time
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import faiss
 import numpy as np
+from usage import cpu_seconds, peak_bytes
 
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.embedding import Vectors
@@ -48,24 +48,24 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "index")
-        began, cpu = time.perf_counter(), time.process_time()
+        began, cpu = time.perf_counter(), cpu_seconds()
         spec = build_index(path, factory_for("ivf", count), (count, real.shape[1]), blocks)
         print(
             f"{count:,} vectors, {spec}: built in {time.perf_counter() - began:.0f} s wall, "
-            f"{time.process_time() - cpu:.0f} s CPU; file {path.stat().st_size / 1e9:.2f} GB, peak "
-            f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB; "
+            f"{cpu_seconds() - cpu:.0f} s CPU; file {path.stat().st_size / 1e9:.2f} GB, peak "
+            f"{peak_bytes() / 1e9:.2f} GB; "
             f"load {os.getloadavg()[0]:.1f}",
             flush=True,
         )
         began = time.perf_counter()
         index = open_index(path)
         print(f"open: {time.perf_counter() - began:.3f} s")
-        began, cpu = time.perf_counter(), time.process_time()
+        began, cpu = time.perf_counter(), cpu_seconds()
         steps = np.split(queries, QUERIES // 40)
         found = np.concatenate([index.search(step, DEPTH)[1] for step in steps])
         print(
             f"40 queries: {(time.perf_counter() - began) / len(steps):.3f} s wall, "
-            f"{(time.process_time() - cpu) / len(steps):.3f} s CPU"
+            f"{(cpu_seconds() - cpu) / len(steps):.3f} s CPU"
         )
 
     exact, start = faiss.ResultHeap(QUERIES, DEPTH, keep_max=True), 0

@@ -52,7 +52,7 @@ def forget(folder: Path) -> None:
     """Remove the links to a run that has gone."""
     with contextlib.suppress(OSError):
         for entry in runs_dir().iterdir():
-            if entry.is_symlink() and entry.readlink() == folder and not entry.exists():
+            if entry.is_symlink() and entry.readlink() == folder and not (entry / LOG).exists():
                 entry.unlink()
 
 

@@ -19,6 +19,7 @@ from sea_tui.cli.main import main
 from sea_tui.store import config, log
 from sea_tui.store.run import Run
 from sea_tui.tui.shell import keymap, themes
+from tests.support.bases import invented_documents, make_base
 from tests.support.endpoint import Endpoint
 
 RELEASED = Path(__file__).with_name("0.1.0")
@@ -97,6 +98,14 @@ def test_the_stored_run_resumes_with_the_picks_that_the_release_made(server, sea
     with Run(Path("audit")) as run:
         assert list(run.state.nodes)[:24] == NAMES["picks"]["resumed"][:24]
     assert len(server.sent("ask")) == 60
+
+
+def test_the_stored_run_refuses_to_resume_on_another_base(server, stored, sea):
+    shutil.rmtree(stored / "kb")
+    make_base(stored / "kb", invented_documents(40, 1, seed=1))
+    refused = sea("resume", "audit", "--budget", "130calls", "--headless", status=2)
+    assert "another knowledge base" in refused.err
+    assert not server.requests
 
 
 @pytest.mark.parametrize("strategy", ["adaptive", "paper", "random"])
