@@ -2,6 +2,7 @@
 
 python benchmarks/cloze.py KB
 python benchmarks/cloze.py KB --findings 100 --testee hf:google/flan-t5-small --seed fresh
+python benchmarks/cloze.py KB --questions 100 --seed fresh [--open]
 """
 
 import argparse
@@ -32,7 +33,23 @@ def measure_yield(kb, count, seed):
     print(f"{len(inputs)} passages, {kinds.total() / len(inputs):.2f} questions a passage")
     print(f"none: {sizes[0] / len(inputs):.0%}; by count: {sorted(sizes.items())}")
     print(f"kinds: {dict(kinds.most_common())}")
+    single = Counter(draft.kind for each in inputs for draft in write_cloze(*each, 1, seed))
+    print(f"kinds, with one question a passage: {dict(single.most_common())}")
     print(f"{each * 1000:.1f} ms of CPU a passage, without retrieval")
+
+
+def list_questions(kb, wanted, seed, openly):
+    """Covers the whole base, so it suits a manual and not an encyclopedia."""
+    questions, pages = [], Counter()
+    for passage in kb.shuffled(seed):
+        drafts = write_cloze(passage, kb.similar(passage, SIMILAR), 5, seed, open=openly)
+        questions += [(passage.title, draft) for draft in drafts]
+        pages[passage.document] += len(drafts)
+    kinds = dict(Counter(draft.kind for _, draft in questions).most_common())
+    print(f"{len(questions)} questions on {len(+pages)} of {len(pages)} pages: {kinds}")
+    sample = random.Random(seed).sample(questions, min(wanted, len(questions)))
+    for number, (title, draft) in enumerate(sample, 1):
+        print(f"{number}. [{title}] {draft.stem} => {draft.answer} (not {'; '.join(draft.wrong)})")
 
 
 async def is_finding(model, title, draft, rng):
@@ -73,12 +90,16 @@ def main():
     parser.add_argument("kb", type=Path)
     parser.add_argument("--passages", type=int, default=500)
     parser.add_argument("--findings", type=int, help="list this many findings instead")
+    parser.add_argument("--questions", type=int, help="list this many questions instead")
+    parser.add_argument("--open", action="store_true", help="list open questions")
     parser.add_argument("--testee", default="hf:google/flan-t5-small")
     parser.add_argument("--seed", default="0")
     args = parser.parse_args()
     with KnowledgeBase.open(args.kb) as kb:
         if args.findings:
             asyncio.run(list_findings(kb, args.findings, args.testee, args.seed))
+        elif args.questions:
+            list_questions(kb, args.questions, args.seed, args.open)
         else:
             measure_yield(kb, args.passages, args.seed)
 

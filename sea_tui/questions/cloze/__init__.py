@@ -1,6 +1,6 @@
 """Writes fill-in-the-blank questions without a language model.
 
-A stem is always a verbatim piece of its passage, with one name, date, number or term blanked.
+Prose has a name, date, number or term blanked, and a manual a flag, setting, command or default.
 """
 
 import random
@@ -8,22 +8,29 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from sea_tui.audit.values import Draft, Passage
-from sea_tui.questions.cloze.distractors import Pool, distinctive
+from sea_tui.questions.cloze.distractors import Pool, distinctive, other_items
+from sea_tui.questions.cloze.items import named_in
+from sea_tui.questions.cloze.manual import facts
 from sea_tui.questions.cloze.names import PEOPLE
 from sea_tui.questions.cloze.sentences import FINDERS, Sentence, spans
 from sea_tui.questions.cloze.spans import Span, one_of_several
 from sea_tui.questions.cloze.standing import UNPLACED, stems
 from sea_tui.questions.cloze.terms import COMPOUND, ORDINARY, TECHNICAL
 from sea_tui.questions.cloze.topic import Topic
-from sea_tui.questions.validity import vet
+from sea_tui.questions.cloze.unanswerable import write_unanswerable
+from sea_tui.questions.validity import evidence_fault, stem_fault, vet
 from sea_tui.questions.words import BLANK, contains, content_words
+
+__all__ = ["SIMILAR", "write_cloze", "write_unanswerable"]
 
 SIMILAR = 16
 
+_BEST_FEW = 5
 _PER_SENTENCE = 2
+_MEASURED = re.compile(
+    r" ?(?:%|[KMGT]i?B\b|(?:second|minute|hour|day|byte|character|time|retrie)s)"
+)
 # Many things are found, used or popular in a place, and one thing in many places.
 _HOLDS_OF_MANY = re.compile(
     r"\b(?:(?:is|are|be|been) (?:\w+ly |also )?(?:found|used|known from|grown|spoken|seen|recorded)"
@@ -44,11 +51,49 @@ class _Blank(NamedTuple):
 def write_cloze(
     passage: Passage, similar: Sequence[Passage], count: int, seed: str, *, open: bool = False
 ) -> list[Draft]:
-    """Up to `count` questions that pass `vet`, the same for the same arguments."""
+    """Up to `count` sound questions, the same for the same arguments.
+
+    An `open` one is asked without options, so it needs one answer and no distractors.
+    """
     rng = random.Random(f"{seed}/{passage.id}")
     others = [other for other in similar if other.text != passage.text]
+    # Drawing from the best few gives one question the same mix of kinds as several.
+    wanted = max(count, _BEST_FEW)
+    drafts = _of_a_manual(passage, others, rng, open)[:wanted]
+    if len(drafts) < wanted:
+        drafts += _of_prose(passage, others, wanted - len(drafts), rng, open)
+    return rng.sample(drafts, min(count, len(drafts)))
+
+
+def _of_a_manual(
+    passage: Passage, others: list[Passage], rng: random.Random, open: bool
+) -> list[Draft]:
+    drafts: dict[str, Draft] = {}
+    found = list(facts(passage))
+    for fact in rng.sample(found, len(found)):
+        if open:
+            draft = Draft(fact.question, (fact.answer,), 0, fact.evidence, fact.kind, ask="open")
+        else:
+            options = [fact.answer, *other_items(fact, (passage, *others), rng)]
+            rng.shuffle(options)
+            key = options.index(fact.answer)
+            draft = Draft(fact.stem, tuple(options), key, fact.evidence, fact.kind)
+        if _is_sound(draft, passage):
+            drafts.setdefault(fact.answer, draft)
+    return list(drafts.values())
+
+
+def _of_prose(
+    passage: Passage, others: list[Passage], count: int, rng: random.Random, open: bool
+) -> list[Draft]:
     topic = Topic(passage, [other for other in others if other.title == passage.title])
-    blanks = list(_blanks(passage, topic, rng))
+    technical = 3 * sum(bool(named_in(each.text)) for each in (passage, *others)) > len(others) + 1
+    blanks = [
+        blank
+        for blank in _blanks(passage, topic, rng)
+        if not technical or _suits_a_manual(blank)
+        if not open or not (blank.last_resort or blank.span.merit <= TECHNICAL)
+    ]
     pool = Pool(passage, others, rng)
     drafts: list[Draft] = []
     asked: list[_Blank] = []
@@ -57,21 +102,27 @@ def write_cloze(
         blanks.remove(blank)
         if not _appeal(blank, asked):
             break
-        if (draft := _draft(blank, passage, pool, rng)) and vet(draft, passage) is None:
-            drafts.append(replace(draft, ask="open") if open else draft)
+        if (draft := _draft(blank, passage, pool, rng, open)) and _is_sound(draft, passage):
+            drafts.append(draft)
             asked.append(blank)
     return drafts
 
 
-def write_unanswerable(passage: Passage, similar: Sequence[Passage], seed: str) -> list[Draft]:
-    """Questions on names made of the halves of real ones. Each holds its name as its evidence."""
-    rng = random.Random(f"{seed}/{passage.id}/unanswerable")
-    text = " ".join(each.text for each in (passage, *similar))
-    names = sorted(set(re.findall(r"(?<=[a-z] )[A-Z][a-z]{5,}", text)))
-    pairs = (rng.sample(names, 2) for _ in range(8 if len(names) > 1 else 0))
-    invented = dict.fromkeys(one[:4] + other[-4:] for one, other in pairs)
-    stem = "What part does {} play in {}?"
-    return [Draft(stem.format(name, passage.title), (), 0, name, ask="open") for name in invented]
+def _is_sound(draft: Draft, passage: Passage) -> bool:
+    if draft.ask == "choice":
+        return vet(draft, passage) is None
+    return not (evidence_fault(draft, passage) or stem_fault(draft.stem, draft, passage.title))
+
+
+def _suits_a_manual(blank: _Blank) -> bool:
+    """Its names and phrases are mostly the words of links, which leaves limits and definitions."""
+    span, text = blank.span, blank.sentence.text
+    cut = text.count("`", 0, span.start) % 2 or re.match(r"[./-]\w", text[span.end :])
+    if cut or re.search(r"\b(?:[Ss]ee|example|e\.g)\b", text):
+        return False
+    if span.kind == "number":
+        return bool(_MEASURED.match(text, span.end))
+    return span.group.startswith(("entry False", "code exception", "code special"))
 
 
 def _appeal(blank: _Blank, asked: list[_Blank]) -> float:
@@ -114,7 +165,9 @@ def _has_one_answer(span: Span, sentence: str) -> bool:
     return particular or not _HOLDS_OF_MANY.search(sentence, 0, span.start)
 
 
-def _draft(blank: _Blank, passage: Passage, pool: Pool, rng: random.Random) -> Draft | None:
+def _draft(
+    blank: _Blank, passage: Passage, pool: Pool, rng: random.Random, open: bool
+) -> Draft | None:
     span, sentence = blank.span, blank.sentence
     evidence = passage.text[blank.start : sentence.end]
     lead = sentence.start - blank.start
@@ -126,6 +179,8 @@ def _draft(blank: _Blank, passage: Passage, pool: Pool, rng: random.Random) -> D
     if not literal and span.kind != "number" and distinctive(span) & content_words(shown):
         return None
     wrong = pool.distractors(span, blank.finder, sentence.text)
+    if open:
+        return Draft(stem, (span.text, *(wrong or ())), 0, evidence, span.kind, ask="open")
     if wrong is None:
         return None
     options = [span.text, *wrong]

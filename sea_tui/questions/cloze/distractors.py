@@ -7,11 +7,13 @@ from itertools import chain, islice
 
 from sea_tui.audit.values import Passage
 from sea_tui.questions.cloze.code import entry
+from sea_tui.questions.cloze.items import named_in
 from sea_tui.questions.cloze.lexicon import family, institution, listed, members
+from sea_tui.questions.cloze.manual import Fact
 from sea_tui.questions.cloze.scale import Scale
 from sea_tui.questions.cloze.sentences import sentences, spans
 from sea_tui.questions.cloze.spans import Span, word_before
-from sea_tui.questions.words import content_words, spaced
+from sea_tui.questions.words import contains, content_words, spaced
 
 WANTED = 3
 _NEAREST = 4  # passages searched for figures, which can also be made up
@@ -103,6 +105,22 @@ class Pool:
             if text in other
             for sentence in sentences(other)
         )
+
+
+def other_items(fact: Fact, passages: Sequence[Passage], rng: random.Random) -> list[str]:
+    """Real flags, settings or commands, nearest first, that the answer's paragraph leaves out."""
+    kinds = ("default", "value") if fact.kind in ("default", "value") else (fact.kind,)
+    chosen = [fact.answer]
+    for passage in passages:
+        offered = [text for kind, text in named_in(passage.text) if kind in kinds]
+        for text in rng.sample(offered, len(offered)):
+            # `tool pip` is not wrong where `tool pip list` is right.
+            nested = any(contains(text, each) or contains(each, text) for each in chosen)
+            if not nested and text not in fact.paragraph:
+                chosen.append(text)
+        if len(chosen) > WANTED:
+            break
+    return chosen[1 : WANTED + 1]
 
 
 def distinctive(span: Span) -> set[str]:
