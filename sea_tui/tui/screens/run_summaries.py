@@ -16,6 +16,7 @@ from sea_tui.errors import SeaError
 from sea_tui.store import lock
 from sea_tui.store.catalogue import LOG
 from sea_tui.store.run import Run
+from sea_tui.tui.screens.run.condition import tests_leads
 
 _CACHE = ".summary"  # in the run's folder; disposable
 
@@ -112,7 +113,7 @@ def _summary_of(run: Run, alive: bool) -> Summary:
         findings=state.tally.findings,
         pending=state.tally.pending,
         rate=finding_rate(state) if state.settings.retest else control_rate(state),
-        areas=sum(each.confirmed for each in leads_of(state)) if state.inquiry.design else None,
+        areas=sum(each.confirmed for each in leads_of(state)) if tests_leads(state) else None,
     )
 
 

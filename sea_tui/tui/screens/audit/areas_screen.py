@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -20,7 +20,6 @@ from sea_tui.tui.screens.audit import area_lines
 from sea_tui.tui.screens.audit.area_list import AreaList
 from sea_tui.tui.screens.audit.digest import Digest
 from sea_tui.tui.screens.audit.steering import Steering
-from sea_tui.tui.screens.results.browser import Json
 from sea_tui.tui.screens.review import queue
 from sea_tui.tui.screens.review.screen import ReviewScreen
 from sea_tui.tui.screens.run import condition
@@ -32,8 +31,6 @@ from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.lines import MUTED, safe, wrap
 from sea_tui.tui.widgets.prompts import Ask, put
 from sea_tui.tui.widgets.reader import Page, Reader
-
-Pane = Literal["findings", "branch"]
 
 
 class AreasScreen(LiveScreen):
@@ -72,10 +69,10 @@ class AreasScreen(LiveScreen):
         self,
         watched: Watch,
         digest: Digest,
-        show_only: Callable[[str, Pane], None],
+        show_only: Callable[[Lead, bool], None],
         first: str = "",
     ) -> None:
-        """`show_only` narrows the screen beneath to one lead."""
+        """`show_only` narrows the screen beneath to a lead, at its branch or its findings."""
         super().__init__(watched)
         self._digest, self._show_only, self._first = digest, show_only, first
         self._list, self._reader = AreaList(self.state, digest), Reader("Area")
@@ -146,15 +143,15 @@ class AreasScreen(LiveScreen):
         self._list.activate()
 
     def on_area_list_opened(self) -> None:
-        self._hand_over("findings")
+        self._hand_over(branch=False)
 
     def action_branch(self) -> None:
-        self._hand_over("branch")
+        self._hand_over(branch=True)
 
-    def _hand_over(self, pane: Pane) -> None:
+    def _hand_over(self, *, branch: bool) -> None:
         if lead := self._take():
             self.dismiss()
-            self._show_only(lead.id, pane)
+            self._show_only(lead, branch)
 
     def action_review(self) -> None:
         if lead := self._take():
@@ -195,7 +192,7 @@ class AreasScreen(LiveScreen):
     def action_summarise(self) -> None:
         from sea_tui.tui.screens.results.summarise import SummariseDialog
 
-        def take(found: Json) -> None:
+        def take(found: dict[str, Any]) -> None:
             self._summaries = {each["id"]: each["summary"] or "" for each in found["areas"]}
             self.show()
 

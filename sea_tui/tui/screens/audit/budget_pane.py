@@ -47,7 +47,7 @@ replies never count as errors. The pass rate is the share of questions that the 
                     width,
                 )
             )
-        if self._watched.state.inquiry.design:
+        if condition.tests_leads(self._watched.state):
             key = Content.styled(f"{key_for(self, 'results.areas')} opens", MUTED)
             areas = area_lines.headline(list(digest.leads.values()), width - key.cell_length - 1)
             lines.append(spread(areas, key, width))

@@ -12,32 +12,30 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from sea_tui.audit.events import Decided
-from sea_tui.audit.leads.view import findings_of
+from sea_tui.audit.leads.view import Lead
 from sea_tui.audit.result import Result
 from sea_tui.tui.screens.audit import passage_lines, steering
 from sea_tui.tui.screens.audit.area_list import AreaList
-from sea_tui.tui.screens.audit.areas_screen import AreasScreen, Pane
 from sea_tui.tui.screens.audit.budget_pane import BudgetPane
 from sea_tui.tui.screens.audit.chart import Chart
 from sea_tui.tui.screens.audit.dag_tree import DagTree
 from sea_tui.tui.screens.audit.detail import Detail
 from sea_tui.tui.screens.audit.digest import Digest
-from sea_tui.tui.screens.audit.feed import VERDICTS, Filter
-from sea_tui.tui.screens.audit.figures_screen import FiguresScreen
+from sea_tui.tui.screens.audit.feed import Filter
+from sea_tui.tui.screens.audit.narrowing import Narrowing
 from sea_tui.tui.screens.audit.stream import Stream
 from sea_tui.tui.screens.results import menu
 from sea_tui.tui.screens.review import queue
 from sea_tui.tui.screens.review.screen import ReviewScreen
 from sea_tui.tui.screens.run import judging
+from sea_tui.tui.screens.run.condition import tests_leads
 from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import UNDO, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.shell.messages import Leave
 from sea_tui.tui.widgets.key_bar import KeyBar
-from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Choice, Choose, Field, put
-
-_FILTER_KEYS = "aftndurpmei"
+from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Field
 
 
 class AuditScreen(LiveScreen):
@@ -99,6 +97,7 @@ class AuditScreen(LiveScreen):
         self.areas = AreaList(self.state, self.digest)
         self.areas.can_focus = False  # a double click or a key opens them in full
         self.finder = Field(placeholder="words to find; enter keeps them, esc clears", id="find")
+        self.narrowing = Narrowing(self.state, self.stream, self.dag_tree, self.finder)
         self.stream.moved = self.dag_tree.moved = self._paint_detail
         self._on_tree = False  # whether the detail is of the tree's selection
 
@@ -139,15 +138,11 @@ class AuditScreen(LiveScreen):
         self.dag_tree.update(changes.passages)
         self.stream.update(changes.questions)
         self.chart.redraw()
-        self.set_class(self.state.inquiry.design is not None, "-surveyed")
+        self.set_class(tests_leads(self.state), "-surveyed")
         self.areas.update()
-        self._paint_area()
-        self._paint_detail()
-
-    def _paint_area(self) -> None:
         if lead := self.digest.leads.get(self.stream.filter.area):
-            self.stream.set_area(lead)
-            self.dag_tree.set_area(lead)
+            self.narrowing.keep_up_with(lead)
+        self._paint_detail()
 
     def _paint_detail(self) -> None:
         self.detail.label(subtitle=self.recorder.said)
@@ -176,7 +171,7 @@ class AuditScreen(LiveScreen):
             back = self.maximized or self.stream.filter.area
             keys = {"audit.clear": "back" if back else "clear"} | keys
         keys["run.undo"] = "undo"
-        if self.state.inquiry.design:
+        if tests_leads(self.state):
             keys["results.areas"] = "areas"
         if self.watched.condition == "finished":
             keys["audit.results"] = "results"
@@ -257,7 +252,7 @@ class AuditScreen(LiveScreen):
             self.app.push_screen(screen, lambda _: self.stream.select(listed.last_seen))
 
     def on_dag_tree_opened(self) -> None:
-        self.stream.narrow(verdict="all", text="", passage=self.dag_tree.selected or "")
+        self.narrowing.to_passage()
         self.minimize()
         self.stream.focus()
 
@@ -278,38 +273,23 @@ class AuditScreen(LiveScreen):
     @work(exclusive=True, group="find")
     async def on_input_changed(self, event: Input.Changed) -> None:
         await asyncio.sleep(TYPING_PAUSE)
-        self._find()
+        self.narrowing.by_words()
 
     def on_input_submitted(self) -> None:
-        self._find()
+        self.narrowing.by_words()
         self.set_focus(self.stream)
 
-    def _find(self) -> None:
-        if (text := self.finder.value.strip()) != self.stream.filter.text:
-            self.stream.narrow(text=text)
-
     def action_filter(self) -> None:
-        def narrow(verdict: str) -> None:
-            self.stream.narrow(verdict=verdict)
-            self.stream.focus()
-
-        choices = [
-            Choice(each, each, key) for each, key in zip(VERDICTS, _FILTER_KEYS, strict=True)
-        ]
-        if self.state.settings.questions.ask != "open":
-            choices = [each for each in choices if each.value != "invented"]
-        put(self, Choose("Which questions?", "", choices), narrow)
+        self.narrowing.by_verdict()
 
     def action_clear(self) -> None:
         if self.maximized and not self.finder.has_focus:
             self.minimize()
         else:
             area = self.stream.filter.area
-            self.finder.value = ""
-            self.stream.narrow(verdict="all", passage="", text="", area="")
+            self.narrowing.clear()
             self.set_focus(self.stream)
             if area:
-                self.dag_tree.set_area(None)
                 self.open_areas(area)
         self.show()
 
@@ -321,25 +301,22 @@ class AuditScreen(LiveScreen):
         self.show()
 
     def action_figures(self) -> None:
+        from sea_tui.tui.screens.audit.figures_screen import FiguresScreen
+
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
 
     def open_areas(self, first: str = "") -> None:
+        from sea_tui.tui.screens.audit.areas_screen import AreasScreen
+
         self.app.push_screen(AreasScreen(self.watched, self.digest, self._show_only, first))
 
     def on_area_list_opened(self) -> None:
         self.open_areas(self.areas.selected or "")
 
-    def _show_only(self, area: str, pane: Pane) -> None:
-        lead = self.digest.leads[area]
-        found = "findings" if findings_of(self.state, lead) else "missed at least once"
-        self.finder.value = ""
-        self.stream.set_area(lead)
-        verdict = found if lead.signal == "errors" else "declined"
-        self.stream.narrow(verdict=verdict, passage="", text="", area=area)
-        self.dag_tree.set_area(lead)
-        self.dag_tree.select(lead.source)
+    def _show_only(self, lead: Lead, branch: bool) -> None:
+        self.narrowing.to_area(lead)
         self.minimize()
-        self.set_focus(self.stream if pane == "findings" else self.dag_tree)
+        self.set_focus(self.dag_tree if branch else self.stream)
 
     def action_results(self) -> None:
         menu.choose(self, self.watched.run.folder, self.action_result, self.watched.run.read_only)
@@ -347,7 +324,7 @@ class AuditScreen(LiveScreen):
     def action_result(self, name: str) -> None:
         if self.watched.trouble:
             self.recorder.say(self.watched.trouble)
-        elif name == "areas" and self.state.inquiry.design:
+        elif name == "areas" and tests_leads(self.state):
             self.open_areas()
         else:
             menu.show(self, self.watched.run.folder, name, self.watched.run.read_only)

@@ -7,6 +7,7 @@ from textual.content import Content
 
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.rates import Rate
+from sea_tui.audit.state import RunState
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import BAD, WARNING, safe
 from sea_tui.wording import counted
@@ -20,6 +21,11 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{math.ceil(seconds)} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def tests_leads(state: RunState) -> bool:
+    """Whether its leads are in its log. Any other run has only clusters of findings."""
+    return state.inquiry.design is not None or state.inquiry.confirming
 
 
 def activity(watch: Watch) -> str:
