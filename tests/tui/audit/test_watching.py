@@ -114,7 +114,7 @@ async def test_a_free_response_shows_what_the_testee_said(new_run):
     script.record(*(events.Asked("opera-0", events.Asking(n, (), "In Rome", -1)) for n in range(3)))
     async with viewing(Run(script.folder)) as pilot:
         text = text_of(pilot.app)
-        assert "it said  In Rome" in text
+        assert "It said  In Rome" in text
         assert "still wrong 100%" in text
         assert "free-response retest" in text
         assert "cannot be steered" in await after(pilot, "t")
