@@ -58,6 +58,8 @@ def test_a_choice_has_its_heading_and_other_real_flags():
         "This can be turned off for all packages with the `--frozen` option.",
         "To skip checking the lock file, use `--frozen` or `--locked`.",
         "To skip checking the lock file, use `--frozen`, which sets `TOOL_FROZEN` too.",
+        "DEPRECATED: Please use `--frozen` instead.",
+        "To define optional dependencies:\n\n```toml\n[extras]\ncli = []\n```",
         "Configuration\n\nDefault: false",
     ],
 )

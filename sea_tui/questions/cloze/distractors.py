@@ -108,11 +108,18 @@ class Pool:
 
 
 def other_items(fact: Fact, passages: Sequence[Passage], rng: random.Random) -> list[str]:
-    """Real flags, settings or commands, nearest first, that the answer's paragraph leaves out."""
+    """Other flags, settings or commands, nearest first, that the answer's paragraph leaves out."""
     kinds = ("default", "value") if fact.kind in ("default", "value") else (fact.kind,)
     chosen = [fact.answer]
-    for passage in passages:
-        offered = [text for kind, text in named_in(passage.text) if kind in kinds]
+    pools = [[text for kind, text in named_in(p.text) if kind in kinds] for p in passages]
+    # Where those run short, a flag's name makes a likely setting or variable.
+    flags = [text[2:] for p in passages for kind, text in named_in(p.text) if kind == "flag"]
+    if fact.kind == "setting":
+        pools.append(flags)
+    elif fact.kind == "variable":
+        prefix = fact.answer.partition("_")[0]
+        pools.append([f"{prefix}_{flag.upper().replace('-', '_')}" for flag in flags])
+    for offered in pools:
         for text in rng.sample(offered, len(offered)):
             # `tool pip` is not wrong where `tool pip list` is right.
             nested = any(contains(text, each) or contains(each, text) for each in chosen)

@@ -23,7 +23,9 @@ _DEFAULT = re.compile(
 )
 _VALUE = re.compile(r"\b[Ss]et(?:ting)? (?:the )?`[^`]+`(?: \w+){0,2} to $")
 _NAMES_A_SETTING = re.compile(r" (?:setting|field|key|table|section|option|config|property)")
-_SUBCOMMANDS = frozenset("list show run sync dir tree check clean freeze pin update".split())  # noqa: SIM905
+_SUBCOMMANDS = frozenset(
+    "list show run sync dir tree check clean freeze pin update version status info".split()  # noqa: SIM905
+)
 
 
 class Item(NamedTuple):

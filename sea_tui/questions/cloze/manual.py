@@ -18,15 +18,15 @@ _SPARE = re.compile(
     r"^(?:(?:Note|Tip|Important|Warning|Caution): |\d+\. |Note that |(?:However|Similarly|Also"
     r"|Additionally|Alternatively|In addition|Finally|Likewise|Or|And|Instead|Then|First|Next),? )+"
     r"| \((?:e\.g\.|i\.e\.|for example|see|as in|like)[^()]*\)"
-    r"|(?:,| —|;)? (?:e\.g\.|for example|as in `|like so|as follows).*"
+    r"|(?:,| —|;)? (?:e\.g\.|for example|as in(?= `|:)|like so|as follows).*"
 )
 _LEANS = re.compile(
     r"^(?:It|They|That|Here|Otherwise|Both|Either|For (?:example|instance)"
     r"|In (?:that|such|which))\b|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as)|the (?:same|latter"
-    r"|former)|do so)\b"
+    r"|former)|do so)\b|`[^`]+` instead\.$"
 )
 _POINTS_AWAY = re.compile(
-    r"\b(?:[Ss]ee|[Rr]efer to|[Rr]ead (?:more|the)|above|below|following|previous|examples?|we"
+    r"\b(?:[Ss]ee|[Rr]efer to|[Rr]ead (?:more|the)|above|below|following|previous|examples?|[Ww]e"
     r"|[Ll]et's|our)\b"
 )
 _VERB = r"(?:[Uu]se|[Pp]ass|[Pp]rovide|[Ss]et|[Rr]un|[Aa]dd|[Ss]pecify|[Ii]nclude)"
@@ -36,7 +36,8 @@ _NOUN = (
 )
 # The item is what the sentence is about, and not a thing that it mentions on the way.
 _RECOMMENDED = re.compile(
-    rf"(?:\b{_VERB}|\b(?:by|via) (?:using|passing|providing|setting|running|adding|specifying)"
+    rf"(?:\b{_VERB}|\b(?:by|via) (?:using|passing|providing|setting|running|adding"
+    r"|specifying|enabling)"
     r"|\b(?:be|is|are) (?:\w+ )?\w+(?:ed|set|en|un)\b[^,.]{0,50} (?:with|via|using|through)"
     r"|\b(?:stored|written|defined|declared|placed|saved|listed) (?:in|to|under)"
     r"|\b(?:provides|supports|accepts|creates|reads|respects)) (?:the |an? )?`?\[*$"
@@ -47,11 +48,17 @@ _ACTS = re.compile(
     r"|provided|passed|set|given)"
     r"|(?!is|was|has|as|does)[a-z]+[^s\W]s)\b"
 )
+_SAYS_LITTLE = re.compile(rf"`{_NOUN}s? (?:do|does|is used,|can be (?:defined|an?)\b)")
 _LISTED_BEFORE = re.compile(
     rf"`{_NOUN}(?:,|,? (?:or|and)|/) ?(?:the )?`?$|\b(?:like|such as|including|not|than) [^,]*$"
 )
 _LISTED_AFTER = re.compile(rf"[^`]{{0,30}}`{_NOUN}(?:,|,? (?:or|and)| ?/| \(or) ?(?:the )?`")
 _ASSIGNED = re.compile(r"^(?:\$ )?(?:export |ENV )?([A-Za-z][\w-]+) ?=", re.M)
+_AIM = re.compile(r"(?:To|(?:[^`]+, y|Y)ou can(?: also)?(?! (?:run|use|see)\b)) ([^,]+)\.")
+_BY_THIS_EXAMPLE = re.compile(
+    r"(?:,(?: you can)? (?:run|use|add)| with| via| using| by running)(?: the following[\w ]*)?\.$"
+)
+_ORDER = re.compile(r"^(?:add|build|compile|create|install|remove|start|update)(?= )", re.I)
 _GAP = rf"(?:the |an? )?`?\[*{BLANK}\]*`?{_NOUN}"
 _PURPOSES = (
     re.compile(rf"To (?P<purpose>[^,]+), (?:you can )?{_VERB} {_GAP}\."),
@@ -87,7 +94,7 @@ def facts(passage: Passage) -> Iterator[Fact]:
         if not found and after and after[1]:
             found = list(_in_example(text, after[2], passage.text[block.start() : after.end()]))
         for fact in found:
-            idle = heading.startswith("To ") or words(heading) == words(passage.title)
+            idle = re.match("To |[a-z]", heading) or words(heading) == words(passage.title)
             idle = idle or not heading or heading in fact.stem or contains(heading, fact.answer)
             lead = "" if idle else f"{heading} — "
             yield fact._replace(stem=lead + fact.stem, question=lead + fact.question)
@@ -104,7 +111,13 @@ def _default(name: str, line: str) -> Iterator[Fact]:
 def _defined(line: str) -> Iterator[Fact]:
     """One of a list: "`tool sync`: Install what the lock names."""
     item, entry = next(items(line), None), re.match(r"`[^`]+`: (.{15,200}?)(?:\.(?= |$)|$)", line)
-    if item and entry and item.start == 1 and not _POINTS_AWAY.search(entry[1]):
+    if (
+        item
+        and entry
+        and item.start == 1
+        and entry[1][0] != "`"
+        and not _POINTS_AWAY.search(entry[1])
+    ):
         stem = f"`{BLANK}`: {entry[1]}."
         if not _gives_away(stem, item.text):
             yield Fact(item.text, item.kind, stem, _worded(stem, item.kind), entry[0], line)
@@ -130,12 +143,14 @@ def _in_prose(paragraph: str) -> Iterator[Fact]:
 def _in_example(paragraph: str, code: str, evidence: str) -> Iterator[Fact]:
     """A purpose, "To list the packages:", with the one command or setting that serves it."""
     last = _tidied(_SENTENCE.findall(paragraph)[-1]) if paragraph.strip() else ""
-    purpose = re.fullmatch(r"To ([^,]+)(?:, (?:run|use))?\.", last)
+    last = _ORDER.sub(lambda verb: f"To {verb[0].lower()}", _BY_THIS_EXAMPLE.sub(".", last))
+    purpose = _AIM.fullmatch(last)
     lines = re.findall(r"^\$ (.+)", code, re.M) or code.splitlines()
     if not purpose or _LEANS.search(last) or _POINTS_AWAY.search(last):
         return
     names = set(_ASSIGNED.findall(code))
-    if len(names) == 1 and (name := names.pop()):
+    # A plain word there is as often a name that the example's author chose.
+    if len(names) == 1 and not (name := names.pop()).isalpha():
         kind, stem = "variable" if name.isupper() else "setting", f"To {purpose[1]}, set `{BLANK}`."
         if not _gives_away(stem, name):
             yield Fact(name, kind, stem, _worded(stem, kind), evidence, evidence)
@@ -171,7 +186,7 @@ def _is_the_point(item: Item, text: str) -> bool:
     before, after = text[: item.start], text[item.end :]
     if before.count("(") > before.count(")") or _LISTED_BEFORE.search(before):
         return False
-    if _LISTED_AFTER.match(after) or len(content_words(re.sub("`[^`]*`", "", text))) <= _CONTEXT:
+    if _LISTED_AFTER.match(after) or len(content_words(re.sub("`[^`]*`", "", text))) < _CONTEXT:
         return False
     if re.search(r"\b(?:[Ii]f|[Ww]hen) you (?:use|run) (?:the )?`$", before):
         return False
@@ -181,8 +196,9 @@ def _is_the_point(item: Item, text: str) -> bool:
     subject = _SUBJECT.search(before)
     if subject and item.kind in ("command", "file"):
         opens = re.fullmatch(r"(?:The )?`", before) and not re.search(r"\b(?:will|also)\b", after)
-        return bool(opens and item.kind == "command" and _ACTS.match(after))
-    return bool(subject and _ACTS.match(after))
+        defined = re.match(r"` (?:file|directory) is (?:the|an?) ", after)
+        return bool(opens and (defined or (item.kind == "command" and _ACTS.match(after))))
+    return bool(subject and _ACTS.match(after) and not _SAYS_LITTLE.match(after))
 
 
 def _gives_away(stem: str, answer: str) -> bool:
