@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 
 from sea_tui.knowledge.documents import Columns, Unreadable
@@ -42,6 +43,7 @@ def table(delimiter=",", header=("title", "text", "category")):
 class Reading:
     passages: list = field(default_factory=list)
     skipped: list = field(default_factory=list)
+    dropped: Counter = field(default_factory=Counter)
     error: str = ""
 
     @property
@@ -68,7 +70,9 @@ def read(path, content=None, **columns):
     reading = Reading()
     try:
         for document in read_documents(path, Columns(**columns), reading.skipped.append):
-            reading.passages += split(document).passages
+            made = split(document)
+            reading.passages += made.passages
+            reading.dropped += made.dropped
     except Unreadable as error:
         reading.error = str(error)
     return reading

@@ -74,7 +74,7 @@ def not_worth_asking(paragraphs: Sequence[str], kinds: Sequence[BlockKind] = ())
             references = None
             if held is not None and kind != "heading":
                 del reasons[held]
-        if kind in ("code", "row"):
+        if kind in ("code", "row") or not paragraph:
             continue
         if paragraph[0] == "*" and _BOOK_END.match(paragraph):
             return reasons | dict.fromkeys(range(place, len(paragraphs)), "boilerplate")

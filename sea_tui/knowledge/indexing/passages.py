@@ -103,7 +103,8 @@ def _from_blocks(document: Document, title: str, losses: _Losses) -> Iterator[_C
     blocks = []
     for block in document.blocks:
         whole = block.kind in ("heading", "code")
-        if text := block.text.replace(GAP, "…") if whole else losses.readable(block.text):
+        text = block.text.replace(GAP, "…") if whole else losses.readable(block.text)
+        if text or whole:
             blocks.append(replace(block, text=text))
     unwanted = not_worth_asking([b.text for b in blocks], [b.kind for b in blocks])
     for place, reason in unwanted.items():

@@ -88,13 +88,13 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[tuple[str, ...], list[B
                 yield _names(path), section
                 section = []
             path = [*(above for above in path if above.level < block.level), block]
-        section.append(block)
+        section += [block] * bool(block.text)
     if section:
         yield _names(path), section
 
 
 def _names(path: list[Block]) -> tuple[str, ...]:
-    return tuple(heading.text[:_LONGEST_HEADING] for heading in path)
+    return tuple(heading.text[:_LONGEST_HEADING] for heading in path if heading.text)
 
 
 def _packed(section: list[Block], headings: tuple[str, ...]) -> list[Run]:

@@ -9,7 +9,7 @@ _OPENS_AS_HTML = re.compile(
     r"\s*<(?:!--|!doctype|ac:|(?:p|div|h[1-6]|[ou]l|section|article|html|body|table)[\s>])", re.I
 )
 _HTML = re.compile(
-    r"</(?:p|div|li|td|h[1-6]|a|b|i|u|s|em|strong|span|su[bp]|del|strike|code|font|ruby|math)>"
+    r"</(?:p|div|li|t[dr]|[ou]l|h[1-6]|a|b|i|u|s|em|strong|span|su[bp]|del|strike|code|font|ruby|math)>"
     r"|<br ?/?>|</ac:",
     re.IGNORECASE,
 )

@@ -7,7 +7,8 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from sea_tui.knowledge.documents import Document, Unreadable
-from sea_tui.knowledge.readers.source import Source
+from sea_tui.knowledge.readers import limits
+from sea_tui.knowledge.readers.source import Source, too_deep
 from sea_tui.knowledge.readers.wikitext import wikitext_prose
 
 _NOT_AN_ARTICLE = re.compile(
@@ -40,8 +41,21 @@ def read(source: Source) -> Iterator[Document]:
             ):
                 address = f"{site}/{quote(title.replace(' ', '_'), safe='/:(),')}"
                 origin = address if site.startswith("http") else source.origin
-                yield Document(title, wikitext_prose(latest, hidden), origin=origin)
+                if fault := _past_the_limits(latest):
+                    source.leave_out(f"{title[:80]!r}: {fault}")
+                else:
+                    text = wikitext_prose(latest, hidden)
+                    lost = {"wiki markup, tables and citations": max(len(latest) - len(text), 0)}
+                    yield Document(title, text, origin=origin, lost=lost)
             latest = ""
+
+
+def _past_the_limits(markup: str) -> str:
+    """The parser goes back over the rest of the page for everything that is never closed."""
+    if len(markup) > limits.MARKDOWN_BYTES:
+        return f"larger than the limit of {limits.MARKDOWN_BYTES // limits.MB} MB"
+    unclosed = max(markup.count(left) - markup.count(right) for left, right in ("{}", "[]"))
+    return str(too_deep()) if unclosed > limits.NESTING else ""
 
 
 def _closed_elements(source: Source) -> Iterator[Element]:

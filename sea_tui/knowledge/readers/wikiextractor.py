@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from sea_tui.knowledge.documents import Document
+from sea_tui.knowledge.documents import GAP, Document
 from sea_tui.knowledge.readers.source import Source
 
 _OPENING = re.compile(r'\s*<doc id="[^"]*"(?: revid="[^"]*")?(?: url="(.*?)")? title="(.*)">\s*$')
@@ -35,6 +35,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _paragraph(line: str) -> str:
+    line = re.sub(r"\bformula_\d+", GAP, line)  # the tool's stand-in for an equation
     line = _LEFTOVER.sub("", html.unescape(line)).strip().removeprefix("Section::::")
     # The tool ends each heading with a full stop, which would pass it off as a sentence.
     return line.removesuffix(".") if len(line) < 50 and line.count(" ") < 5 else line

@@ -1,6 +1,7 @@
 """Turns MediaWiki markup into prose."""
 
 import re
+from collections.abc import Callable
 
 import mwparserfromhell
 from mwparserfromhell.nodes import (
@@ -15,22 +16,27 @@ from mwparserfromhell.nodes import (
 )
 from mwparserfromhell.wikicode import Wikicode
 
+from sea_tui.knowledge.documents import GAP
+from sea_tui.knowledge.readers.markup.notation import lowered, raised
+
 # Citations are most of an article's markup, and parsing them is most of the time.
 _UNSEEN = re.compile(
-    r"<!--.*?-->|<ref\b[^<>]*/>|<ref\b[^<>]*>.*?</ref\s*>|__[A-Z]+__", re.DOTALL | re.I
+    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:(?!<ref\b).)*?</ref\s*>|__[A-Z]+__",
+    re.DOTALL | re.I,
 )
 _TABLE = re.compile(r"^[ :]*\{\|(?:(?!\n[ :]*\{\|).)*?\n *\|\}", re.DOTALL | re.MULTILINE)
 _UNSEEN_TAGS = {
     *("table", "gallery", "imagemap", "timeline", "references", "score", "graph", "mapframe"),
-    *("syntaxhighlight", "source", "pre", "ref", "hiero", "templatestyles"),
+    *("syntaxhighlight", "source", "pre", "ref", "hiero", "templatestyles", "s", "del"),
+    *("strike", "rt", "rp"),
 }
 _UNSEEN_LINKS = ("file", "image", "media", "category")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 # Templates that stand for words in a sentence. All others are boxes, notes and citations.
 _SHOW_FIRST = {
     *("nowrap", "nobr", "small", "smaller", "big", "em", "strong", "var", "mvar", "math", "sic"),
-    *("abbr", "ill", "nihongo", "sc", "smallcaps", "quote", "blockquote", "val", "flag", "sup"),
-    *("sub", "vanchor", "angbr", "keypress", "code", "ipa"),
+    *("abbr", "ill", "nihongo", "sc", "smallcaps", "quote", "blockquote", "val", "flag"),
+    *("ruby", "ruby-ja", "vanchor", "angbr", "keypress", "code", "ipa"),
 }
 _SHOW_LAST = {"lang", "transl", "transliteration", "script"}
 _FIXED = {
@@ -43,6 +49,17 @@ _FIXED = {
     "'s": "'s",
 }
 _PREFIXES = {"as of": "As of ", "circa": "c. ", "c.": "c. ", "us$": "US$"}
+_SHIFTS: dict[str, Callable[[str], str]] = {
+    "sup": raised,
+    "sub": lowered,
+    "e": lambda power: f"×10{raised(power)}",
+    "10^": lambda power: f"10{raised(power)}",
+}
+_UNSEEN_STYLE = re.compile(r"display: *none|line-through")
+# These stand for a figure or formula that only the wiki can work out.
+_COMPUTED = re.compile(
+    r"sfrac|sqrt|radic|age|inflation|format price|to usd|pop density|#expr:.*|pi"
+)
 _RANGE_WORDS = ("-", "–", "to", "and", "or", "by", "x", "to(-)", "and(-)")
 _LEFT_BY_TEMPLATES = (
     (re.compile(r"\([\s,;:]+"), "("),
@@ -102,10 +119,12 @@ def _tag(tag: Tag, hidden: tuple[str, ...]) -> str:
     name = str(tag.tag).lower()
     if name in ("li", "dt", "dd") and tag.wiki_markup:
         return "\0"  # marks a list item, which becomes a paragraph of its own
-    if name in _UNSEEN_TAGS or (name == "math" and re.search(r"[\\{]", str(tag.contents))):
+    if name in _UNSEEN_TAGS or (tag.has("style") and _UNSEEN_STYLE.search(str(tag.get("style")))):
         return ""
+    if name in ("math", "chem", "ce") and re.search(r"[\\{]", str(tag.contents)):
+        return GAP
     inner = _text(tag.contents, hidden) if tag.contents else " " * (name == "br")
-    return f"^{inner}" if name == "sup" and inner.lstrip("-−").isdigit() else inner
+    return _SHIFTS.get(name, str)(inner)
 
 
 def _template(template: Template, hidden: tuple[str, ...]) -> str:
@@ -114,15 +133,19 @@ def _template(template: Template, hidden: tuple[str, ...]) -> str:
         return _FIXED[name]
     if name.startswith("formatnum:"):
         return name.partition(":")[2]
+    if _COMPUTED.fullmatch(name):
+        return GAP
     joined = name in ("convert", "cvt", "frac", "chem")
     last = name in _SHOW_LAST or name.startswith("lang-")
-    if not (joined or last or name in _SHOW_FIRST or name in _PREFIXES):
+    if not (joined or last or name in _SHOW_FIRST or name in _PREFIXES or name in _SHIFTS):
         return ""
     values = [
         _text(p.value, hidden).strip() for p in template.params if str(p.name).strip().isdigit()
     ]
     if not values:
         return ""
+    if name in _SHIFTS:
+        return _SHIFTS[name](values[0])
     if name == "chem":
         return "".join(values)
     if name == "frac":
@@ -132,7 +155,7 @@ def _template(template: Template, hidden: tuple[str, ...]) -> str:
             "(-)", ""
         )
     if name == "val" and template.has("e"):
-        values[0] += f"×10^{template.get('e').value}"
+        values[0] += _SHIFTS["e"](str(template.get("e").value))
     if name == "val" and template.has("u"):
         values[0] += f" {_text(template.get('u').value, hidden)}"
     return _PREFIXES.get(name, "") + values[-1 if last else 0]

@@ -10,7 +10,6 @@ import random
 import subprocess
 import sys
 import tarfile
-import zipfile
 
 import pyarrow as pa
 import pytest
@@ -18,6 +17,7 @@ import pytest
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.documents import Columns
 from sea_tui.knowledge.readers import find_files, limits, read_documents
+from tests.support.documents import zipped
 from tests.support.reading import EXPECTED, JSON_LINES, TEXTS, read, table
 
 PROSE = "\n\n".join(TEXTS)
@@ -27,14 +27,6 @@ PACKERS = {
     "xz": lzma.compress,
     "zst": lambda data: pa.compress(data, "zstd", asbytes=True),
 }
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()
 
 
 def tarred(files):
@@ -129,7 +121,8 @@ def test_an_archive_is_read_as_a_folder(tmp_path, name, pack):
         ("a.parquet", b"PAR1\x15 broken", "not a whole Parquet file"),
         ("a.parquet", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("a.zip", b"PK\3\4 broken", "damaged"),
-        ("a.xlsx", b"PK\3\4", "save it as CSV"),
+        ("a.xlsx", b"PK\3\4", "not a whole Excel file"),
+        ("a.ods", b"PK\3\4", "save it as .xlsx"),
         ("a.xml", b"<feed><entry/></feed>", "not a MediaWiki dump"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
     ],

@@ -91,7 +91,7 @@ def test_word_keeps_tables_and_insertions_but_not_deletions_or_page_headers(tmp_
         ("It is {{convert|1642|m|ft}} deep.", "It is 1642 m deep."),
         ("{{convert|3|to|5|km}} off {{lang|ru|Ольхон}}", "3 to 5 km off Ольхон"),
         ("Baikal ({{IPAc-en|b}}; ''Ozero'') lies {{efn|x}}.", "Baikal (Ozero) lies."),
-        ("A\n{|\n|-\n|\n{|\n| x\n|}\n|}\nB&nbsp;10<sup>3</sup>", "A B 10^3"),
+        ("A\n{|\n|-\n|\n{|\n| x\n|}\n|}\nB&nbsp;10<sup>3</sup>", "A B 10³"),
         ("== Life ==\n* [https://example.org Seals] swim.", "Life Seals swim."),
     ],
 )

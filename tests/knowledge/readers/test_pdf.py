@@ -1,9 +1,10 @@
 import textwrap
+import unicodedata
 
 import pytest
-from fpdf import FPDF
 from PIL import Image
 
+from tests.support.documents import new_pdf
 from tests.support.reading import read
 
 
@@ -11,12 +12,6 @@ def story(place, count=6):
     return " ".join(
         f"The mill of {place} number {n} ground the grain of its valley." for n in range(count)
     )
-
-
-def new_pdf():
-    pdf = FPDF(unit="pt")
-    pdf.set_font("Helvetica", size=10)
-    return pdf
 
 
 def draw(pdf, lines, x=50, y=100, step=12):
@@ -83,10 +78,11 @@ def test_hyphens_at_line_ends_are_kept_only_in_compounds(tmp_path):
     )
 
 
-def test_a_page_on_its_side_is_read(tmp_path):
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_turned_page_is_read_in_order(tmp_path, angle):
     pdf = new_pdf()
     pdf.add_page()
-    with pdf.rotation(90, 300, 400):
+    with pdf.rotation(angle, 300, 400):
         draw(pdf, textwrap.wrap(story("Aarau"), 70), 100, 300)
     assert read_pdf(tmp_path, pdf).text.split() == story("Aarau").split()
 
@@ -123,3 +119,64 @@ def test_a_title_that_a_program_made_up_is_not_used(tmp_path, stated, title):
     pdf.add_page()
     draw(pdf, textwrap.wrap(story("Aarau"), 80))
     assert read_pdf(tmp_path, pdf).passages[0].title == title
+
+
+def written(*parts):
+    """A page with one line, each part of which has its own settings."""
+    pdf = new_pdf()
+    pdf.add_page()
+    pdf.set_xy(50, 100)
+    for text, settings in parts:
+        with pdf.local_context(**settings):
+            pdf.write(12, text)
+    return pdf
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "shown"),
+    [
+        ("-3", {"char_vpos": "SUP"}, "⁻³"),
+        ("2", {"char_vpos": "SUB"}, "₂"),
+        ("99", {"font_style": "S"}, ""),
+        ("99", {"font_style": "U"}, "99"),
+        ("99", {"text_color": (255, 255, 255)}, ""),
+        ("99", {"text_mode": "INVISIBLE"}, ""),
+        ("m", {"font_family": "symbol"}, "μ"),
+    ],
+)
+def test_type_is_read_for_what_it_shows(tmp_path, text, settings, shown):
+    pdf = written(("The mirror is true to 10", {}), (text, settings), (" parts in all.", {}))
+    found = unicodedata.normalize("NFC", read_pdf(tmp_path, pdf).text).replace("µ", "μ")
+    assert found == f"The mirror is true to 10{shown} parts in all."
+
+
+@pytest.mark.parametrize(("angle", "grey"), [(35, 0), (0, 210)])
+def test_a_watermark_is_neither_title_nor_text(tmp_path, angle, grey):
+    pdf = new_pdf()
+    pdf.add_page()
+    with pdf.rotation(angle, 100, 130), pdf.local_context(font_size_pt=50, text_color=grey):
+        pdf.text(100, 130, "CONFIDENTIAL")
+    draw(pdf, textwrap.wrap(story("Aarau"), 80))
+    assert read_pdf(tmp_path, pdf).rows == [("report", story("Aarau"), "")]
+
+
+def test_white_text_on_a_dark_band_is_kept(tmp_path):
+    pdf = new_pdf()
+    pdf.add_page()
+    pdf.rect(40, 80, 500, 100, "F")
+    pdf.set_text_color(255)
+    draw(pdf, textwrap.wrap(story("Aarau"), 80))
+    assert read_pdf(tmp_path, pdf).text == story("Aarau")
+
+
+def test_larger_type_heads_a_section_and_a_tables_rows_stay_apart(tmp_path):
+    pdf = new_pdf()
+    pdf.add_page()
+    with pdf.local_context(font_size_pt=14):
+        pdf.text(50, 70, "Mills")
+    draw(pdf, textwrap.wrap(story("Aarau"), 80))
+    draw(pdf, ["Mill", "Upper", "Lower"], y=200)
+    draw(pdf, ["Sacks", "12", "340"], x=150, y=200)
+    (passage,) = read_pdf(tmp_path, pdf).passages
+    assert passage.headings == ("Mills",)
+    assert passage.text.endswith("Mill | Sacks\n\nUpper | 12\n\nLower | 340")

@@ -1,8 +1,8 @@
 """Walks a tree as a reader sees it, and writes down its blocks.
 
-Readers say more with four attributes. `data-place` is how an origin leads to an element.
+Readers say more with attributes. `data-place` is how an origin leads to an element.
 `data-label` goes before its first paragraph and `data-tab` before each. `data-lost` leaves it out
-for the reason given.
+for the reason given. `data-ends-section` is a heading without words, as on an untitled slide.
 """
 
 import re
@@ -50,7 +50,7 @@ class Rendering:
         self._flush()
 
     def document(self, title: str, origin: str, category: str = "") -> Document:
-        text = "\n\n".join(block.text for block in self.blocks)
+        text = "\n\n".join(block.text for block in self.blocks if block.text)
         return Document(title, text, category, origin, (), tuple(self.blocks), dict(+self.lost))
 
     def title(self) -> str:
@@ -79,6 +79,9 @@ class Rendering:
         font = (element.get("face") or style.get("font-family", "")).split(",")[0].strip("'\" ")
         if local_name(element) == "math":
             self._line.append(from_mathml(element))
+        elif "data-ends-section" in element.attrib:
+            self._flush()
+            self._emit("", "heading", 1)
         elif tag == "br":
             self._line.append("\n")
         elif tag == "sup" or shift == "super":

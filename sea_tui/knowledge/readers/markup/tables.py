@@ -89,8 +89,10 @@ def _blocks(grid: list[Row]) -> Iterator[Block]:
         elif depth and not is_last and _is_marked(row) and not _is_marked(grid[number + 1]):
             names = _names([row])
         else:
+            # It may be a header all the same. As prose it leads each passage of the table.
+            leads = not number and len(row) > 2 and not any(_FIGURE.match(c.text) for c in row)
             line = f"{group}: " * bool(group) + _line(row, names)
-            yield Block(line if ends_sentence(line) else f"{line}.", "row")
+            yield Block(line if ends_sentence(line) else f"{line}.", "prose" if leads else "row")
 
 
 def _filled(row: Row) -> list[Cell]:
@@ -154,8 +156,13 @@ def _looks_like_a_header(grid: list[Row]) -> bool:
     if _parts_columns(first, body[0]):
         return True
     columns = zip(*(row for row in body if not _is_banner(row)), strict=True)
-    figures = any(all(_FIGURE.match(cell.text) for cell in column) for column in columns)
+    figures = any(map(_holds_figures, columns))
     return len(first) > 2 and figures and not _has_label_columns(grid)
+
+
+def _holds_figures(column: Sequence[Cell]) -> bool:
+    texts = [cell.text for cell in column if cell.text]
+    return bool(texts) and all(map(_FIGURE.match, texts))
 
 
 def _has_label_columns(grid: list[Row]) -> bool:

@@ -6,11 +6,13 @@ from itertools import chain, pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
-from sea_tui.knowledge.paragraphs import clean_line, ends_sentence, wrap_gap
-from sea_tui.knowledge.readers.pdf_layout import Line, usual_height
+from sea_tui.knowledge.documents import GAP, Block
+from sea_tui.knowledge.paragraphs import clean_line, ends_sentence, is_heading, wrap_gap
+from sea_tui.knowledge.readers.pdf.layout import CELL, Line, usual_height
 
 _ITEM = re.compile(r"[•◦▪●■]|\[\d{1,3}\] [A-Z]")
 _PREFIXES = ("non", "self", "half", "well", "cross")
+_HEADING_SIZE = 1.12  # times that of the text
 _ENOUGH_WORDS = 500
 _LONGEST_INSERT = 40  # lines
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\u00ad]$")
@@ -25,8 +27,8 @@ class _Placed(NamedTuple):
     short: bool
 
 
-def prose(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
-    """The text, and the offset at which each page starts."""
+def prose(pages: list[list[Line]]) -> tuple[tuple[Block, ...], tuple[int, ...]]:
+    """The paragraphs, and the offset in their joined text at which each page starts."""
     lines = [placed for number, page in enumerate(pages) for placed in _placed(page, number)]
     lines = list(_inserts_deferred(lines))
     soft = _soft_hyphens(lines)
@@ -34,6 +36,7 @@ def prose(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
     starts: list[int] = []
     size = 0
     before = None
+    heights: list[float] = []  # of each paragraph
     for placed in lines:
         if before is None:
             gap = ""
@@ -43,18 +46,41 @@ def prose(pages: list[list[Line]]) -> tuple[str, tuple[int, ...]]:
             parts[-1], size, gap = parts[-1][:-1], size - 1, ""
         else:
             gap = wrap_gap(before.text, placed.text)
+        if before is None or gap == "\n\n":
+            heights.append(placed.line.height)
         starts += [size] * (placed.page + 1 - len(starts))
         parts.append(gap + placed.text)
         size += len(parts[-1])
         before = placed
-    return "".join(parts), tuple(starts)
+    texts = "".join(parts).split("\n\n") if parts else []
+    return _blocks(texts, heights, usual_height([placed.line for placed in lines])), tuple(starts)
+
+
+def _blocks(texts: list[str], heights: list[float], body: float) -> tuple[Block, ...]:
+    """A short paragraph in larger type is a heading, and the larger the higher."""
+    sizes = [
+        round(height)
+        if height > _HEADING_SIZE * body
+        and is_heading(text)
+        and _WORD.search(text)
+        and CELL not in text
+        else 0
+        for text, height in zip(texts, heights, strict=True)
+    ]
+    levels = {size: level for level, size in enumerate(sorted(set(sizes), reverse=True), 1)}
+    return tuple(
+        Block(text, "heading", levels[size])
+        if size
+        else Block(text, "row" if CELL in text else "prose")
+        for text, size in zip(texts, sizes, strict=True)
+    )
 
 
 def _placed(page: list[Line], number: int) -> Iterator[_Placed]:
     leading = median([a.top - b.top for a, b in pairwise(page) if a.top > b.top] or [0])
     for place, line in enumerate(page):
         text = re.sub("\u00ad$", "-", line.text).replace(" ⁄", "/")
-        if text := clean_line(re.sub("^[\uf0b7\uf0a7]", "•", text)):
+        if text := clean_line(re.sub(f"^{GAP}(?= )", "•", text)):
             short = _is_short(page, place)
             yield _Placed(line, text, number, leading, short)
 
@@ -104,7 +130,7 @@ def largest_opening(pages: list[list[Line]]) -> str:
 def _starts_paragraph(before: _Placed, after: _Placed) -> bool:
     above, line = before.line, after.line
     finished = ends_sentence(before.text)
-    if _ITEM.match(after.text):
+    if _ITEM.match(after.text) or CELL in before.text or CELL in after.text:
         return True
     if after.text[0].islower() and not finished and not before.short:
         return False

@@ -1,16 +1,24 @@
 """Puts a page's text in reading order: down each column, then on to the next."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+from sea_tui.knowledge.readers.markup.notation import lowered, raised
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?:(?: of |/| / |-)#)?\W*")
 _COLUMN_WIDTH = 7  # in line heights; anything narrower is a table's column or a label
 _MOST_COLUMNS = 8
+_CELL_GAP = 1.5  # in line heights
+_MARKER = re.compile(r"\W{1,2}|\(?(?:[\d.]{1,8}|[A-Za-z]|[ivxIVX]+)[.)]|\[\d+\]|\d+(?:\.\d+)+")
+_BEFORE_A_FOOTNOTE = re.compile(r"\w\w[.,;:”’]+$")
+
+CELL = " | "
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -21,6 +29,7 @@ class Line(Struct, frozen=True, gc=False):
     bottom: float
     right: float
     top: float
+    joined: bool = False  # no space parts it from what was drawn before it
 
     @property
     def height(self) -> float:
@@ -29,6 +38,13 @@ class Line(Struct, frozen=True, gc=False):
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def baseline(self) -> float:
+        return self.bottom + 0.2 * self.height
+
+    def lowered_by(self, points: float) -> "Line":
+        return structs.replace(self, bottom=self.bottom - points, top=self.top - points)
 
     def level_with(self, other: "Line") -> bool:
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
@@ -40,13 +56,56 @@ class Line(Struct, frozen=True, gc=False):
 
 def merged(pieces: list[Line]) -> Line:
     """One line, at the height of most of its text: the rest may be a bullet or an index."""
-    parts = [pieces[0].text]
-    for before, piece in pairwise(pieces):
-        touching = abs(before.distance(piece)) < 0.08 * piece.height and before.level_with(piece)
-        parts.append(piece.text if touching else f" {piece.text}")
     main = _typical(pieces)
+    if len(pieces) > 1 and _reads_leftward(pieces):
+        pieces = _leftward(pieces)
+    parts: list[str] = []
+    before = None
+    for shift, group in groupby(pieces, key=lambda piece: _shift(piece, main)):
+        text = gap = ""
+        for piece in group:
+            space = "" if before is None or _touching(before, piece) else " "
+            text, gap = (text + space + piece.text, gap) if text else (piece.text, space)
+            before = piece
+        is_mark = (
+            shift > 0 and text.isdigit() and _BEFORE_A_FOOTNOTE.search("".join(parts[-1:])[-9:])
+        )
+        if not is_mark:
+            parts.append(gap + (text, raised(text), lowered(text))[shift])
     left, right = min(p.left for p in pieces), max(p.right for p in pieces)
     return Line("".join(parts), left, main.bottom, right, main.top)
+
+
+def _touching(before: Line, piece: Line) -> bool:
+    if unicodedata.combining(piece.text[0]):
+        return True
+    reach = 0.25 if piece.joined or piece.height < 0.85 * before.height else 0.08
+    gap = before.distance(piece)
+    return before.level_with(piece) and (
+        -reach < gap / max(piece.height, 1) < reach or (piece.joined and gap < 0)
+    )
+
+
+def _shift(piece: Line, main: Line) -> int:
+    """1 for a superscript and -1 for a subscript."""
+    if len(piece.text) > 12 or piece.height > 1.1 * main.height or not piece.text.strip("•▪◦·"):
+        return 0
+    rise = (piece.baseline - main.baseline) / max(main.height, 1)
+    least = 0.1 if piece.height < 0.85 * main.height else 0.25
+    return (rise > least) - (rise < -least)
+
+
+def _leftward(pieces: list[Line]) -> list[Line]:
+    """From right to left, except within a stretch of figures and Latin words."""
+    ordered: list[Line] = []
+    rightmost_first = sorted(pieces, key=lambda piece: -piece.left - piece.right)
+    for is_latin, group in groupby(rightmost_first, key=_is_latin):
+        ordered += list(group)[:: -1 if is_latin else 1]
+    return [structs.replace(piece, joined=False) for piece in ordered]
+
+
+def _is_latin(piece: Line) -> bool:
+    return not RIGHT_TO_LEFT.search(piece.text) and any(map(str.isalnum, piece.text))
 
 
 def usual_height(lines: list[Line]) -> float:
@@ -70,11 +129,7 @@ def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
 
 def reading_order(pieces: list[Line]) -> list[Line]:
     """The lines of a page, from `pieces` in the order in which they are drawn."""
-    upright = [p for p in pieces if len(p.text) < 12 or p.width > p.height]
-    if 2 * sum(len(p.text) for p in upright) < sum(len(p.text) for p in pieces):
-        # The page is turned on its side, and only the drawing order is left to go by.
-        return [Line(p.text, 0, -n - 1, len(p.text), -n) for n, p in enumerate(pieces)]
-    return _ordered(upright, _MOST_COLUMNS)
+    return _ordered(pieces, _MOST_COLUMNS)
 
 
 def _ordered(pieces: list[Line], columns: int) -> list[Line]:
@@ -121,7 +176,25 @@ def _gutter(pieces: list[Line]) -> float | None:
 
 def _lines(pieces: list[Line]) -> list[Line]:
     leftward = _reads_leftward(pieces)
-    return [merged(sorted(row, key=lambda p: p.left, reverse=leftward)) for row in _rows(pieces)]
+    rows = [_cells(sorted(row, key=lambda p: p.left, reverse=leftward)) for row in _rows(pieces)]
+    lines = []
+    for at, cells in enumerate(rows):
+        line = merged([piece for cell in cells for piece in cell])
+        # One line with a wide gap is loosely set prose. Two together are a table.
+        if len(cells) > 1 and sum(len(row) > 1 for row in rows[max(at - 1, 0) : at + 2]) > 1:
+            line = structs.replace(line, text=CELL.join(merged(cell).text for cell in cells))
+        lines.append(line)
+    return lines
+
+
+def _cells(row: list[Line]) -> list[list[Line]]:
+    cells = [row[:1]]
+    for before, piece in pairwise(row):
+        is_item = before is row[0] and _MARKER.fullmatch(before.text)
+        if before.distance(piece) > _CELL_GAP * piece.height and not is_item:
+            cells.append([])
+        cells[-1].append(piece)
+    return cells
 
 
 def _rows(pieces: list[Line]) -> list[list[Line]]:
@@ -148,7 +221,12 @@ def _in_margins(page: list[Line]) -> set[Line]:
     top = max((n for n in apart if n <= 3), default=0)
     foot = min((n for n in apart if n >= len(rows) - 3), default=len(rows))
     small = {p for row in rows[:1] + rows[-1:] for p in row if p.height < 0.9 * body}
-    return small | {p for row in rows[:top] + rows[foot:] for p in row if len(p.text) < 150}
+    edges = [
+        {p for row in edge for p in row if len(p.text) < 150}
+        for edge in (rows[:top], rows[foot:])
+        if sum(len(row) > 1 and any(p.text.isdigit() for p in row) for row in edge) < 2  # a table
+    ]
+    return small.union(*edges)
 
 
 def _pattern(piece: Line) -> str:
@@ -161,4 +239,4 @@ def _pattern(piece: Line) -> str:
 
 def _reads_leftward(pieces: list[Line]) -> bool:
     text = "".join(piece.text for piece in pieces)
-    return 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text)
+    return 2 * len(RIGHT_TO_LEFT.findall(text)) > len(text)
