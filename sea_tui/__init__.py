@@ -19,6 +19,7 @@ _HOMES = {
     "list_runs": "api.run",
     "open_base": "api.bases",
     "open_run": "api.run",
+    "preview": "api.previews",
     "read_choice": "questions.choice.replies",
     "resume_run": "api.running",
     "resume_run_async": "api.running",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from sea_tui.api.bases import build_index as build_index
     from sea_tui.api.bases import open_base as open_base
     from sea_tui.api.doctor import check_models as check_models
+    from sea_tui.api.previews import preview as preview
     from sea_tui.api.run import Run as Run
     from sea_tui.api.run import list_runs as list_runs
     from sea_tui.api.run import open_run as open_run

@@ -12,9 +12,11 @@ import msgspec
 from msgspec.structs import asdict
 
 from sea_tui import console
+from sea_tui.api.previews import labelled, share_record, share_rows
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.progress import Progress, duration
 from sea_tui.knowledge.storage.manifest import read_manifest
+from sea_tui.knowledge.storage.shares import read_shares
 from sea_tui.plain import one_line
 from sea_tui.store.locations import AnyPath, user_path
 
@@ -34,7 +36,11 @@ class Base:
 
     def info(self) -> Record:
         """The fields of `sea kb info --json`."""
-        return dict(msgspec.to_builtins(read_manifest(self.folder)))
+        return dict(msgspec.to_builtins(read_manifest(self.folder)), files=self.files())
+
+    def files(self) -> list[Record]:
+        """Each file with the `share` of its text that was kept, the lowest first."""
+        return list(map(share_record, read_shares(self.folder, read_manifest(self.folder))))
 
     def passages(self) -> Iterator[Record]:
         from sea_tui.knowledge.base import KnowledgeBase
@@ -55,7 +61,7 @@ class Base:
         return [asdict(passage) | {"score": round(score, 4)} for passage, score in found]
 
     def describe(self, listed: int | None = _LISTED) -> str:
-        """The base in a few lines, with up to `listed` of its skipped files."""
+        """The base in a few lines, with up to `listed` of its files and of those skipped."""
         folder, manifest = self.folder, read_manifest(self.folder)
         index = manifest.index
         search = f"nprobe {index.nprobe}, " if index.nprobe else ""
@@ -73,10 +79,11 @@ class Base:
             rows.append(
                 ("dropped", ", ".join(f"{n:,} {why}" for why, n in manifest.dropped.items()))
             )
+        rows += share_rows(read_shares(folder, manifest), listed)
         rows += [("skipped", f"{s.path}: {s.reason}") for s in manifest.skipped[:listed]]
         if listed is not None and (more := len(manifest.skipped) - listed) > 0:
             rows.append(("skipped", f"{more:,} more, which `sea kb info` lists"))
-        return "\n".join(f"{label:9} {one_line(text)}" for label, text in rows)
+        return labelled(rows)
 
     def __len__(self) -> int:
         return read_manifest(self.folder).passages

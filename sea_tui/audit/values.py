@@ -9,7 +9,7 @@ LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 # "C# notes.md" has no anchor: one follows a web address or a file's suffix.
 _PLACE = re.compile(
-    r"(?:^https?://[^#\s]*|\.\w+|(?=,))"
+    r"(?:^https?://[^#\s]*|\.\w+|, \w+ \d+|(?=,))"
     r"(?P<place>#[^#\s]*|, (?:page|slide|cell)s? \d+(?:-\d+)?|, (?:section|sheet) .*)$"
 )
 

@@ -7,8 +7,10 @@ from sea_tui.api.bases import build_index
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "Reads text, Markdown, HTML, PDF, DOCX, CSV, TSV, JSON, JSON lines, Parquet, MediaWiki XML "
-        "and wikiextractor output, plain or compressed. Run it again to resume or to update."
+        "Reads text, Markdown, MDX, reStructuredText, HTML, PDF, Word, PowerPoint, Excel, EPUB, "
+        "Jupyter notebooks, CSV, TSV, JSON, JSON lines, Parquet, MediaWiki XML and wikiextractor "
+        "output, plain or compressed. Run it again to resume or to update. "
+        "`sea kb preview FILE` shows what it makes of one file."
     )
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or folder")
     parser.add_argument("--kb", required=True, metavar="DIR", help="the base's folder")

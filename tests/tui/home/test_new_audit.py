@@ -202,3 +202,13 @@ async def test_what_a_run_would_start_is_shown_before_it_starts(keys, tmp_path):
         await until(pilot, "runs `touch")
     with Run(folder) as run:
         assert not run.engine_alive() and not (tmp_path / "ran").exists()
+
+
+async def test_the_form_previews_a_file_with_the_share_that_is_kept(tmp_path):
+    (tmp_path / "a.md").write_text("# Fees\n\nA berth at the [north] quay costs ~~40~~ 55 crowns.")
+    async with viewing(None) as pilot:
+        await pilot.click("#new")
+        await fill(pilot, kb=tmp_path / "a.md")
+        await pilot.press("ctrl+g")
+        await until(pilot, "the [north] quay costs 55 crowns")
+        await until(pilot, "95% of the text")

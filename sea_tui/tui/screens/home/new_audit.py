@@ -22,7 +22,9 @@ from sea_tui.tui.screens.forms.checks import check, in_a_forms_words
 from sea_tui.tui.screens.forms.estimate_pane import EstimatePane
 from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
 from sea_tui.tui.screens.home.config_dialogs import LoadDialog, SaveDialog
+from sea_tui.tui.screens.home.documents import DocumentsScreen
 from sea_tui.tui.shell.keymap import declared
+from sea_tui.tui.shell.messages import tell
 from sea_tui.tui.widgets.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
 from sea_tui.tui.widgets.fields import Buttons, Entry, Mistake, Paths, Radio, Row, Title
 from sea_tui.tui.widgets.key_bar import KeyBar
@@ -64,6 +66,8 @@ class NewAuditScreen(Screen[Path | None]):
                 tooltip="Save the form as a config file"),
         Binding("ctrl+o", "load", "load config", id="form.load",
                 tooltip="Fill the form from a config file or an example"),
+        Binding("ctrl+g", "preview", "preview", False, id="form.preview",
+                tooltip="Preview the documents' passages, and how much of each file is kept"),
         Binding("escape", "back", "back", id="form.back", tooltip="Go back without starting"),
         *BETWEEN_FIELDS,
     ]  # fmt: skip
@@ -152,6 +156,12 @@ class NewAuditScreen(Screen[Path | None]):
         if table.get("checker") == given.get("generator"):
             table.pop("checker", None)
         return ({"kb": str(documents.resolve())} if documents else {}) | table
+
+    def action_preview(self) -> None:
+        if documents := self._documents.path():
+            self.app.push_screen(DocumentsScreen(documents))
+        else:
+            tell(self, "First name a file, folder or knowledge base under Documents.")
 
     def offered_keys(self) -> dict[str, str]:
         keys = {str(each.id): each.description for each in declared(type(self)) if each.show}

@@ -1,0 +1,130 @@
+"""What sea makes of a file, shown without building a base."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import asdict
+
+from sea_tui.errors import BadInput
+from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
+from sea_tui.knowledge.storage.manifest import is_base, read_manifest
+from sea_tui.knowledge.storage.shares import Share, read_shares
+from sea_tui.plain import one_line, plain
+from sea_tui.store.locations import AnyPath, user_path
+
+Record = dict[str, Any]
+
+_SHOWN = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Preview:
+    passages: list[Record]  # as `sea kb dump` gives them
+    files: list[Record]  # each with the `share` of its text that was kept; the lowest first
+    skipped: list[Record]
+    summary: str
+
+    def describe(self) -> str:
+        parts = [self.summary]
+        for passage in self.passages:
+            path = dict.fromkeys([passage["title"], *passage["headings"]])
+            about = one_line(f"{' > '.join(path)} ({passage['origin']})")
+            parts.append(f"-- {about}\n{plain(passage['text'])}")
+        return "\n\n".join(parts)
+
+    def __repr__(self) -> str:
+        return self.describe()
+
+
+def preview(
+    source: AnyPath,
+    *,
+    limit: int | None = None,
+    title_column: str | None = None,
+    text_column: str | None = None,
+    category_column: str | None = None,
+) -> Preview:
+    """The passages of a file or folder. With a `limit`, reading stops once it has that many."""
+    from sea_tui.knowledge.indexing.passages import split
+    from sea_tui.knowledge.readers import find_files, read_documents
+
+    if limit is not None and limit < 1:
+        raise BadInput("--limit must be at least 1.")
+    root, columns = user_path(source), Columns(title_column, text_column, category_column)
+    paths, skipped = find_files([root])
+    shares: dict[str, Share] = {}
+
+    def passages() -> Iterator[list[Record]]:
+        for path in paths:
+            within = "" if path == root else path.relative_to(root).as_posix()
+            try:
+                for document in read_documents(path, columns, skipped.append, within=within):
+                    made = split(document)
+                    share = shares.setdefault(document.file, Share(document.file))
+                    share.add(sum(len(passage.text) for passage in made.passages), made.lost)
+                    yield list(map(asdict, made.passages))
+            except Unreadable as error:
+                skipped.append(Skipped(str(path), str(error)))
+
+    found: list[Record] = []
+    rows = []
+    for more in passages():
+        found += more
+        if limit is not None and len(found) > limit:
+            rows.append(("stopped", f"after {limit:,} passages; the shares are of what was read"))
+            break
+    if not shares:
+        reasons = "; ".join(f"{each.path}: {each.reason}" for each in skipped[:10])
+        raise BadInput(reasons or f"{root} holds no documents")
+    files = sorted(shares.values(), key=lambda share: (share.share, share.file))
+    rows = [("passages", f"{len(found[:limit]):,}"), *rows, *share_rows(files, None)]
+    rows += [("skipped", f"{each.path}: {each.reason}") for each in skipped]
+    return Preview(
+        found[:limit], list(map(share_record, files)), list(map(asdict, skipped)), labelled(rows)
+    )
+
+
+def describe_documents(source: AnyPath) -> str:
+    """What a base kept of its files, or the first passages of anything else."""
+    if not is_base(folder := user_path(source)):
+        return preview(source, limit=_SHOWN).describe()
+    manifest = read_manifest(folder)
+    skipped = [("skipped", f"{s.path}: {s.reason}") for s in manifest.skipped[:_SHOWN]]
+    return labelled(share_rows(read_shares(folder, manifest), _SHOWN) + skipped)
+
+
+def share_record(share: Share) -> Record:
+    return asdict(share) | {"share": round(share.share, 4)}
+
+
+def share_rows(files: Sequence[Share], listed: int | None) -> list[tuple[str, str]]:
+    """The share of all the text that was kept, and of each file, the lowest first."""
+    if not files:
+        return [("kept", "not recorded by the sea that built it; index it again")]
+    total = Share("", sum(file.kept for file in files))
+    for file in files:
+        total.add(0, file.lost)
+    rows = [("kept", f"{_percent(total)} of the text{_reasons(total)}")]
+    if len(files) > 1:
+        rows += [
+            ("", f"{_percent(each):>4} {each.file}{_reasons(each)}") for each in files[:listed]
+        ]
+    if listed is not None and (more := len(files) - listed) > 0:
+        rows.append(("", f"{more:,} more files kept as much or more; `sea kb info` lists them"))
+    return rows
+
+
+def _percent(share: Share) -> str:
+    """Rounded down, so that 100% means that nothing was lost."""
+    return f"{100 * share.kept // max(share.whole, 1)}%"
+
+
+def _reasons(share: Share) -> str:
+    largest = sorted(share.lost.items(), key=lambda pair: -pair[1])[:3]
+    parts = (f"{max(size / share.whole, 0.001):.1%} {reason}" for reason, size in largest)
+    return f" (lost {', '.join(parts)})" if largest else ""
+
+
+def labelled(rows: Sequence[tuple[str, str]]) -> str:
+    return "\n".join(f"{label:9} {one_line(text)}" for label, text in rows)
