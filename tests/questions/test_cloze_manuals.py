@@ -60,6 +60,7 @@ def test_a_choice_has_its_heading_and_other_real_flags():
         "To skip checking the lock file, use `--frozen`, which sets `TOOL_FROZEN` too.",
         "DEPRECATED: Please use `--frozen` instead.",
         "To define optional dependencies:\n\n```toml\n[extras]\ncli = []\n```",
+        "The --dev, --group, or --optional flags can be used to add packages to another field.",
         "Configuration\n\nDefault: false",
     ],
 )

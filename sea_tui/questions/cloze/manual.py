@@ -188,6 +188,8 @@ def _is_the_point(item: Item, text: str) -> bool:
         return False
     if _LISTED_AFTER.match(after) or len(content_words(re.sub("`[^`]*`", "", text))) < _CONTEXT:
         return False
+    if re.search(rf"{FLAG},? (?:or |and )?$", before) or re.match(r",? (?:or |and )?--", after):
+        return False  # a list in plain text
     if re.search(r"\b(?:[Ii]f|[Ww]hen) you (?:use|run) (?:the )?`$", before):
         return False
     if item.kind in ("default", "value") or _RECOMMENDED.search(before):
