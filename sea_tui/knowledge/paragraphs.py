@@ -17,7 +17,7 @@ _LINE_END = re.compile("\r\n?|[\x0b\x85\u2028]")
 _BLANK_LINE = re.compile(r"\n\s*\n|[\f\u2029]")
 _INVISIBLE = re.compile("\u00ad\\s*|[\u200b\u2060\ufeff]")
 _LIST_ITEM = re.compile(r"[-*•◦▪·–] |\(?\d{1,3}[.)] |\[\d{1,3}\] ")
-_BROKEN_AT_DASH = re.compile(r"\w(?:-|--|—)$")
+_BROKEN_AT_DASH = re.compile(r"\w(?:-|--|[—–])$")
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 200
 

@@ -12,6 +12,7 @@ SHEET_COLUMNS = 16_384  # as in Excel
 PACKAGE_BYTES = 128 * MB  # the unpacked text parts of an Office file or EPUB
 PACKAGE_ALLOWANCE = 8 * MB  # of those, this much may be unpacked whatever the ratio
 NESTING = 100  # elements, lists, quotations or brackets inside one another
+UNCLOSED_BRACKETS = 5_000  # in all of a Markdown file
 UNCLOSED_TAGS = 100_000  # of the kinds that are flattened rather than nested
 TABLE_GROWTH = 50  # times its own text, once merged cells and headers are repeated
 JSON_BYTES = 1024 * MB  # a file that is one JSON value, and so cannot be streamed

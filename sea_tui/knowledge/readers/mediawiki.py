@@ -14,6 +14,7 @@ from sea_tui.knowledge.readers.wikitext import wikitext_prose
 _NOT_AN_ARTICLE = re.compile(
     r"\A\s*#redirect|\{\{\s*(?:disambig\w*|dab|hndis|geodis)\s*[|}]|__DISAMBIG__", re.IGNORECASE
 )
+_OPENING_TAG = re.compile(r"<(?!br|hr|li|t[dhr]|wbr)[a-z]++[^<>]{0,200}+(?<!/)>", re.IGNORECASE)
 _FILE_AND_CATEGORY = ("-2", "6", "14")
 
 
@@ -55,7 +56,8 @@ def _past_the_limits(markup: str) -> str:
     if len(markup) > limits.MARKDOWN_BYTES:
         return f"larger than the limit of {limits.MARKDOWN_BYTES // limits.MB} MB"
     unclosed = max(markup.count(left) - markup.count(right) for left, right in ("{}", "[]"))
-    return str(too_deep()) if unclosed > limits.NESTING else ""
+    tags = len(_OPENING_TAG.findall(markup)) - markup.count("</")
+    return str(too_deep()) if max(unclosed, tags) > limits.NESTING else ""
 
 
 def _closed_elements(source: Source) -> Iterator[Element]:

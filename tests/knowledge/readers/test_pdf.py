@@ -180,3 +180,15 @@ def test_larger_type_heads_a_section_and_a_tables_rows_stay_apart(tmp_path):
     (passage,) = read_pdf(tmp_path, pdf).passages
     assert passage.headings == ("Mills",)
     assert passage.text.endswith("Mill | Sacks\n\nUpper | 12\n\nLower | 340")
+
+
+def test_a_ruled_table_with_wide_cells_is_read_by_rows_and_not_as_columns(tmp_path):
+    rows = [
+        (f"The upper mill of the town of {place}", story(place, 2)) for place in ("Aarau", "Chur")
+    ]
+    pdf = new_pdf()
+    pdf.add_page()
+    with pdf.table(first_row_as_headings=False, text_align="LEFT", line_height=12) as table:
+        for row in rows:
+            table.row(row)
+    assert read_pdf(tmp_path, pdf).text == "\n\n".join(map(" | ".join, rows))

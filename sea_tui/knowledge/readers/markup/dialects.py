@@ -91,15 +91,10 @@ def _parser(indents_code: bool) -> MarkdownIt:
 
 def _check_bounds(state: StateCore) -> None:
     """The parser stops at its limit without a word, and is slow on brackets that never close."""
-    for token in state.tokens:
-        if token.level >= limits.NESTING - 1:
-            raise too_deep()
-        if token.type == "inline":
-            check_paragraph(token.content)
-
-
-def check_paragraph(text: str) -> None:
-    if text.count("[") - text.count("]") > limits.NESTING:
+    texts = (token.content for token in state.tokens if token.type == "inline")
+    unclosed = [max(text.count("[") - text.count("]"), 0) for text in texts]
+    deepest = max([0, *unclosed, *(token.level + 2 for token in state.tokens)])
+    if deepest > limits.NESTING or sum(unclosed) > limits.UNCLOSED_BRACKETS:
         raise too_deep()
 
 

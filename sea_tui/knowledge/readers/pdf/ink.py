@@ -7,8 +7,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
+Stroke = tuple[float, float, float]  # a level line: its start, its end and its height
 
 _THIN = 3.0  # points
+_MOST_SEGMENTS = 200  # more is a drawing, not a table
 _STAMP_SIZE = 28
 _PALE, _WHITE = 150, 250  # of 255, in the darkest channel
 _MOST_GROUNDS = 500
@@ -16,7 +18,8 @@ _MOST_GROUNDS = 500
 
 class Ink:
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self.strokes: dict[int, list[tuple[float, float, float]]] = {}  # level lines, by height
+        self.strokes: dict[int, list[Stroke]] = {}  # by height
+        self.borders: list[Stroke] = []  # the level edges of boxes and grids
         self.has_images = False
         self._grounds: list[Box] = []  # what pale text could stand out against
         self._page: Box = page.get_bbox()
@@ -42,6 +45,8 @@ class Ink:
             self._stroke(left, right, (top + bottom) / 2)
         elif _is_filled(drawn):
             self._grounds.append((left, bottom, right, top))
+        if kind == raw.FPDF_PAGEOBJ_PATH and top - bottom >= _THIN:
+            self.borders += _level_edges(drawn)
 
     def _stroke(self, start: float, end: float, height: float) -> None:
         self.strokes.setdefault(int(height), []).append((min(start, end), max(start, end), height))
@@ -85,6 +90,24 @@ def _colour(drawn: Any) -> tuple[int, int]:
     channels = [c_uint(value) for value in (0, 0, 0, 255)]
     raw.FPDFPageObj_GetFillColor(drawn, *channels)
     return min(channel.value for channel in channels[:3]), channels[3].value
+
+
+def _level_edges(path: Any) -> list[Stroke]:
+    if (count := raw.FPDFPath_CountSegments(path)) > _MOST_SEGMENTS:
+        return []
+    matrix, x, y = raw.FS_MATRIX(), c_float(), c_float()
+    raw.FPDFPageObj_GetMatrix(path, matrix)
+    placed = pdfium.PdfMatrix.from_raw(matrix)
+    edges, last = [], (0.0, 0.0)
+    for number in range(count):
+        segment = raw.FPDFPath_GetPathSegment(path, number)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        point = placed.on_point(x.value, y.value)
+        is_line = raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_LINETO
+        if is_line and abs(point[1] - last[1]) < 0.5 and abs(point[0] - last[0]) > _THIN:
+            edges.append((min(point[0], last[0]), max(point[0], last[0]), point[1]))
+        last = point
+    return edges
 
 
 def _is_filled(path: Any) -> bool:

@@ -176,7 +176,7 @@ def _gutter(pieces: list[Line]) -> float | None:
 
 def _lines(pieces: list[Line]) -> list[Line]:
     leftward = _reads_leftward(pieces)
-    rows = [_cells(sorted(row, key=lambda p: p.left, reverse=leftward)) for row in _rows(pieces)]
+    rows = [_cells(sorted(row, key=lambda p: p.left, reverse=leftward)) for row in rows_of(pieces)]
     lines = []
     for at, cells in enumerate(rows):
         line = merged([piece for cell in cells for piece in cell])
@@ -197,7 +197,7 @@ def _cells(row: list[Line]) -> list[list[Line]]:
     return cells
 
 
-def _rows(pieces: list[Line]) -> list[list[Line]]:
+def rows_of(pieces: list[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for piece in sorted(pieces, key=lambda piece: -piece.top - piece.bottom):
         if rows and piece.level_with(max(rows[-1], key=lambda other: other.width)):
@@ -216,7 +216,7 @@ def _typical(pieces: list[Line]) -> Line:
 
 def _in_margins(page: list[Line]) -> set[Line]:
     """The first and last rows, where white space or smaller type sets them apart."""
-    rows, body = _rows(page), usual_height(page)
+    rows, body = rows_of(page), usual_height(page)
     apart = [n for n, (a, b) in enumerate(pairwise(rows), 1) if a[0].bottom - b[0].top > body]
     top = max((n for n in apart if n <= 3), default=0)
     foot = min((n for n in apart if n >= len(rows) - 3), default=len(rows))

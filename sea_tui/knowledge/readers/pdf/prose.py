@@ -13,8 +13,9 @@ from sea_tui.knowledge.readers.pdf.layout import CELL, Line, usual_height
 _ITEM = re.compile(r"[•◦▪●■]|\[\d{1,3}\] [A-Z]")
 _PREFIXES = ("non", "self", "half", "well", "cross")
 _HEADING_SIZE = 1.12  # times that of the text
+_ABBREVIATIONS = (" No.", " Fig.", " Dr.", " Mr.", " Mrs.", " Ms.", " e.g.", " i.e.")
 _ENOUGH_WORDS = 500
-_LONGEST_INSERT = 40  # lines
+_LONGEST_INSERT = 200  # lines; footnotes can fill most of a page
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\u00ad]$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
@@ -100,7 +101,8 @@ def _inserts_deferred(lines: list[_Placed]) -> Iterator[_Placed]:
             yield from inserts
             inserts = []
         yield placed
-        runs_on = (is_body or attached) and not placed.short and not ends_sentence(placed.text)
+        finished = ends_sentence(placed.text) and not placed.text.endswith(_ABBREVIATIONS)
+        runs_on = (is_body or attached) and not placed.short and not finished
         unfinished = placed if runs_on else None
     yield from inserts
 

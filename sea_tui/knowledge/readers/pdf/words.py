@@ -13,9 +13,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from sea_tui.knowledge.documents import GAP
+from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.markup.notation import in_font, is_symbol_font
 from sea_tui.knowledge.readers.pdf.ink import Ink, font_of
 from sea_tui.knowledge.readers.pdf.layout import RIGHT_TO_LEFT, Line, merged
+from sea_tui.knowledge.readers.pdf.tables import with_table_rows
 
 # PDFium joins a word hyphenated at a line's end, and marks the place with \x02.
 _WORD = re.compile(r"[^\s\x02]+\x02?")
@@ -63,7 +65,12 @@ class PageWords:
                 self._lost["page furniture"] += size
             else:
                 pieces += (piece.lowered_by(number * _APART) for piece in _runs(words))
-        return pieces
+        if len(pieces) > limits.PDF_PAGE_PIECES:
+            return pieces  # the page is about to be refused
+        if blocks and blocks[0] is not turned.get(0):
+            return with_table_rows(pieces, [])  # the rules were not turned with the words
+        strokes = [stroke for level in self._ink.strokes.values() for stroke in level]
+        return with_table_rows(pieces, strokes + self._ink.borders)
 
     def _parts(self) -> Iterator[tuple[list[int], _Pen]]:
         """The places of each word's characters, parted where its type changes."""
