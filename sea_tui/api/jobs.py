@@ -101,8 +101,11 @@ class Job:
     def catch_up(self) -> EngineEnded | None:
         """How a detached engine ended, if it has."""
         assert self._run is not None
-        if not self.folder.exists():
-            return None  # the screen has said what became of it
+        if not (self.folder / catalogue.LOG).exists():
+            raise RunFailed(
+                f"{self.folder} was moved or deleted, which stops an engine; "
+                "`sea runs` lists a run that was only renamed"
+            )
         with Run(self.folder, read_only=True) as after:
             self._run.state = after.state
         return after.state.ended

@@ -229,5 +229,6 @@ class Engine:
         on_main_thread = threading.current_thread() is threading.main_thread()
         with contextlib.ExitStack() as restoring:
             for number in (*_STOPPING, signal.SIGHUP) if on_main_thread else ():
-                restoring.callback(signal.signal, number, signal.signal(number, hear))
+                before = signal.signal(number, hear)
+                restoring.callback(signal.signal, number, before or signal.SIG_DFL)
             yield

@@ -1,5 +1,6 @@
 """An open run: its log, and the state folded from it."""
 
+import errno
 import gc
 import getpass
 import os
@@ -14,7 +15,7 @@ from sea_tui.audit.events import Event, RunStarted
 from sea_tui.audit.fold import Changes, begin, fold
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import Condition, RunState
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, SeaError
 from sea_tui.plain import is_utf8
 from sea_tui.store import catalogue, kin, lock, snapshot
 from sea_tui.store.anchor import Anchor
@@ -87,13 +88,16 @@ class Run:
                 events = [*events, *echoes.of_history(earlier.state)]
         files = [folder / name for name in _OWN_FILES if not os.path.lexists(folder / name)]
         made = [each.resolve() for each in files + folders]
-        folder.mkdir(parents=True, exist_ok=True)
         try:
+            folder.mkdir(parents=True, exist_ok=True)
             RunLog.create(folder / catalogue.LOG, [RunStarted(uuid.uuid4().hex, settings), *events])
             (folder / CONFIG).write_text(config, encoding="utf-8")
             run = cls(folder)
-        except BaseException:
+        except BaseException as error:
             _remove(made)
+            if isinstance(error, OSError):
+                fault = SeaError if error.errno == errno.ENOSPC else BadInput
+                raise fault(f"cannot make the run {folder}: {error.strerror}") from error
             raise
         run._made = made
         catalogue.register(folder)

@@ -146,6 +146,7 @@ def test_errors_are_those_of_the_command_line(sea):
         ({"budgets": "5usd"}, "did you mean 'budget'"),
         ({"budget": 500}, "5usd or 2000calls"),
         ({"strategy": "best"}, "must be one of"),
+        ({"run": f"{__file__}/run"}, "cannot make the run"),
         ({"seed": "one"}, "seed"),
         ({"testee": 3}, "testee.model"),
         ({"config": {"testee": "hf:x"}}, "testee"),
