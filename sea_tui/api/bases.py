@@ -18,7 +18,7 @@ from sea_tui.knowledge.progress import Progress, duration
 from sea_tui.knowledge.storage.manifest import read_manifest
 from sea_tui.knowledge.storage.shares import read_shares
 from sea_tui.plain import one_line
-from sea_tui.store.locations import AnyPath, user_path
+from sea_tui.store.locations import AnyPath, require_utf8, user_path
 
 Record = dict[str, Any]
 
@@ -145,6 +145,7 @@ def build_index(
         replace=replace,
     )
     folder, began = user_path(kb), time.monotonic()
+    require_utf8(folder, "--kb")
     say = _say if progress else console.keep_quiet
     try:
         with _progress(say) as shown:

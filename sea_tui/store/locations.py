@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from sea_tui.errors import BadInput
+from sea_tui.plain import is_utf8
 
 AnyPath = str | os.PathLike[str]
 
@@ -23,6 +24,14 @@ def user_path(given: AnyPath) -> Path:
         if error.errno in (errno.ELOOP, errno.ENAMETOOLONG):
             raise BadInput(f"cannot use the path {text}: {error.strerror}") from error
     return path
+
+
+def require_utf8(folder: Path, flag: str) -> None:
+    """For a folder that configs and logs will name, and they hold only UTF-8."""
+    if not is_utf8(str(folder.resolve())):
+        raise BadInput(
+            f"the path {os.fsencode(folder.resolve())!r} is not UTF-8; give {flag} another"
+        )
 
 
 def data_dir() -> Path:

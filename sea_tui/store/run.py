@@ -16,10 +16,9 @@ from sea_tui.audit.fold import Changes, begin, fold
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import Condition, RunState
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.plain import is_utf8
 from sea_tui.store import catalogue, kin, lock, snapshot
 from sea_tui.store.anchor import Anchor
-from sea_tui.store.locations import AnyPath
+from sea_tui.store.locations import AnyPath, require_utf8
 from sea_tui.store.log import Damaged, RunLog
 
 CONFIG = "config.toml"
@@ -172,8 +171,7 @@ class Run:
 
 
 def _require_unused(folder: Path) -> None:
-    if not is_utf8(str(folder.resolve())):
-        raise BadInput(f"the path {os.fsencode(folder)!r} is not UTF-8; give --run another")
+    require_utf8(folder, "--run")
     if (folder / catalogue.LOG).exists():
         raise BadInput(
             f"{folder} already holds a run; continue it with `sea resume`, "

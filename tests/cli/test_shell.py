@@ -95,6 +95,7 @@ AUDIT = ("audit", "--config", "sea.toml", "--headless")
         (("report", "run-0", "--out", "loop/page.html"), "symbolic links"),
         ((*AUDIT, "--run", "loop"), "symbolic links"),
         ((*AUDIT, "--run", NOT_UTF8), "not UTF-8"),
+        (("index", "sea.toml", "--kb", NOT_UTF8), "not UTF-8"),
         ((*AUDIT, "--kb", NOT_UTF8), "kb is not valid UTF-8"),
         ((*AUDIT, "--testee", f"openai:{NOT_UTF8}"), "testee.model is not valid UTF-8"),
         ((*AUDIT, "--seed", "9" * 30), "seed is too large"),
