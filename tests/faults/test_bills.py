@@ -23,7 +23,7 @@ def audit(tmp_path, base, capsys):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_an_audit_of_each_provider_stays_inside_its_budget(audit, provider):
     with provider(World(knows), latency=0.002) as server:
-        usd = 0.6 if server.thinking else 0.1
+        usd = (0.6 if server.thinking else 0.1) * server.price_out / 10
         status, progress = audit(server, usd, "generator")
     assert status == 0, progress
     assert usd / 4 < server.spent <= usd
