@@ -19,6 +19,7 @@ COMMANDS = {
     "runs": "list the runs",
     "status": "show a run's state and figures",
     "ctl": "steer a run from a script",
+    "reviews": "show a team's progress, agreement and disputes",
     "doctor": "check each endpoint with one tiny call",
     "export": "write a run's questions, DAG or evaluation tasks",
     "areas": "cluster a run's findings into weak areas",
