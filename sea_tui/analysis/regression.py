@@ -11,6 +11,7 @@ from sea_tui.audit.listing import folders_of
 
 LEVEL = 0.02  # the chance of failing a testee that has not changed
 
+_NEARLY = 0.85
 _DRAWS = 20_000
 _CELLS = 4_000_000  # random signs at a time
 
@@ -66,7 +67,7 @@ def shift(
     depth = max((len(pair.before) for pair in pairs), default=1)
     owed = _misses_owed(pairs, members, left_out or {})
 
-    strength, where = 0.0, ""
+    strengths = dict.fromkeys(members, 0.0)
     tests = []
     for group, numbers in members.items():
         for scores, credit in ((losses, owed[group]), (breakages, 0.0)):
@@ -75,14 +76,11 @@ def shift(
                 tests.append((moved, scores[moved]))
                 total, spread = scores[moved].sum(), (scores[moved] ** 2).sum()
                 found = (total - credit * depth) / (spread + credit * depth**2) ** 0.5
-                # Of two that hold the same fall, the narrower says more.
-                if found > strength or (found == strength > 0 and group.startswith(where)):
-                    strength, where = found, group
-    chance = np.random.default_rng(0)
+                strengths[group] = max(strengths[group], found)
+    strength, chance = max(strengths.values()), np.random.default_rng(0)
     fell = _by_chance(strength, tests, len(pairs), chance) if strength else 1.0
     swapped = _swapped(pairs, chance)
-    if (swapped < fell and fell > LEVEL / 2) or min(fell, swapped) > LEVEL / 2:
-        where = ""
+    where = _where(strengths) if 2 * fell <= LEVEL else ""
     there = [pairs[number].loss for number in members[where]]
     return Shift(
         min(1.0, 2 * min(fell, swapped)),
@@ -91,6 +89,12 @@ def shift(
         sum(loss > 0 for loss in there),
         sum(loss < 0 for loss in there),
     )
+
+
+def _where(strengths: Mapping[str, float]) -> str:
+    """The part that has fallen most clearly, if it accounts for the whole. A tie goes deeper."""
+    parts = (group for group in strengths if strengths[group] >= _NEARLY * strengths[""])
+    return max(parts, key=lambda group: (bool(group), strengths[group], len(group)))
 
 
 def _groups(page: str) -> list[str]:
@@ -128,9 +132,10 @@ def _by_chance(
     """How often any of the tests is as strong, if each question's results swap at random."""
     rivals = [(rows, scores / np.linalg.norm(scores)) for rows, scores in tests]
     rivals = [(rows, scores) for rows, scores in rivals if abs(scores).sum() >= strength - 1e-9]
-    batch = max(1, min(_DRAWS, _CELLS // count))
+    wanted = _DRAWS if count <= 2000 else _DRAWS // 10
+    batch = min(wanted, max(1, _CELLS // count))
     reached = draws = 0
-    while (draws < _DRAWS and draws * count < 10 * _CELLS) or draws < _DRAWS // 10:
+    while draws < wanted:
         signs = 2 * chance.integers(2, size=(count, batch), dtype=np.int8) - 1
         best = np.zeros(batch)
         for rows, scores in rivals:

@@ -2,8 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -17,20 +16,33 @@ def scoped(base: KnowledgeBase, only: Sequence[str], without: Sequence[str]) -> 
     """A view of the documents that match one of `only`, if any is given, and none of `without`."""
     if not only and not without:
         return base
+    firsts = (first for first, _ in base.openings())
+    return base.within(np.array(in_scope(firsts, base.manifest.sources, only, without)))
+
+
+def in_scope(
+    firsts: Iterable[Passage], sources: Sequence[str], only: Sequence[str], without: Sequence[str]
+) -> list[int]:
+    """The numbers of the documents that are left, given the first passage of each."""
     matchers = {glob: _matcher(glob) for glob in (*only, *without)}
-    unmatched, kept = set(matchers), []
-    for number, (first, _) in enumerate(base.openings()):
-        names = _names(first, base.manifest.sources)
+    unmatched, kept, examples = set(matchers), [], []
+    for number, first in enumerate(firsts):
+        names = _names(first, sources)
         hits = {glob for glob, matches in matchers.items() if any(map(matches, names))}
         unmatched -= hits
         if (not only or not hits.isdisjoint(only)) and hits.isdisjoint(without):
             kept.append(number)
-    for glob in matchers:
-        if glob in unmatched:
-            raise BadInput(_matches_nothing(base, "--only" if glob in only else "--except", glob))
-    if not kept:
+        if number in (1, 20, 40) or not examples:
+            examples += names[:1]
+    for glob in filter(unmatched.__contains__, matchers):
+        raise BadInput(
+            f"{'--only' if glob in only else '--except'} {glob!r} matches no document. It must "
+            "match a whole origin, category or title, in the same case; origins here look like "
+            + ", ".join(map(repr, examples[-3:]))
+        )
+    if not kept and without:
         raise BadInput("--except leaves no document to ask about")
-    return base.within(np.array(kept))
+    return kept
 
 
 def _matcher(glob: str) -> Callable[[str], object]:
@@ -56,14 +68,3 @@ def _path_within(origin: str, sources: Sequence[str]) -> str:
         if origin.startswith(source):
             return origin[source.rfind("/") + 1 :]
     return origin
-
-
-def _matches_nothing(base: KnowledgeBase, flag: str, glob: str) -> str:
-    examples = (
-        _path_within(first.document_origin, base.manifest.sources) or first.title
-        for first, _ in islice(base.openings(), 0, 60, 20)
-    )
-    return (
-        f"{flag} {glob!r} matches no document. It must match a whole origin, category or title, "
-        f"in the same case; origins here look like {', '.join(map(repr, examples))}"
-    )
