@@ -34,6 +34,12 @@ class Gate:
     def tally(self) -> str:
         return _listed(self.counts, get_args(Outcome)) or "no questions"
 
+    @property
+    def verdict(self) -> str:
+        if self.passed is None:
+            return ""
+        return "passed" if self.passed else f"failed: {'; '.join(self.failures)}"
+
     def fields(self) -> Record:
         return {
             "passed": self.passed,

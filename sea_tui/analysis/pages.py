@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
-from sea_tui.analysis.records import Record
+from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit import listing
 from sea_tui.audit.figures import rate_fields
 from sea_tui.audit.listing import Page
@@ -25,6 +25,7 @@ class _Asked:
     """What came of one page's passages."""
 
     counts: Counter[str] = field(default_factory=Counter)
+    examples: list[Record] = field(default_factory=list)
     tried: int = 0  # passages, whether or not they gave a question
     passages: list[tuple[int, int]] = field(default_factory=list)  # what went wrong, of how many
 
@@ -40,7 +41,8 @@ class Pages:
         return [row for row in self.rows if not row["asked"]]
 
 
-def find_pages(state: RunState) -> Pages:
+def find_pages(state: RunState, examples: int = 0) -> Pages:
+    """With `examples`, each row also lists up to so many of the questions that went wrong."""
     pages, note = _in_scope(state)
     place, listed = listing.finder(pages), len(pages)
     unlisted: dict[str, int] = {}  # documents that have left the base, or were never listed
@@ -60,8 +62,13 @@ def find_pages(state: RunState) -> Pages:
         page.counts += counts
         page.tried += 1
         page.passages.append(_trouble(counts))
+        for result in results:
+            if len(page.examples) < examples and {"wrong", "declined"} & {*_first_asking(result)}:
+                page.examples.append(brief_record(state, result))
     nothing = _Asked()
     rows = [_row(page, asked.get(n, nothing), n < listed) for n, page in enumerate(pages)]
+    for number, row in enumerate(rows if examples else ()):
+        row["examples"] = asked.get(number, nothing).examples
     rows.sort(key=lambda row: (-row["score"], not row["asked"], row["asked"], row["origin"]))
     return Pages(rows, _folders(pages, asked), note)
 

@@ -20,6 +20,7 @@ from sea_tui.api.settings import (
     functions_of,
     table_of,
 )
+from sea_tui.api.supply import supply
 from sea_tui.audit.events import EngineEnded
 from sea_tui.audit.settings import Caps, Settings, models_of
 from sea_tui.audit.state import RunState
@@ -27,15 +28,16 @@ from sea_tui.console import Say, keep_quiet
 from sea_tui.engine import launch, preflight
 from sea_tui.engine.journal import LOST, MOVED, SIGNALLED
 from sea_tui.errors import BadInput, GateFailed, RunFailed
+from sea_tui.models.estimate import Estimate, Supply, estimate
 from sea_tui.models.registry import Functions, table_for
 from sea_tui.reports import output
 from sea_tui.store import catalogue
+from sea_tui.store.config import to_table
 from sea_tui.store.locations import AnyPath, user_path
 from sea_tui.store.run import Run
 
 if TYPE_CHECKING:
     from sea_tui.engine.process import Engine
-    from sea_tui.models.estimate import Estimate
 
 
 @dataclass
@@ -49,6 +51,7 @@ class Job:
     _new: bool = True
     _inherits: bool = False  # its models were named by a run, which someone may have sent
     _outputs: dict[str, Path | None] = field(default_factory=dict)  # by export format
+    _supply: Supply | None = None  # a retest's, which is known
     _run: Run | None = None
 
     @property
@@ -57,11 +60,10 @@ class Job:
         assert self._run is not None
         return self._run.folder
 
-    def estimate(self) -> "Estimate":
-        from sea_tui.models.estimate import estimate
-
+    def estimate(self) -> Estimate:
         preflight.check(self.settings, keys=False)
-        return estimate(self.settings, load=not self._inherits)
+        found = self._supply or supply(to_table(self.settings))
+        return estimate(self.settings, found, load=not self._inherits)
 
     def notices(self) -> list[str]:
         """What it is about to run, and where it will send text, if a run's config chose that."""
@@ -179,7 +181,11 @@ def retest(source: AnyPath, /, *, run: AnyPath | None = None, **flags: Unpack[Re
         output.check_target(path)
     create = partial(planned.create, _folder(run), functions)
     inherits = not Path(planned.settings.draws_on[0]).is_file()
-    return Job(planned.settings, create, functions, _inherits=inherits, _outputs=outputs)
+    passages = len({each.passage.id for each in planned.items})
+    asked = Supply(passages, len(planned.items) / passages)
+    return Job(
+        planned.settings, create, functions, _inherits=inherits, _outputs=outputs, _supply=asked
+    )
 
 
 def resume(run: AnyPath, /, *, budget: Budget | None = None, **passed: Function) -> Job:

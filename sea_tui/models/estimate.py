@@ -1,6 +1,7 @@
 """Before a run: who will receive text, at what price, and how far the budget should reach."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role, Usage
@@ -43,6 +44,13 @@ class Party:
     runs: str
 
 
+class Supply(NamedTuple):
+    """What there is to ask."""
+
+    passages: int
+    questions: float  # on each
+
+
 @dataclass(frozen=True)
 class Estimate:
     parties: tuple[Party, ...]
@@ -50,15 +58,22 @@ class Estimate:
     questions: int | None
     calls: int | None
     usd: float | None  # None: a price is unknown, or nothing limits the run
+    runs_out: bool = False  # of passages, before the budget does
 
 
-def estimate(settings: Settings, *, load: bool = False) -> Estimate:
+def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = False) -> Estimate:
     """`load` lets plug-ins be imported, to state their prices."""
-    questions = settings.search.questions
+    questions = supply.questions if supply else settings.search.questions
+    if settings.questions.unanswerable < 1:
+        questions /= 1 - settings.questions.unanswerable
     misses = questions * _MISS_RATE
     lazy = settings.search.method.asking == "once"
     askings = questions + misses * (_ASKINGS_A_MISS - 1) if lazy else questions * _ASKINGS_IN_FULL
-    write = Usage(_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION * questions)
+    if settings.retest and settings.retest.mode != "open-book":
+        askings = questions * _ASKINGS_A_MISS
+    elif settings.retest:
+        askings = questions * _ASKINGS_IN_FULL
+    write = Usage(_WRITE_INPUT, round(_WRITE_OUTPUT_A_QUESTION * questions))
     work: dict[Role, list[tuple[float, Usage]]] = {
         "testee": [(askings, _ANSWER if settings.asks_openly else _ASK)],
         "generator": [(1, write), (misses if lazy else questions, _REPHRASE)],
@@ -71,8 +86,8 @@ def estimate(settings: Settings, *, load: bool = False) -> Estimate:
     )
 
     usd = sum(party.usd_a_passage for party in parties)
-    reaches = []
-    if settings.budget.calls is not None:
+    reaches: list[float] = [supply.passages] if supply else []
+    if settings.budget.calls is not None and askings:
         reaches.append(settings.budget.calls / askings)
     if settings.budget.usd is not None and usd:
         reaches.append(settings.budget.usd / usd)
@@ -86,6 +101,7 @@ def estimate(settings: Settings, *, load: bool = False) -> Estimate:
         round(reach * questions),
         round(reach * askings),
         reach * usd if priced else None,
+        supply is not None and reach == supply.passages,
     )
 
 
@@ -122,6 +138,8 @@ def describe(estimate: Estimate) -> str:
         f"{'reach':<10}about {estimate.passages:,} passages, {estimate.questions:,} questions, "
         f"{estimate.calls:,} testee calls{cost}"
     )
+    if estimate.runs_out:
+        lines.append(f"{'':<10}that is all there is to ask, and the budget covers it")
     assumed = f"assumes {_MISS_RATE:.0%} of questions missed"
     if estimate.usd:
         assumed += "; reasoning and long replies cost more"

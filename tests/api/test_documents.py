@@ -86,3 +86,12 @@ def test_a_changed_fact_is_set_aside_and_asked_anew_but_a_moved_one_stays(tmp_pa
     twins = [row for row in run.questions() if row["input"] == changed["input"]]
     assert [row["answer"] for row in twins if row["status"] != "rejected"] == ["4321"]
     assert [row["origin"] for row in run.pages()].count(page) == 1
+
+
+@pytest.mark.parametrize("indexed", [True, False])
+def test_an_estimate_counts_the_scope_and_what_cloze_makes_of_it(manual, indexed):
+    flags = {"only": "music", "ask": "open", "budget": "9000calls", "strategy": "random"}
+    flags["config"] = {"search": {"questions": 20}}
+    found = sea_tui.run_audit(dry_run=True, kb=manual.kb if indexed else manual.docs, **flags)
+    assert (found.passages, found.runs_out) == (6, True)
+    assert found.questions == pytest.approx(audit(manual, **flags).status()["questions"], rel=0.15)

@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 
 from sea_tui import __version__
-from sea_tui.audit.figures import control_rate, finding_rate
+from sea_tui.analysis.gate import judge
+from sea_tui.audit.figures import control_rate, finding_rate, not_reached
 from sea_tui.audit.leads.view import leads_of
 from sea_tui.audit.rates import Rate
 from sea_tui.audit.settings import Caps, Settings
@@ -36,6 +37,8 @@ class Summary(msgspec.Struct, frozen=True):
     pending: int
     rate: Rate | None  # an audit's unbiased error rate, or the share that a retest still fails
     areas: int | None = None  # confirmed; None if it has tested no lead
+    partial: bool = False  # a retest that ended before it had asked everything
+    gate: str = ""  # how an ended retest fared at its gate
 
     @property
     def live(self) -> bool:
@@ -100,6 +103,8 @@ def _summary_of(run: Run, alive: bool) -> Summary:
     state = run.state
     return Summary(
         settings=state.settings,
+        partial=not alive and not_reached(state) > 0,
+        gate=judge(state).verdict if state.settings.retest and not alive else "",
         caps=state.caps,
         condition=state.condition(alive),
         reason=(state.ended.reason if state.ended else state.paused) or "",

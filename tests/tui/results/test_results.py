@@ -41,7 +41,7 @@ async def test_a_run_with_no_findings_has_no_areas_and_no_retest():
     with Script(runs_dir() / "clean").run as run:
         async with viewing(run) as pilot:
             await pilot.press("T")
-            await until(pilot, "no findings to retest")
+            await until(pilot, "no questions to retest")
             await pilot.press("W")
             await until(pilot, "No lead yet")
 

@@ -105,6 +105,9 @@ replies never count as errors. The pass rate is the share of questions that the 
 
     def _rates(self, width: int) -> Content:
         digest, settings = self._digest, self._watched.state.settings
+        if digest.gate and digest.gate.passed is not None:
+            word = "passed" if digest.gate.passed else "failed"
+            return fit([_figure("gate", word), Content(digest.gate.tally)], width)
         if settings.retest:
             rate = digest.still_failing
             return _figure("still wrong", condition.interval(rate) if rate else "not known yet")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 
+from sea_tui.analysis.gate import judge
 from sea_tui.audit import figures, health
 from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.audit.state import RunState
@@ -75,5 +76,9 @@ class Digest:
             self.invented = figures.invention_rate(state) if state.tally.unanswerable else None
             self.control = figures.control_rate(state)
             self.warnings = list(health.warnings(state).values())
+            self.gate = judge(state) if state.settings.retest and state.ended else None
+            self.warnings += (
+                [f"the gate failed: {e}" for e in self.gate.failures] if self.gate else []
+            )
             self.as_of = seq
             yield time.monotonic()

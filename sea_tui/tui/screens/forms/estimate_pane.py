@@ -6,10 +6,13 @@ from urllib.parse import urlsplit
 
 from textual.content import Content
 
+from sea_tui.api.apart import apart
+from sea_tui.api.supply import supply
 from sea_tui.audit.budget import dollars
-from sea_tui.audit.settings import Settings
+from sea_tui.audit.settings import CLOZE, Settings
 from sea_tui.errors import SeaError
-from sea_tui.models.estimate import Estimate, Party, estimate
+from sea_tui.models.estimate import Estimate, Party, Supply, estimate
+from sea_tui.store.config import to_table
 from sea_tui.tui.widgets.canvas import Canvas
 from sea_tui.tui.widgets.lines import MUTED, fit, safe_line
 from sea_tui.wording import counted
@@ -21,15 +24,30 @@ class EstimatePane(Canvas):
     def __init__(self) -> None:
         super().__init__("Estimate")
         self._found: Estimate | None = None
+        self._supplies: dict[object, Supply | None] = {}
 
     async def show(self, settings: Settings | None) -> None:
+        """It raises `SeaError` for documents that cannot be audited as they are scoped."""
+        found = await self._supply(settings) if settings else None
         try:
-            self._found = await asyncio.to_thread(estimate, settings) if settings else None
+            self._found = await asyncio.to_thread(estimate, settings, found) if settings else None
         except SeaError:
             self._found = None
         paid = self._found and any(at.price and at.price.output for at in self._found.parties)
         self.label(subtitle="reasoning and long replies cost more" if paid else "")
         self.redraw()
+
+    async def _supply(self, settings: Settings) -> Supply | None:
+        key = settings.kb, settings.search, settings.questions, settings.generator.model == CLOZE
+        if settings.kb and key not in self._supplies:
+            self.clear()
+            self.label(subtitle="sampling the documents…")
+            try:
+                found = await apart(supply, to_table(settings))
+            finally:
+                self.label(subtitle="")
+            self._supplies[key] = found and Supply(*found)
+        return self._supplies.get(key)
 
     def clear(self) -> None:
         self._found = None
@@ -53,7 +71,7 @@ def _reach(found: Estimate) -> Iterator[Content]:
     cost = "at an unknown price" if found.usd is None else f"for {dollars(found.usd)}"
     questions = f"about {counted(found.questions, 'question')}"
     yield Content.styled(f"{questions}, free" if found.usd == 0 else f"{questions} {cost}", "bold")
-    yield Content(counted(found.passages, "passage"))
+    yield Content("all " * found.runs_out + counted(found.passages, "passage"))
     yield Content(counted(found.calls, "call"))
 
 

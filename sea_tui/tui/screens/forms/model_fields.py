@@ -188,11 +188,13 @@ def _read(key: str, entry: Entry) -> object:
 class BudgetFields(Row):
     DEFAULT_CSS = "BudgetFields > Entry { width: 14; }"
 
-    def __init__(self, caps: Caps | None = None) -> None:
+    def __init__(self, caps: Caps | None = None, otherwise: str = "") -> None:
+        """`otherwise` names the budget that stands if none is given. Without it, one must be."""
+        self._otherwise = otherwise
         self._usd = Entry("budget.usd", "The most to spend, on every model together.")
         self._calls = Entry("budget.calls", "The most askings. The first cap reached ends the run.")
         super().__init__("Budget", self._usd, Label("dollars, or"), self._calls, Label("calls"))
-        self._usd.placeholder = self._calls.placeholder = "no cap"
+        self._usd.placeholder, self._calls.placeholder = "no cap", otherwise or "no cap"
         self._given = caps or Caps()
 
     def on_mount(self) -> None:
@@ -204,6 +206,6 @@ class BudgetFields(Row):
 
     def table(self) -> Table:
         caps = {"usd": self._usd.dollars(), "calls": self._calls.count()}
-        if caps["usd"] is None and caps["calls"] is None:
+        if caps["usd"] is None and caps["calls"] is None and not self._otherwise:
             raise Mistake("budget.usd", "give a budget in dollars, in calls, or both")
         return {name: cap for name, cap in caps.items() if cap is not None}

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.events import Key
 from textual.screen import Screen
-from textual.widgets import Input
+from textual.widgets import Input, Label
 
 from sea_tui.api import jobs
 from sea_tui.api.settings import DEFAULT_CALLS, DEFAULT_TESTEE, resolve
@@ -52,6 +52,8 @@ class NewAuditScreen(Screen[Path | None]):
     }
     NewAuditScreen .open { display: none; }
     NewAuditScreen.-open .open { display: block; }
+    NewAuditScreen .scope { display: none; }
+    NewAuditScreen.-scoped .scope { display: block; }
     NewAuditScreen #hint { dock: bottom; height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
     NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
@@ -83,6 +85,11 @@ class NewAuditScreen(Screen[Path | None]):
         self._starting = False
         hint = "A knowledge base, or any folder or file, which is then indexed first."
         self._documents = Entry("kb", hint, "", "Python's documentation", Paths())
+        hint = "Globs for a path, category or title, parted by commas: guides/*, faq.md"
+        self._scope = {
+            "only": Entry("search.only", hint, "", "everything"),
+            "except": Entry("search.except", hint, "", "nothing"),
+        }
         self._testee = ModelFields("testee", default=DEFAULT_TESTEE)
         self._generator = ModelFields("generator", default=CLOZE)
         self._budget = BudgetFields()
@@ -101,6 +108,8 @@ class NewAuditScreen(Screen[Path | None]):
         yield Title("New audit")
         with Frame(classes="pane"):
             yield Row("Documents", self._documents)
+            only, without = self._scope.values()
+            yield Row("  only", only, Label("except"), without, classes="scope")
             yield from (self._testee, self._generator, self._budget)
             yield Row("Strategy", self._strategy)
             yield Row("Review", self._review)
@@ -119,6 +128,8 @@ class NewAuditScreen(Screen[Path | None]):
     def _show(self, table: Table) -> None:
         self._given = table
         self._documents.show(table.get("kb"))
+        for key, entry in self._scope.items():
+            entry.show(", ".join(self._given_globs(key)))
         self._testee.show(table.get("testee", {}))
         self._generator.show(table.get("generator", {}))
         self._budget.show(Caps(**table.get("budget") or {"calls": DEFAULT_CALLS}))
@@ -133,6 +144,17 @@ class NewAuditScreen(Screen[Path | None]):
         )
         self._review_form()
 
+    def _given_globs(self, key: str) -> list[str]:
+        globs = self._given.get("search", {}).get(key, ())
+        return [globs] if isinstance(globs, str) else list(globs)
+
+    def _search(self) -> Table:
+        search = self._given.get("search", {}) | {"strategy": self._strategy.value}
+        for key, entry in self._scope.items():
+            if entry.value != ", ".join(self._given_globs(key)):  # a given one may hold a comma
+                search[key] = [glob.strip() for glob in entry.value.split(",") if glob.strip()]
+        return dict(search)
+
     def _table(self) -> Table:
         given, documents = self._given, self._documents.path()
         if documents and not os.path.exists(documents):
@@ -141,7 +163,7 @@ class NewAuditScreen(Screen[Path | None]):
             "testee": self._testee.table(),
             "generator": self._generator.table(),
             "budget": self._budget.table(),
-            "search": given.get("search", {}) | {"strategy": self._strategy.value},
+            "search": self._search(),
             "review": given.get("review", {}) | {"mode": self._review.value},
         }
         table["questions"] = given.get("questions", {}) | {
@@ -174,6 +196,8 @@ class NewAuditScreen(Screen[Path | None]):
     @on(Radio.Changed)
     def _changed(self) -> None:
         self.on_descendant_focus()
+        fields = (self._documents, *self._scope.values())
+        self.set_class(any(entry.value for entry in fields), "-scoped")
         self.set_class(self._ask.value == "open", "-open")
         self._review_form()
 
@@ -199,7 +223,10 @@ class NewAuditScreen(Screen[Path | None]):
             self._verdict.complain(problem)
         finally:
             slow.stop()
-        await self._estimate.show(settings)
+        try:
+            await self._estimate.show(settings)
+        except SeaError as problem:
+            self._verdict.complain(problem)
 
     def _withdraw_verdict(self) -> None:
         self._verdict.say("Checking…")

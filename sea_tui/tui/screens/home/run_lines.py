@@ -57,7 +57,9 @@ def _line(name: str, cells: dict[str, Content], width: int) -> Content:
 def _state(known: Known) -> Content:
     if known is None:
         return Content.styled("… reading", MUTED)
-    word = known.condition if isinstance(known, Summary) else "unreadable"
+    word: str = known.condition if isinstance(known, Summary) else "unreadable"
+    if isinstance(known, Summary) and known.partial and word != "failed":
+        word = "partial"
     glyph, style = MARKS[word]
     return Content.styled(f"{glyph} {word}", style)
 
@@ -104,6 +106,7 @@ def detail(known: Known, width: int) -> list[Content]:
         about: Path(_subject(known)).name,
         "Findings": found + (f" · {known.pending:,} to review" if known.pending else ""),
         "Error rate": rate and rated.format(f"{rate.value:.0%}", f"{rate.low:.0%}–{rate.high:.0%}"),
+        "Gate": known.gate,
         "Spent": f"{known.calls:,} calls, {_spent(known)} · budget {describe_caps(known.caps)}",
     }
     reason = known.reason or ("its engine is gone" if known.condition == "interrupted" else "")

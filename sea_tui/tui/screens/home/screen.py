@@ -58,6 +58,8 @@ class HomeScreen(Screen[None]):
         Binding("n", "new", "new audit", id="home.new", tooltip="Set up a new audit"),
         Binding("c", "copy", "copy", False, id="home.copy",
                 tooltip="Set up an audit like this run"),
+        Binding("F", "retest_file", "ask a file", False, id="home.retest_file",
+                tooltip="Ask the questions in a CSV or JSON lines file"),
         Binding("r", "resume", "resume", id="home.resume",
                 tooltip="Resume this run, or raise its budget"),
         Binding("o", "results", "results", id="home.results",
@@ -204,6 +206,11 @@ class HomeScreen(Screen[None]):
 
         if isinstance(self._known, Summary):
             put(self, ResumeDialog(self._entry, self._known), partial(open_run, self))
+
+    def action_retest_file(self) -> None:
+        from sea_tui.tui.screens.results.retest import RetestDialog
+
+        put(self, RetestDialog(), partial(open_run, self))
 
     def action_new(self) -> None:
         self._set_up(None)

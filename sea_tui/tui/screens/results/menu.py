@@ -15,6 +15,7 @@ from sea_tui.tui.widgets.prompts import Choice, Choose, put
 
 _RESULTS = {
     "areas": ("W", "weak areas", "Weak areas: those confirmed, and the leads"),
+    "pages": ("D", "pages", "Pages to fix: the documents, by what went wrong"),
     "retest": ("T", "retest", "Retest: ask the findings again, of any model"),
     "compare": ("C", "compare", "Compare: what is fixed, new or shared in other runs"),
     "report": ("H", "report", "Report: one HTML file to read offline"),
@@ -44,10 +45,13 @@ def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> No
     from sea_tui.tui.screens.results.clusters import ClustersScreen
     from sea_tui.tui.screens.results.compare import CompareDialog, CompareScreen
     from sea_tui.tui.screens.results.files import ExportDialog, ReportDialog
+    from sea_tui.tui.screens.results.pages import PagesScreen
 
     app = asker.app
     if name == "areas":
         app.push_screen(ClustersScreen(folder, read_only))
+    elif name == "pages":
+        app.push_screen(PagesScreen(folder))
     elif name == "compare":
         put(asker, CompareDialog(folder), lambda runs: app.push_screen(CompareScreen(runs)))
     elif name == "retest" and read_only:
@@ -76,7 +80,7 @@ async def _retest(app: App[object], folder: Path) -> None:
     summary = await asyncio.to_thread(summarise, folder)
     if isinstance(summary, Unreadable):
         tell(app, summary.reason, "error")
-    elif not summary.findings:
-        tell(app, "This run has no findings to retest.", "warning")
+    elif not summary.questions:
+        tell(app, "This run has no questions to retest.", "warning")
     else:
         put(app, RetestDialog(folder, summary), partial(open_run, app))

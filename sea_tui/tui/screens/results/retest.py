@@ -1,4 +1,4 @@
-"""Starts a retest of a run's findings."""
+"""Starts a retest: of a run's questions or a file's, with a gate if one is wanted."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,18 +9,18 @@ from typing import cast
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.widgets import Input
+from textual.widgets import Input, Label
 
 from sea_tui.api import jobs
-from sea_tui.audit.rules import MOST_ASKINGS
-from sea_tui.audit.settings import Caps, RetestMode
+from sea_tui.api.retesting import RetestFlags
+from sea_tui.audit.settings import RetestMode
 from sea_tui.errors import BadInput
 from sea_tui.store.config import to_table
 from sea_tui.tui.screens.forms.checks import AboutToRun
 from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
 from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.fields import Radio, Row
+from sea_tui.tui.widgets.fields import Entry, Mistake, Paths, Radio, Row
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE
 from sea_tui.wording import counted
 
@@ -29,30 +29,52 @@ _MODES = {
     "open-book": "With the passage: tells missing knowledge from ignoring the context.",
     "free-response": "With no options: the model must produce the answer itself.",
 }
+_WHICH = {
+    "missed": "A run's findings, and the questions that it declined. All of a file's.",
+    "all": "Those that it knew too, to see that they still hold.",
+    "approved": "Only the findings that a person has approved.",
+}
 
 
 class RetestDialog(Dialog[Path]):
+    """With no run, it asks the questions of a file."""
+
     VERB = "Start"
     WORKING = "Starting…"
     INTERRUPTIBLE = False
 
-    def __init__(self, folder: Path, summary: Summary) -> None:
-        super().__init__(
-            "Retest",
-            f"Asks the {counted(summary.findings, 'finding')} of {folder.name} again, each up to "
-            f"{MOST_ASKINGS} times, as a new run with a budget of its own.",
-        )
+    def __init__(self, folder: Path | None = None, summary: Summary | None = None) -> None:
+        what = "a file's questions"
+        if folder and summary:
+            what = f"the {counted(summary.findings, 'finding')} of {folder.name} again, or others"
+        super().__init__("Retest", f"Asks {what}, as a new run.")
         self._folder = folder
-        testee = to_table(summary.settings)["testee"]
-        self._testee = ModelFields("testee", testee, default=testee["model"])
-        self._mode = Radio("mode", _MODES)
-        self._budget = BudgetFields(Caps(calls=2 * MOST_ASKINGS * summary.findings))
+        testee = to_table(summary.settings)["testee"] if summary else {}
+        self._testee = ModelFields("testee", testee, default=testee.get("model", ""))
+        self._mode, self._which = Radio("mode", _MODES), Radio("which", _WHICH)
+        if summary and not summary.findings:
+            self._which.set_reactive(Radio.value, "all")
+        self._budget = BudgetFields(otherwise="as needed")
+        hint = "A CSV or JSON lines file with the columns question and answer."
+        source = f"those of {folder.name}" if folder else "a file"
+        self._file = Entry("file", hint, "", source, Paths())
+        self._area = Entry("area", "The rank or name of one area of the run.", "", "every area")
+        hint = "Questions whose evidence has gone from this base or folder are set aside."
+        self._documents = Entry("kb", hint, "", "not checked", Paths())
+        hint = "A run or its export. The gate fails if the testee does worse, beyond noise."
+        self._baseline = Entry("baseline", hint, "", "none", Paths())
+        hint = "The gate fails if more than this share is not answered right, such as 20%."
+        self._limit = Entry("fail_above", hint, "", "no limit")
         self._about_to_run = AboutToRun()
 
     def fields(self) -> ComposeResult:
         yield self._testee
         yield Row("Mode", self._mode)
         yield self._budget
+        yield Row("Questions", self._file, Label("area"), self._area)
+        yield Row("Which", self._which)
+        yield Row("Documents", self._documents)
+        yield Row("Baseline", self._baseline, Label("fail above"), self._limit)
         yield self._about_to_run
 
     @on(Input.Changed)
@@ -61,13 +83,24 @@ class RetestDialog(Dialog[Path]):
     async def _look(self) -> None:
         await asyncio.sleep(TYPING_PAUSE)
         with suppress(BadInput):  # starting will name it
-            await self._about_to_run.look(self._job())
+            # An area is slow to find, and changes nothing in what is run.
+            await self._about_to_run.look(self._job(area=None))
 
     async def perform(self) -> Path:
-        return await self._about_to_run.start(self._job())
+        return await self._about_to_run.start(self._job(self._area.text()))
 
-    def _job(self) -> Callable[[], jobs.Job]:
+    def _job(self, area: str | None) -> Callable[[], jobs.Job]:
+        if not (source := self._file.path() or self._folder):
+            raise Mistake("file", "name a file of questions")
         testee = self._testee.emptied | self._testee.pinned()
-        table = {"testee": testee, "budget": self._budget.table()}
-        mode = cast(RetestMode, self._mode.value)
-        return partial(jobs.retest, self._folder, config=table, mode=mode)
+        flags = RetestFlags(
+            config={"testee": testee, "budget": self._budget.table()},
+            mode=cast(RetestMode, self._mode.value),
+            all=self._which.value == "all",
+            approved_only=self._which.value == "approved",
+            area=area,
+            kb=self._documents.path(),
+            baseline=self._baseline.path(),
+            fail_above=self._limit.share(),
+        )
+        return partial(jobs.retest, source, **flags)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from textual.content import Content
 
+from sea_tui.audit.figures import not_reached
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.canvas import Canvas
 from sea_tui.tui.widgets.lines import BAD, GOOD, HEADING, MUTED, WARNING, safe_line, spread
@@ -12,6 +13,7 @@ MARKS = {
     "running": ("●", GOOD),
     "paused": ("‖", WARNING),
     "finished": ("■", GOOD),
+    "partial": ("◪", WARNING),
     "stopped": ("■", ""),
     "failed": ("✗", BAD),
     "interrupted": ("!", BAD),
@@ -36,7 +38,9 @@ class Header(Canvas):
             source = Path(settings.kb).name if settings.kb else "Python docs"
             method = settings.search.strategy
         left = Content.styled("sea", HEADING) + " " + safe_line(f"· {source} → {testee} · {method}")
-        word = "unreadable" if watch.trouble else watch.condition
+        word: str = "unreadable" if watch.trouble else watch.condition
+        if word in ("finished", "stopped", "interrupted") and not_reached(state):
+            word = "partial"
         mark, style = MARKS[word]
         right = Content.styled(f"{mark} {word}", f"bold {style}".strip())
         if watch.run.read_only:
