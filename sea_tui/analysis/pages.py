@@ -219,8 +219,7 @@ def headline(found: Pages) -> list[str]:
             )
     if silent:
         barren = sum(row["passages_tried"] >= row["passages"] for row in silent)
-        lines.append(
-            f"{len(silent):,} of {total:,} pages were never asked: {barren:,} gave no usable "
-            f"question, and {len(silent) - barren:,} have passages that were not reached."
-        )
+        causes = {"gave no usable question": barren, "had passages left": len(silent) - barren}
+        why = ", and ".join(f"{count:,} {cause}" for cause, count in causes.items() if count)
+        lines.append(f"{len(silent):,} of {total:,} pages were never asked: {why}.")
     return [*lines, *filter(None, [found.note])]

@@ -12,6 +12,7 @@ from sea_tui.api.tables import Record
 from sea_tui.audit import decisions
 from sea_tui.audit.events import Decided, Ruling, Undone
 from sea_tui.audit.state import RunState
+from sea_tui.audit.values import LETTERS
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.plain import one_line
 from sea_tui.store import catalogue
@@ -130,9 +131,9 @@ class Run:
         answer: str | None = None,
     ) -> str:
         """Correct a question's key, given as a letter or as the answer's text, or its wording."""
-        if key is not None and str(key).upper() not in tuple("ABCD"):
-            raise BadInput("the key must be one of A, B, C and D")
-        index = None if key is None else "ABCD".index(key.upper())
+        if key is not None and str(key).upper() not in tuple(LETTERS):
+            raise BadInput("the key must be the letter of an option")
+        index = None if key is None else LETTERS.index(key.upper())
         return self._decide(
             decisions.edit, id, stem=question, options=options, key=index, answer=answer
         )

@@ -5,11 +5,13 @@ from itertools import islice
 
 from sea_tui.audit.node import Node
 from sea_tui.audit.rates import wilson
+from sea_tui.audit.settings import CLOZE
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS
 
 MOST_BARREN = 20
 MOST_UNREADABLE_CHECKS = 15
+_FREE_PATIENCE = 25
 _WINDOW = 40  # askings or passages
 
 _REMEDIES = {
@@ -23,10 +25,12 @@ _UNGRADABLE = "see the replies with `sea export`; a [judge] model can grade what
 
 def barren(state: RunState) -> str | None:
     reasons = state.stint.barren
-    if len(reasons) < MOST_BARREN:
+    # Once `cloze` has shown that it suits the base, its barren stretches cost nothing.
+    free = state.settings.generator.model == CLOZE and state.tally.questions > state.tally.invalid
+    if len(reasons) < MOST_BARREN * (_FREE_PATIENCE if free else 1):
         return None
     return (
-        f"{MOST_BARREN} passages in a row gave no usable question "
+        f"{len(reasons)} passages in a row gave no usable question "
         f"(mostly: {Counter(reasons).most_common(1)[0][0]}); "
         "try another generator or a knowledge base with more prose"
     )

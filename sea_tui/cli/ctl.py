@@ -48,7 +48,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     command.add_argument("--asking", type=int, metavar="N", help="as in the export (default: 1)")
     command = action("edit", "correct a question's key or wording")
     command.add_argument("id", metavar="ID", help="a question's id")
-    command.add_argument("--key", type=str.upper, choices=list("ABCD"), help="as in the export")
+    command.add_argument(
+        "--key", type=str.upper, metavar="LETTER", help="A, B, C, D and so on, as in the export"
+    )
     command.add_argument("--answer", metavar="TEXT", help="the right answer")
     command.add_argument("--question", metavar="TEXT")
     command.add_argument("--options", nargs=4, metavar="TEXT")

@@ -13,7 +13,7 @@ from sea_tui.audit import decisions, events
 from sea_tui.audit.values import Passage
 from sea_tui.errors import SeaError
 from sea_tui.reports import output
-from sea_tui.reports.exports.tasks import LETTER_PATTERN
+from sea_tui.reports.exports.tasks import letter_pattern
 from sea_tui.store import lock
 from tests.support.reported import AWKWARD, add_question, awkward_run
 from tests.support.runs import FINDING, KNOWN, OPTIONS, Script
@@ -223,4 +223,4 @@ def test_promptfoo_gets_no_list_file_or_template_from_the_text(tmp_path, sea):
     ],
 )
 def test_the_tasks_read_a_letter_from_common_replies(reply, letter):
-    assert [None, *re.findall(LETTER_PATTERN, reply)][-1] == letter
+    assert [None, *re.findall(letter_pattern("ABCD"), reply)][-1] == letter

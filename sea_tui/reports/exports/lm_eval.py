@@ -2,7 +2,7 @@
 
 from sea_tui.analysis.records import Record, to_json
 from sea_tui.reports.exports.tables import json_lines
-from sea_tui.reports.exports.tasks import LETTER_PATTERN, QUESTIONS, Task
+from sea_tui.reports.exports.tasks import QUESTIONS, Task, letter_pattern, letters_of
 
 # A `data_files` path would be read from the working directory, so the folder could not be moved.
 _LOADER = f'''\
@@ -46,7 +46,7 @@ filter_list:
   - name: letter
     filter:
       - function: regex
-        regex_pattern: {to_json(LETTER_PATTERN)}
+        regex_pattern: PATTERN
         group_select: -1
       - function: take_first
 metric_list:
@@ -74,12 +74,12 @@ metric_list:
 {_COMMON}"""
 
 _LIKELIHOOD = f"""\
-# Compares the four letters' log-likelihoods, which chat APIs do not give.
+# Compares the letters' log-likelihoods, which chat APIs do not give.
 task: sea_mc
 output_type: multiple_choice
 doc_to_text: "{{{{prompt}}}}\\nAnswer:"
-doc_to_choice: [A, B, C, D]
-doc_to_target: "{{{{['A', 'B', 'C', 'D'].index(target)}}}}"
+doc_to_choice: LETTERS
+doc_to_target: "{{{{LETTERS.index(target)}}}}"
 metric_list:
   - metric: acc
     aggregation: mean
@@ -89,7 +89,11 @@ metric_list:
 
 def task(samples: list[Record]) -> Task:
     dataset = "".join(json_lines(samples))
-    lettered = {"sea.yaml": _GENERATE, "sea_mc.yaml": _LIKELIHOOD}
+    letters = letters_of(samples)
+    lettered = {
+        "sea.yaml": _GENERATE.replace("PATTERN", to_json(letter_pattern(letters))),
+        "sea_mc.yaml": _LIKELIHOOD.replace("LETTERS", str(list(letters))),
+    }
     return Task(
         folder={
             **(lettered if samples[0]["choices"] else {"sea.yaml": _OPEN}),

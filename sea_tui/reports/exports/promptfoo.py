@@ -3,7 +3,7 @@
 import re
 
 from sea_tui.analysis.records import Record, to_json
-from sea_tui.reports.exports.tasks import LETTER_PATTERN, Task
+from sea_tui.reports.exports.tasks import Task, letter_pattern, letters_of
 
 _MAIN = "promptfooconfig.json"
 _HOLDS_AN_ANSWER = (
@@ -13,7 +13,8 @@ _HOLDS_AN_ANSWER = (
 
 
 def task(samples: list[Record]) -> Task:
-    letter = f"[...String(output).matchAll(/{LETTER_PATTERN.replace('/', '[/]')}/g)].pop()?.[1]"
+    pattern = letter_pattern(letters_of(samples)).replace("/", "[/]")
+    letter = f"[...String(output).matchAll(/{pattern}/g)].pop()?.[1]"
     right = f"{letter} === context.vars.target" if samples[0]["choices"] else _HOLDS_AN_ANSWER
     config = {
         "description": "Questions from a sea audit",

@@ -13,13 +13,6 @@ from sea_tui.questions.kinds import KINDS
 
 QUESTIONS = "questions.jsonl"
 
-# The last match is the reply's letter. Python and JavaScript read this alike.
-LETTER_PATTERN = (
-    r"(?:^\W*(?:[Oo]ption\W*)?|</think>\W*|boxed\{(?:\\text\{)?"
-    r"|(?:[Aa]nswer|ANSWER|[Cc]orrect (?:option|choice))\W*(?:is\W*)?(?:[Oo]ption\W*)?)"
-    r"(?!A (?!is\b)[a-z])([A-D])(?![\w'])"
-)
-
 
 class Task(NamedTuple):
     """One tool's task, as a folder and as single files."""
@@ -28,6 +21,19 @@ class Task(NamedTuple):
     alone: dict[str, str]  # by suffix; the first is what stdout gets
     main: str  # the file of the folder that the tool is pointed at
     command: str  # runs it, with {file} and {folder} to fill in
+
+
+def letters_of(samples: Iterable[Record]) -> str:
+    return LETTERS[: max(len(sample["choices"]) for sample in samples)]
+
+
+def letter_pattern(letters: str) -> str:
+    """The last match is the reply's letter. Python and JavaScript read this alike."""
+    return (
+        r"(?:^\W*(?:[Oo]ption\W*)?|</think>\W*|boxed\{(?:\\text\{)?"
+        r"|(?:[Aa]nswer|ANSWER|[Cc]orrect (?:option|choice))\W*(?:is\W*)?(?:[Oo]ption\W*)?)"
+        rf"(?![AI] (?!is\b)[a-z])([A-{letters[-1:] or 'D'}])(?![\w'])"
+    )
 
 
 def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:

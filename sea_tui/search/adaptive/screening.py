@@ -43,7 +43,8 @@ class Screener:
         self._rows: dict[Offer, Vectors] = {}
 
     def learn(self, decided: Sequence[tuple[Offer, bool]]) -> Sieve | None:
-        """`decided` says of each question whether it became a finding."""
+        """`decided` says of each question whether it became a finding. An open one has no cues."""
+        decided = [each for each in decided if each[0].draft.choices]
         if len(decided) < FEWEST:
             return None
         offers, missed = zip(*decided, strict=True)

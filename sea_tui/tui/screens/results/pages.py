@@ -10,8 +10,8 @@ from textual.content import Content
 from sea_tui.api.apart import apart
 from sea_tui.api.pages import pages
 from sea_tui.reports.wording import page_name
-from sea_tui.tui.screens.results.browser import Browser, Json, Part, section, share
-from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, WARNING, safe_line, wrap
+from sea_tui.tui.screens.results.browser import Browser, Json, Part, share
+from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, WARNING, safe_line, section, wrap
 from sea_tui.wording import counted
 
 _MOST = 2000  # rows in a list
