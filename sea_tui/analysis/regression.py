@@ -1,5 +1,6 @@
 """Whether a testee has got worse, allowing for noise. docs/assistants.md has the method."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -13,6 +14,7 @@ LEVEL = 0.02  # the chance of failing a testee that has not changed
 
 _NEARLY = 0.85
 _DRAWS = 20_000
+_ENOUGH = 100  # draws as strong, after which more would change little
 _CELLS = 4_000_000  # random signs at a time
 
 Floats = NDArray[np.float64]
@@ -77,9 +79,9 @@ def shift(
                 total, spread = scores[moved].sum(), (scores[moved] ** 2).sum()
                 found = (total - credit * depth) / (spread + credit * depth**2) ** 0.5
                 strengths[group] = max(strengths[group], found)
-    strength, chance = max(strengths.values()), np.random.default_rng(0)
-    fell = _by_chance(strength, tests, len(pairs), chance) if strength else 1.0
-    swapped = _swapped(pairs, chance)
+    strength = max(strengths.values())
+    fell = _by_chance(strength, tests, len(pairs)) if strength else 1.0
+    swapped = _swapped(pairs)
     where = _where(strengths) if 2 * fell <= LEVEL else ""
     there = [pairs[number].loss for number in members[where]]
     return Shift(
@@ -127,15 +129,15 @@ def _by_chance(
     strength: float,
     tests: Sequence[tuple[NDArray[np.int_], Floats]],
     count: int,
-    chance: np.random.Generator,
 ) -> float:
     """How often any of the tests is as strong, if each question's results swap at random."""
     rivals = [(rows, scores / np.linalg.norm(scores)) for rows, scores in tests]
     rivals = [(rows, scores) for rows, scores in rivals if abs(scores).sum() >= strength - 1e-9]
-    wanted = _DRAWS if count <= 2000 else _DRAWS // 10
-    batch = min(wanted, max(1, _CELLS // count))
-    reached = draws = 0
-    while draws < wanted:
+    if (bound := len(rivals) * math.exp(-(strength**2) / 2)) < LEVEL / 50:  # Hoeffding's
+        return bound
+    batch = min(_DRAWS // 20, max(1, _CELLS // count))
+    chance, reached, draws = np.random.default_rng(0), 0, 0
+    while draws < _DRAWS and reached < _ENOUGH:
         signs = 2 * chance.integers(2, size=(count, batch), dtype=np.int8) - 1
         best = np.zeros(batch)
         for rows, scores in rivals:
@@ -145,13 +147,21 @@ def _by_chance(
     return (reached + 1) / (draws + 1)
 
 
-def _swapped(pairs: Sequence[Pair], chance: np.random.Generator) -> float:
+def _swapped(pairs: Sequence[Pair]) -> float:
     """Fisher's test that what it knew now fails more than what it missed, as noise never does."""
     knew = [_mostly(pair.before) for pair in pairs]
     fails = [not _mostly(pair.now) for pair in pairs]
     both = sum(map(all, zip(knew, fails, strict=True)))
-    drawn = chance.hypergeometric(sum(fails), len(pairs) - sum(fails), sum(knew), _DRAWS)
-    return (int((drawn >= both).sum()) + 1) / (_DRAWS + 1)
+    known, failing, total = sum(knew), sum(fails), len(pairs)
+    return sum(
+        math.exp(_ways(known, k) + _ways(total - known, failing - k) - _ways(total, failing))
+        for k in range(both, min(known, failing) + 1)
+    )
+
+
+def _ways(count: int, chosen: int) -> float:
+    """The logarithm of the binomial coefficient."""
+    return math.lgamma(count + 1) - math.lgamma(chosen + 1) - math.lgamma(count - chosen + 1)
 
 
 def _mostly(rights: Sequence[bool]) -> bool:

@@ -25,7 +25,8 @@ def in_scope(
 ) -> list[int]:
     """The numbers of the documents that are left, given the first passage of each."""
     matchers = {glob: _matcher(glob) for glob in (*only, *without)}
-    unmatched, kept, examples = set(matchers), [], []
+    unmatched, kept = set(matchers), []
+    examples: list[str] = []
     for number, first in enumerate(firsts):
         names = _names(first, sources)
         hits = {glob for glob, matches in matchers.items() if any(map(matches, names))}

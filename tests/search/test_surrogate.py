@@ -53,3 +53,8 @@ def test_a_sieve_learns_the_testees_own_habit_of_guessing():
 
 def test_nothing_is_sifted_on_little_evidence():
     assert screener().learn([(blank("date", 0, year), True) for year in range(FEWEST - 1)]) is None
+
+
+def test_open_questions_are_not_sifted_by_distractors_that_they_lack():
+    offers = [Offer("T", Draft(f"Why {n}?", ("So",), 0, "", ask="open")) for n in range(99)]
+    assert Screener(pytest.fail).learn([(offer, False) for offer in offers]) is None
