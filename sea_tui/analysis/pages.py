@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
@@ -41,9 +42,9 @@ class Pages:
         return [row for row in self.rows if not row["asked"]]
 
 
-def find_pages(state: RunState, examples: int = 0) -> Pages:
+def find_pages(state: RunState, examples: int = 0, moved_base: str | None = None) -> Pages:
     """With `examples`, each row also lists up to so many of the questions that went wrong."""
-    pages, note = _in_scope(state)
+    pages, note = _in_scope(state, moved_base)
     place, listed = listing.finder(pages), len(pages)
     unlisted: dict[str, int] = {}  # documents that have left the base, or were never listed
     asked: defaultdict[int, _Asked] = defaultdict(_Asked)
@@ -105,7 +106,7 @@ def _row(page: Page, asked: _Asked, listed: bool) -> Record:
     }
 
 
-def _in_scope(state: RunState) -> tuple[list[Page], str]:
+def _in_scope(state: RunState, moved_base: str | None) -> tuple[list[Page], str]:
     if state.scope and state.scope.listing:
         return listing.unpack(state.scope.listing), ""
     if state.settings.retest:
@@ -119,12 +120,10 @@ def _in_scope(state: RunState) -> tuple[list[Page], str]:
         return [], "The audit has not yet opened its knowledge base."
     from sea_tui.knowledge.base import KnowledgeBase
 
-    try:
-        with KnowledgeBase.open(state.ready.base) as base:
+    for folder in filter(None, (state.ready.base, moved_base)):
+        with suppress(SeaError, OSError), KnowledgeBase.open(folder) as base:
             if base.manifest.documents <= listing.MOST_LISTED:
                 return base.pages(), ""
-    except (SeaError, OSError):
-        pass
     return [], (
         "Only the pages that were tried are listed: the release that made this run kept no list, "
         f"and none can be read from {state.ready.base}."

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import sea_tui
-from tests.support.reported import AWKWARD
+from tests.support.reported import AWKWARD, topical_run
 
 DECLINE = "I don't know."
 
@@ -138,3 +138,13 @@ def test_junit_is_written_when_the_gate_fails_whatever_the_replies_hold(question
     assert "@team" not in re.sub("`[^`]*`", "", summary)
     run.export(tmp_path / "again.xml", format="junit")
     assert (tmp_path / "again.xml").read_text() == files["junit"].read_text()
+
+
+def test_one_area_is_asked_by_its_rank_or_name(tmp_path):
+    with topical_run(tmp_path / "topics").run as source:
+        area = sea_tui.open_run(source.folder).areas()[0]
+    for wanted in (1, area["name"].upper()):
+        asked = retest(source.folder, lambda prompt: "Venice", area=wanted).questions()
+        assert sorted(row["id"] for row in asked) == sorted(area["question_ids"].split(", "))
+    with pytest.raises(sea_tui.BadInput, match="no area '9'"):
+        retest(source.folder, pytest.fail, area=9)

@@ -47,7 +47,7 @@ def test_a_spreadsheet_and_json_lines_give_the_same_questions(read):
     sheet = (
         "Our set;;;\r\n\r\nQuestion;Answer ;Wrong 1;Wrong 2\r\nWhich café?;3.10;3.9;a|b\r\n;;;\r\n"
     )
-    lines = '{"question": "Which café?", "answer": 3.10, "wrong": ["3.9", "a|b"]}\n\n'
+    lines = '{"question": "Which cafe\u0301?", "answer": 3.10, "wrong": ["3.9", "a|b"]}\n\n'
     (item,) = read(sheet, encoding="utf-16")
     assert item.draft.options == ("3.10", "3.9", "a|b")
     assert read(lines, "q.jsonl") == read(f"[\n{lines}]", "q.json") == [item]

@@ -7,7 +7,9 @@ from sea_tui.engine.process import run_headless
 from sea_tui.engine.retest.items import of_run
 from sea_tui.engine.retest.setup import plan_retest
 from sea_tui.errors import BadInput
+from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions.asking import OPEN_BOOK_STYLES
+from tests.support.assistants import Assistant
 from tests.support.audits import new_audit
 from tests.support.world import World
 
@@ -78,3 +80,15 @@ def test_a_key_does_not_follow_a_retest_to_another_endpoint(script):
 def test_a_run_with_no_findings_cannot_be_retested(script):
     with pytest.raises(BadInput, match="no findings"):
         plan_retest(of_run(script().run), {})
+
+
+def test_an_open_run_is_retested_openly_with_its_judge_and_its_unanswerable(tmp_path, base, server):
+    with KnowledgeBase.open(base) as opened:
+        server.script = Assistant([each.text for each in opened], lambda title: "invents")
+    asking = {"ask": "open", "unanswerable": 0.3}
+    with new_audit(tmp_path / "open", base, server, questions=asking, budget={"calls": 40}) as run:
+        run_headless(run, quiet=True)
+        state = retested(run)
+    assert state.tally.findings == run.state.tally.findings > state.tally.invented > 0
+    assert state.ledger.roles["judge"].calls == len(state.results)
+    assert state.caps.usd == run.state.caps.usd

@@ -57,4 +57,4 @@ def test_nothing_is_sifted_on_little_evidence():
 
 def test_open_questions_are_not_sifted_by_distractors_that_they_lack():
     offers = [Offer("T", Draft(f"Why {n}?", ("So",), 0, "", ask="open")) for n in range(99)]
-    assert Screener(pytest.fail).learn([(offer, False) for offer in offers]) is None
+    assert Screener(embed=None).learn([(offer, False) for offer in offers]) is None

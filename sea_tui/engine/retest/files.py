@@ -15,7 +15,7 @@ from msgspec import structs
 
 from sea_tui.audit.rules import MAJORITY, MOST_ASKINGS
 from sea_tui.audit.values import LETTERS, Draft, Passage
-from sea_tui.engine.retest.items import Item, QuestionSet
+from sea_tui.engine.retest.items import Item, QuestionSet, tidy
 from sea_tui.engine.retest.rows import read_rows
 from sea_tui.errors import BadInput
 
@@ -153,7 +153,7 @@ def _scalar(value: Any, name: str) -> str:
     if isinstance(value, dict | list):
         raise BadInput(f"{name} must be text")
     text = "" if value is None else str(value).lower() if isinstance(value, bool) else value
-    return text.encode(errors="replace").decode().strip()
+    return tidy(text)
 
 
 def _flag(fields: Fields, name: str, default: bool) -> bool:

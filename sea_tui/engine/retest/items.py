@@ -1,13 +1,16 @@
 """Questions on their way into a retest, from a run or from a file."""
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Draft, Passage
+from sea_tui.plain import plain
 from sea_tui.store.run import Run
 
 MISSED = ("finding", "declined")
@@ -26,10 +29,11 @@ class Item:
     approved: bool = False
     rights: tuple[bool, ...] = ()  # for each asking
 
-    @property
+    @cached_property
     def content(self) -> tuple[str, ...]:
         """What two sources must agree on to have asked the same question."""
-        return self.passage.title, " ".join(self.draft.stem.split()), self.draft.answer
+        parts = self.passage.title, self.draft.stem, self.draft.answer
+        return tuple(" ".join(tidy(part).split()) for part in parts)
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,11 @@ class Wanted:
             passages = {each.passage.id for each in source.items if each.id in ids}
             items = [each for each in items if each.passage.id in passages]
         return [each for each in items if each.approved or not self.approved]
+
+
+def tidy(text: str) -> str:
+    """The same, whichever system saved it."""
+    return unicodedata.normalize("NFC", plain(text)).strip()
 
 
 def of_run(run: Run) -> QuestionSet:
