@@ -120,7 +120,7 @@ def _in_scope(state: RunState, moved_base: str | None) -> tuple[list[Page], str]
         return [], "The audit has not yet opened its knowledge base."
     from sea_tui.knowledge.base import KnowledgeBase
 
-    for folder in filter(None, (state.ready.base, moved_base)):
+    for folder in filter(None, (moved_base, state.ready.base)):
         with suppress(SeaError, OSError), KnowledgeBase.open(folder) as base:
             if base.manifest.documents <= listing.MOST_LISTED:
                 return base.pages(), ""

@@ -80,3 +80,12 @@ def test_a_scope_too_wide_to_list_gives_the_pages_tried_and_says_so():
 
 def test_the_folders_of_a_web_address_begin_at_its_host():
     assert listing.folders_of("https://x.org/docs/a/") == ["https://x.org/", "https://x.org/docs/"]
+
+
+def test_a_run_that_kept_no_list_and_has_lost_its_base_says_so(script, tmp_path):
+    made = script()
+    made.record(events.EngineReady(str(tmp_path / "gone"), 9))
+    made.passage("p", "www", "r")
+    found = find_pages(made.state)
+    assert [(row["title"], row["wrong"], row["right"]) for row in found.rows] == [("Title p", 1, 1)]
+    assert "kept no list" in found.note

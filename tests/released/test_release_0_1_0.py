@@ -150,11 +150,6 @@ def test_the_public_name_is_still_offered():
     assert sea_tui.read_choice("The answer is B.", ["Oslo", "Ghent"]) == "B"
 
 
-def test_the_stored_run_lists_its_pages_from_its_base_and_then_without_it(
-    server, stored, sea, sea_json
-):
+def test_the_stored_run_lists_its_pages_from_the_base_that_its_config_names(server, sea_json):
     rows = sea_json("pages", "audit")
-    assert len(rows) == 40
-    shutil.rmtree(stored / "kb")
-    assert 0 < len(sea_json("pages", "audit")) < 40
-    assert "kept no list" in " ".join(sea("pages", "audit").out.split())
+    assert len(rows) == 40 > sum(row["asked"] > 0 for row in rows) > 0
