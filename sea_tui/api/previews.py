@@ -28,7 +28,9 @@ class Preview:
     def describe(self) -> str:
         parts = [self.summary]
         for passage in self.passages:
-            path = dict.fromkeys([passage["title"], *passage["headings"]])
+            path = dict.fromkeys(
+                [passage["title"], *(h.replace("`", "") for h in passage["headings"])]
+            )
             about = one_line(f"{' > '.join(path)} ({passage['origin']})")
             parts.append(f"-- {about}\n{plain(passage['text'])}")
         return "\n\n".join(parts)

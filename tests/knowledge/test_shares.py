@@ -1,6 +1,9 @@
 """How much of each file was kept, the preview, and origins."""
 
 import json
+import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -79,3 +82,28 @@ def test_half_an_emoji_costs_neither_the_record_nor_the_build(sea, tmp_path):
 )
 def test_a_passage_gives_the_origin_of_its_document(document, place):
     assert Passage("", "", "", origin=document + place).document_origin == document
+
+
+def test_updating_a_base_of_the_first_format_reads_all_of_its_sources_again(sea, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "released/0.1.0/kb", sea.kb)
+    before = sea.dump()
+    assert "not recorded" in sea("kb", "info", sea.kb).out
+    # Its source is now a file with the very stamp that the release recorded for it.
+    (source := tmp_path / "a.jsonl").write_text(json.dumps({"text": f"~~Not so.~~ {LAKE}"}))
+    status = source.stat()
+    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    for path in (
+        sea.kb / "sea-kb.json",
+        sea.kb / "catalog-1/files.json",
+        *sea.kb.glob("*.journal"),
+    ):
+        text = path.read_text().replace("/tmp/sea/articles.jsonl", str(source))
+        path.write_text(re.sub(r'"stamp":"[^"]*"', f'"stamp":"{stamp}"', text))
+    assert sea.dump() == before
+    (tmp_path / "b.txt").write_text(CAFE)
+    sea("index", tmp_path / "b.txt", "--kb", sea.kb)
+    assert [(p["text"], p["origin"]) for p in sea.dump()] == [
+        (LAKE, "a.jsonl, record 1"),
+        (CAFE, "b.txt"),
+    ]
+    assert sea.info()["format"] == 2

@@ -80,7 +80,9 @@ def not_worth_asking(paragraphs: Sequence[str], kinds: Sequence[BlockKind] = ())
             return reasons | dict.fromkeys(range(place, len(paragraphs)), "boilerplate")
         if _CITATION.match(paragraph):
             reasons[place] = "reference"
-        elif (size < _LONGEST_NOTICE and _is_notice(paragraph)) or "Gutenberg™" in paragraph:
+        elif (size < _LONGEST_NOTICE and _is_notice(paragraph)) or (
+            "™" in paragraph and "Gutenberg™" in paragraph
+        ):
             reasons[place] = "boilerplate"
         elif size >= _SHORTEST_REPEAT and paragraph in seen and not kinds:
             reasons[place] = "duplicate"  # under headings, the same words may hold of another thing

@@ -19,7 +19,7 @@ from sea_tui.knowledge.paragraphs import UNSPACED, clean_line, is_heading, parag
 
 _ABSTRACT = 600
 _LONGEST_TITLE = 300
-_NOT_LETTERS = (string.digits + string.punctuation).encode()
+_LETTERS = bytes(range(256)).translate(None, f"{string.digits}{string.punctuation} ".encode())
 
 
 class Split(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Split(Struct, frozen=True):
 
 class _Candidate(NamedTuple):
     text: str
-    flaw: str
+    flaw: str | None = None  # None leaves it to the text
     headings: tuple[str, ...] = ()
     place: str = ""
 
@@ -67,15 +67,16 @@ def split(document: Document) -> Split:
     title = clean_line(document.title.replace(GAP, "…"))[:_LONGEST_TITLE]
     kept: dict[str, _Candidate] = {}
     for found in (_from_blocks if document.blocks else _from_text)(document, title, losses):
-        if found.flaw:
-            losses.drop(found.flaw, found.text)
-        elif (key := _digest(found.text)) in kept:
+        data = found.text.encode()
+        if flaw := _flaw(found.text, data) if found.flaw is None else found.flaw:
+            losses.drop(flaw, found.text)
+        elif (key := _digest(data)) in kept:
             losses.drop("duplicate", found.text)
         else:
             kept[key] = found
     if not kept and not losses.dropped:
         losses.dropped["empty"] += 1
-    name = _digest("\n".join((title, *kept)))
+    name = _digest("\n".join((title, *kept)).encode())
     category, origin = clean_line(document.category), clean_line(document.origin)
     places = _pages(document, list(kept.values())) or [found.place for found in kept.values()]
     passages = [
@@ -96,7 +97,7 @@ def _from_text(document: Document, title: str, losses: _Losses) -> Iterator[_Can
         losses.drop(reason, found[place])
         found[place] = ""
     for text in pieces("\n\n".join(filter(None, found))):
-        yield _Candidate(text, _flaw(text))
+        yield _Candidate(text)
 
 
 def _from_blocks(document: Document, title: str, losses: _Losses) -> Iterator[_Candidate]:
@@ -110,26 +111,27 @@ def _from_blocks(document: Document, title: str, losses: _Losses) -> Iterator[_C
     for place, reason in unwanted.items():
         losses.drop(reason, blocks[place].text)
     for number, run in enumerate(runs([b for n, b in enumerate(blocks) if n not in unwanted])):
-        if number == 0 and run.blocks[0].text == title and is_heading(title):
+        if number == 0 and run.blocks[0].text.replace("`", "") == title and is_heading(title):
             del run.blocks[0]
         if not run.blocks:
             continue
+        flaw: str | None
         kinds = {block.kind for block in run.blocks}
         if kinds == {"code"} and not run.lead:
             flaw = "code without prose"
         elif kinds & {"code", "row"}:
             flaw = "" if len(run.text) >= 25 else "too short"
         else:
-            flaw = _flaw(run.text)
+            flaw = None
         yield _Candidate(run.text, flaw, run.headings, run.place)
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:16]
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]
 
 
-def _flaw(text: str) -> str:
-    return "too short" if not _holds_a_fact(text) else "" if _is_prose(text) else "not prose"
+def _flaw(text: str, data: bytes) -> str:
+    return "too short" if not _holds_a_fact(text) else "" if _is_prose(data) else "not prose"
 
 
 def _holds_a_fact(text: str) -> bool:
@@ -138,11 +140,10 @@ def _holds_a_fact(text: str) -> bool:
     return len(UNSPACED.findall(text)) >= 8
 
 
-def _is_prose(text: str) -> bool:
+def _is_prose(data: bytes) -> bool:
     """False for tables of figures and for formulae, which are short of letters or of words."""
-    data = text.encode()
-    spaces = data.count(b" ")
-    letters = len(data.translate(None, _NOT_LETTERS)) - spaces
+    others = data.translate(None, _LETTERS)
+    letters, spaces = len(data) - len(others), others.count(b" ")
     return letters >= 0.4 * len(data) and letters >= 2.3 * spaces
 
 

@@ -24,8 +24,9 @@ def field_document(title: str, text: str, category: str, origin: str) -> Documen
         text = html.unescape(text)
     # Most fields are plain, and a search for one character costs next to nothing.
     is_html = "<" in text and _OPENS_AS_HTML.match(text)
-    is_mixed = "<" in text and _HTML.search(text)
-    is_markdown = ("#" in text or "`" in text or "~" in text) and _MARKDOWN.search(text)
+    is_mixed = "<" in text and ("</" in text or "<br" in text) and _HTML.search(text)
+    is_markdown = any(mark[0] in text and mark in text for mark in ("# ", "```", "~~"))
+    is_markdown = is_markdown and bool(_MARKDOWN.search(text))
     if not (is_html or is_mixed or is_markdown):
         return Document(title, _unescaped(text), category, origin)
     return _rendered(text, bool(is_html) or "</ac:" in text, title, category, origin)

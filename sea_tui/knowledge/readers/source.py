@@ -84,7 +84,7 @@ def _lines(blocks: Iterable[str], limit: int) -> Iterator[str]:
     for block in blocks:
         *whole, rest = block.split("\n")
         for line in whole:
-            yield "".join((*begun, line, "\n"))
+            yield "".join((*begun, line, "\n")) if begun else f"{line}\n"
             begun, size = [], 0
         begun.append(rest)
         if (size := size + len(rest)) >= limit:
