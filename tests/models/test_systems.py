@@ -199,6 +199,7 @@ async def test_a_commands_secret_comes_from_a_variable_and_is_hidden_if_echoed(s
         ('echo B; echo "bad key $BOT_KEY" >&2; exit 3', "exited with status 3: bad key [key]"),
         ("echo B; kill -9 $$", "ended by signal 9"),
         ("yes", "over the limit of 2 MB"),
+        (r"printf 'Z\374rich'", "not valid utf-8"),
     ],
 )
 async def test_a_failing_command_is_a_fault_whatever_it_printed(start, script, words):
@@ -264,6 +265,7 @@ async def test_a_service_can_take_its_prompt_in_the_url_and_reply_in_plain_text(
         (Answer({"result": KEY}), """'data.answer' matches nothing in {"result": "[key]"}"""),
         (Answer({"data": {"answer": ["B"]}}), "gives a list, not text"),
         (Answer("<html>Sign in</html>"), "matches nothing"),
+        (Answer(b'{"data": {"answer": "Z\xfcrich"}}'), "not valid utf-8"),
         (Answer({"data": {"answer": "B"}}, 500), "HTTP 500"),
         (Answer({"data": {"answer": "B" * REPLY_LIMIT}}), "over the limit"),
         (Answer(delivery="flood"), "over the limit"),

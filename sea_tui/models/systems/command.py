@@ -18,7 +18,7 @@ from sea_tui.models.credentials import (
 from sea_tui.models.pricing.price import by_the_call
 from sea_tui.models.provider import Provider, Terms, refusal
 from sea_tui.models.systems.processes import current_folder, end_group, folder_of, how_it_ended
-from sea_tui.models.systems.system import System, broken
+from sea_tui.models.systems.system import System, broken, text_of
 
 _KEPT_OF_STDERR = 16_384
 _LINGER_SECONDS = 0.5  # for output still on its way from a child, once the command has exited
@@ -72,7 +72,7 @@ class _Command:
             errors = self._credentials.hide(output.stderr.decode(errors="replace"))
             last = self._credentials.quote(errors.strip().rpartition("\n")[2])
             raise broken(f"the command {how_it_ended(status)}: {last}".removesuffix(": "))
-        return output.stdout.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+        return text_of(bytes(output.stdout)).rstrip("\r\n")
 
 
 class _Output(asyncio.SubprocessProtocol):

@@ -18,7 +18,7 @@ from sea_tui.models.endpoint import wire
 from sea_tui.models.endpoint.failures import read_failure
 from sea_tui.models.endpoint.responses import parse
 from sea_tui.models.provider import refusal
-from sea_tui.models.systems.system import System, broken
+from sea_tui.models.systems.system import System, broken, text_of
 
 _REACH_SECONDS = 10.0
 _KINDS = {dict: "an object", list: "a list", bool: "true or false"}
@@ -78,7 +78,7 @@ class _Service:
         if not raw.is_success:
             raise self._fault(wire.Response.of(raw))
         self._has_answered = True
-        return self._reply(parse(raw.content), raw)
+        return self._reply(raw)
 
     def _fault(self, response: wire.Response) -> CallFault:
         failure = read_failure(response.status, response.body, response.headers)
@@ -93,17 +93,18 @@ class _Service:
         # It reached the service, whose own terms decide whether a refusal is paid for.
         return CallFault("refused", said, usd=None)
 
-    def _reply(self, body: Any, raw: httpx2.Response) -> str:
-        path = self._settings.reply
+    def _reply(self, raw: httpx2.Response) -> str:
+        path, body = self._settings.reply, parse(raw.content)
+        is_json = "json" in raw.headers.get("content-type", "")
+        text = text_of(raw.content, "utf-8" if path or is_json else raw.encoding or "utf-8")
         if not path:
             if isinstance(body, dict | list):
                 raise broken(f"set reply to the path of the text in {self._shown(body)}")
-            if raw.text.lstrip().lower().startswith(("<!doctype", "<html")):
+            if text.lstrip().lower().startswith(("<!doctype", "<html")):
                 raise broken("the service sent a web page")
-            is_json = "json" in raw.headers.get("content-type", "")
             if is_json and not isinstance(body, str):
                 raise broken(f"the service sent {self._shown(body)}, not text")
-            return str(body) if is_json else raw.text
+            return str(body) if is_json else text
         try:
             found = jmespath.search(path, body)
         except (ValueError, TypeError, RecursionError) as error:

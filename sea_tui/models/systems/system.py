@@ -25,6 +25,14 @@ def broken(message: str) -> CallFault:
     return CallFault("flaky", message, usd=None)
 
 
+def text_of(reply: bytes, encoding: str = "utf-8") -> str:
+    """A garbled answer would be graded as a wrong one, so it is a fault instead."""
+    try:
+        return reply.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        raise broken(f"the reply is not valid {encoding}; send it as UTF-8") from None
+
+
 class System:
     local = False
 
