@@ -21,12 +21,15 @@ class Undecodable(BadInput):
     """The message is the cause and the cure, without the file's name."""
 
 
-def decode(data: bytes) -> str:
-    return "".join(decode_blocks([data]))
+def decode(data: bytes, *, prose: bool = True) -> str:
+    return "".join(decode_blocks([data], prose=prose))
 
 
-def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
-    """The text of a file, with every line ending in a plain newline."""
+def decode_blocks(blocks: Iterable[bytes], *, prose: bool = True) -> Iterator[str]:
+    """The text of a file, with every line ending in a plain newline.
+
+    Only `prose` tells one legacy encoding from another; else it must be Unicode or Windows-1252.
+    """
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     decoder = None
     line = 1
@@ -34,7 +37,7 @@ def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
         for block in blocks:
             # ASCII reads the same in any encoding, so the library sees what comes after it.
             if decoder is None and (found := _BEYOND_ASCII.search(block)):
-                decoder = _decoder(block[max(found.start() - _SAMPLE // 4, 0) :][:_SAMPLE])
+                decoder = _decoder(block[max(found.start() - _SAMPLE // 4, 0) :][:_SAMPLE], prose)
             text = newlines.decode(decoder.decode(block) if decoder else block.decode("ascii"))
             line += text.count("\n")
             yield text
@@ -47,7 +50,7 @@ def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
         ) from error
 
 
-def _decoder(sample: bytes) -> codecs.IncrementalDecoder:
+def _decoder(sample: bytes, prose: bool) -> codecs.IncrementalDecoder:
     import chardet
 
     found = chardet.detect(
@@ -55,6 +58,8 @@ def _decoder(sample: bytes) -> codecs.IncrementalDecoder:
     )
     if found["encoding"] is None:
         raise Undecodable("not text in any known encoding; if it is text, save it as UTF-8")
+    if not prose and not codecs.lookup(found["encoding"]).name.startswith(("utf", "cp1252")):
+        raise Undecodable("its encoding cannot be told for sure; save the file as UTF-8")
     return codecs.getincrementaldecoder(found["encoding"])()
 
 

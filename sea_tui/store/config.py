@@ -49,7 +49,8 @@ def read_toml(path: Path) -> Table:
             data = file.read(LARGEST + 1)
         if len(data) > LARGEST:
             raise BadInput(f"{path} is over the limit of 1 MB for a TOML file")
-        if _LONG_KEY.search(text := decode(data)):  # which tomllib reads in quadratic time
+        text = decode(data, prose=False)
+        if _LONG_KEY.search(text):  # which tomllib reads in quadratic time
             raise RecursionError
         return tomllib.loads(text)
     except OSError as error:

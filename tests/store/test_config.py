@@ -16,6 +16,18 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, encoding, newlin
     assert (settings.testee.system_prompt, settings.budget.usd) == ("Réponds", 5.0)
 
 
+@pytest.mark.parametrize("words", ["£5 a call", "A naïve plan", "½ cup", "Jalapeño"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_config_with_few_accents_is_read_right_or_refused(tmp_path, words, encoding):
+    path = tmp_path / "sea.toml"
+    path.write_bytes(TEXT.replace("Réponds", words).encode(encoding))
+    try:
+        assert config.read(path)["testee"]["system_prompt"] == words
+    except BadInput as error:
+        assert encoding == "cp1252"
+        assert "save the file as UTF-8" in str(error)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
