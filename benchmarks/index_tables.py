@@ -13,14 +13,14 @@ import numpy as np
 from model2vec.distill import distill
 
 from sea_tui.knowledge.documents import Columns
-from sea_tui.knowledge.embedding import default_embedder
+from sea_tui.knowledge.embedding import open_embedder
 from sea_tui.knowledge.embedding.spec import ENGLISH, unit_rows
 from sea_tui.knowledge.indexing.passages import split
 from sea_tui.knowledge.readers import read_documents
 
 ARTICLES = 4000
 TABLES = {
-    "sea, from MiniLM": lambda: default_embedder().embed,
+    "sea, from MiniLM": lambda: open_embedder("static").embed,
     "model2vec, from MiniLM": lambda: distill(ENGLISH).encode,
 }
 

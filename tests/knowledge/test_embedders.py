@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sea_tui.knowledge.base import KnowledgeBase
-from sea_tui.knowledge.embedding import choose, default_embedder, open_embedder
+from sea_tui.knowledge.embedding import choose, open_embedder
 from sea_tui.knowledge.embedding.spec import ENGLISH, MULTILINGUAL
 from tests.support.bases import invented_documents, write_documents
 from tests.support.embeddings import EmbeddingServer
@@ -59,9 +59,10 @@ def test_the_kind_follows_size_and_hardware(size, device, kind):
     assert choose.choose_kind(ENGLISH, min(size, choose.SMALL), size, device) == kind
 
 
-@pytest.mark.parametrize("make", [default_embedder, lambda: open_embedder("quick")])
-def test_a_table_knows_related_words(make):
-    kitten, cat, market = make().embed(["a kitten purred", "the cat slept", "share prices fell"])
+@pytest.mark.parametrize("kind", ["static", "quick"])
+def test_a_table_knows_related_words(kind):
+    texts = ["a kitten purred", "the cat slept", "share prices fell"]
+    kitten, cat, market = open_embedder(kind).embed(texts)
     assert kitten @ cat > kitten @ market + 0.15
 
 

@@ -11,12 +11,7 @@ from sea_tui.knowledge.embedding.spec import ENGLISH, Embedder, Vectors, parse_n
 from sea_tui.knowledge.embedding.static import StaticEmbedder
 from sea_tui.knowledge.progress import Progress
 
-__all__ = ["Embedder", "Vectors", "default_embedder", "load_embedder", "open_embedder"]
-
-
-def default_embedder() -> Embedder:
-    """The static table of the default model."""
-    return open_embedder("static")
+__all__ = ["Embedder", "Vectors", "load_embedder", "open_embedder"]
 
 
 def open_embedder(
