@@ -1,6 +1,6 @@
 """Audits, retests and resumes that run in the caller's own process."""
 
-from typing import TYPE_CHECKING, Unpack, overload
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from sea_tui import console
 from sea_tui.api import jobs
@@ -104,10 +104,13 @@ async def resume_run_async(
 
 
 def _retest(source: AnyPath, run: AnyPath | None, flags: RetestFlags) -> Job:
-    """A run that this process made still knows the function that was its testee."""
-    named = "model" in table_of({"config": flags.get("config")}).get("testee", {})
-    if isinstance(source, Run) and not named and flags.get("testee") is None:
-        flags = flags | {"testee": source.functions.get("testee")}
+    """A run that this process made still knows the functions that were its testee and judge."""
+    table = table_of({"config": flags.get("config")})
+    known = source.functions if isinstance(source, Run) else {}
+    roles: tuple[Literal["testee", "judge"], ...] = ("testee", "judge")
+    for role in roles:
+        if "model" not in table.get(role, {}) and flags.get(role) is None:
+            flags[role] = known.get(role)
     return jobs.retest(source, run=run, **flags)
 
 

@@ -58,6 +58,7 @@ class Spend(Struct, gc=False):
     input_tokens: int = 0
     output_tokens: int = 0
     faults: int = 0
+    last_fault: str = ""
 
 
 class Ledger(Struct):
@@ -111,6 +112,7 @@ class Ledger(Struct):
             self.overshoot_usd += settled.usd - call.usd
         if settled.fault:
             spend.faults += 1
+            spend.last_fault = settled.fault
         if settled.usage:
             spend.input_tokens += settled.usage.input
             spend.output_tokens += settled.usage.output

@@ -59,7 +59,7 @@ def warnings(state: RunState) -> dict[str, str]:
     """The warnings that hold now, by kind. Cheap enough to call at every frame."""
     tested = (node for node in reversed(state.nodes.values()) if node.outcome)
     latest = list(islice(tested, 3 * _WINDOW))
-    found = {"letter": _stuck(state), "declining": _declining(state)}
+    found = {"faults": _failing(state), "letter": _stuck(state), "declining": _declining(state)}
     if not state.settings.retest:
         found |= {
             "chance": _near_chance(state),
@@ -68,6 +68,14 @@ def warnings(state: RunState) -> dict[str, str]:
             "collapse": _collapse(latest[:_WINDOW]),
         }
     return {kind: text for kind, text in found.items() if text}
+
+
+def _failing(state: RunState) -> str | None:
+    """A small budget can go on retries before the engine would give up and name the cause."""
+    spend, ended = state.ledger.roles["testee"], state.ended
+    if not ended or ended.ending == "failed" or spend.faults <= spend.calls / 2:
+        return None
+    return f"{spend.faults:,} of {spend.calls:,} testee calls failed; the last: {spend.last_fault}"
 
 
 def _stuck(state: RunState) -> str | None:

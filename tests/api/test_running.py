@@ -134,6 +134,30 @@ def test_a_function_that_keeps_raising_fails_the_run_and_finds_nothing(base):
     assert sea_tui.open_run(failed.value.folder).status()["findings"] == 0
 
 
+def test_a_budget_that_went_on_faults_names_their_cause(base, capsys):
+    config = {"testee": {"retries": 0}}
+    run = sea_tui.run_audit(kb=base, testee=lambda prompt: None, budget="1calls", config=config)
+    warning = "1 of 1 testee calls failed; the last: the function returned NoneType, not str"
+    assert run.status()["warnings"] == [warning]
+    assert warning in capsys.readouterr().err
+
+
+def test_a_retest_is_judged_by_the_function_that_judged_the_audit(base):
+    judged = []
+
+    def judge(prompt):
+        judged.append(prompt)
+        return "A"
+
+    flags = {"ask": "open", "budget": "12calls", "config": {"judge": {"price_per_call": 0}}}
+    run = sea_tui.run_audit(kb=base, testee=lambda prompt: "1066", judge=judge, **flags)
+    judged.clear()
+    assert sea_tui.run_retest(run, all=True, budget="3calls").status()["state"] == "finished"
+    assert judged
+    with pytest.raises(sea_tui.BadInput, match=r"as testee=FUNCTION to .*run_retest"):
+        sea_tui.run_retest(run.folder, all=True)
+
+
 def test_errors_are_those_of_the_command_line(sea):
     with pytest.raises(sea_tui.BadInput) as refused:
         sea_tui.run_audit(budget="plenty")

@@ -100,7 +100,7 @@ def _check_here(settings: ModelSettings, role: str) -> None:
             role,
             "model",
             f"is the function {name}, which was passed from Python and cannot be imported. Pass "
-            f"it again there, as in sea_tui.resume_run(RUN, {role}=FUNCTION)",
+            f"it again there, as {role}=FUNCTION to sea_tui.resume_run or sea_tui.run_retest",
         )
     read_credentials(settings, None, role)
     top = module.partition(".")[0]  # looking deeper would import the package
