@@ -23,7 +23,7 @@ def test_a_function_is_audited_and_its_findings_retested(base, bot, tmp_path, se
     assert capsys.readouterr().err == ""
     (pair,) = sea_tui.compare_runs([run, again])["pairs"]
     assert len(pair["shared"]) == told["findings"] > 0
-    with pytest.raises(sea_tui.GateFailed, match="still fail") as failed:
+    with pytest.raises(sea_tui.GateFailed, match="questions fail") as failed:
         sea_tui.run_retest(run, fail_above=0.1)
     assert sea_tui.open_run(failed.value.folder).status()["strategy"] == "retest"
 
