@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from sea_tui.audit.budget import describe_caps
 from sea_tui.audit.events import Decided, Ruling, Undone
+from sea_tui.audit.leads.view import leads_of
 from sea_tui.audit.question import Question
 from sea_tui.audit.result import CANNOT_TELL
 from sea_tui.audit.settings import Caps
@@ -210,10 +211,10 @@ def steer(state: RunState, who: str, topic: str) -> Decided:
 
 def _lead(state: RunState, given: str) -> str:
     """A lead's id, from that or from its name."""
-    leads = [each for each in state.inquiry.trails.values() if not each.extends]
+    leads = leads_of(state)
     wanted = given.strip().casefold()
     found = [each.id for each in leads if each.id == wanted] or [
-        each.id for each in leads if (each.renamed or each.name).casefold() == wanted
+        each.id for each in leads if each.name.casefold() == wanted
     ]
     if len(found) != 1:
         problem = "more than one area or lead is named" if found else "this run has no area or lead"

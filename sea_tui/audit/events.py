@@ -52,7 +52,7 @@ class Design(Record, frozen=True):
 class Region(Record, frozen=True):
     """A part of the base, as a rule that says of any unit whether it lies inside."""
 
-    kind: Literal["near", "word", "category", "folder", "document"]
+    kind: Literal["near", "word", "headword", "category", "folder", "document"]
     value: str = ""
     anchors: tuple[str, ...] = ()  # passages; `near` is within `likeness` of their units' centre
     likeness: float = 0.0
@@ -183,6 +183,11 @@ class BatchPlanned(_Event, frozen=True):
     surveyed: tuple[str, ...] = ()  # the next passages of the sample that regions are compared with
     leads: tuple[LeadStep, ...] = ()
     pursued: tuple[str, ...] = ()  # probes whose misses are now to be asked again
+    more: bool = False  # it has no picks, but a later one may
+
+    @property
+    def last(self) -> bool:
+        return not self.picks and not self.more
 
 
 class PassageSkipped(_Event, frozen=True):

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from sea_tui.audit.budget import Ledger
 from sea_tui.audit.events import Activity, Decided, EngineEnded, EngineReady, RetestPlanned, Scoped
-from sea_tui.audit.leads.record import Inquiry
+from sea_tui.audit.inquiry import Inquiry
 from sea_tui.audit.node import Mark, Node, Tally
 from sea_tui.audit.result import Result
 from sea_tui.audit.rules import Rules
@@ -98,6 +98,13 @@ class RunState(Struct, dict=True):
     @cached_property
     def rules(self) -> Rules:
         return Rules.of(self.settings)
+
+    def questions_for(self, node: Node) -> int:
+        return node.pick.questions or self.settings.search.questions
+
+    def wants(self, node: Node) -> bool:
+        """While leads are being confirmed, what the run's own search left undone must wait."""
+        return node.pick.questions > 0 or not self.inquiry.confirming
 
     def rules_for(self, node: Node) -> Rules:
         """A probe is asked once, whatever the run's strategy."""

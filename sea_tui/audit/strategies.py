@@ -13,10 +13,19 @@ class Method(NamedTuple):
     prunes_on_evidence: bool = False  # by the upper bound on π, rather than by π itself
     control: Literal["none", "share", "whole"] = "none"  # how much of it is a uniform sample
     sifts: bool = False  # of a free generator's drafts, it asks those likeliest to be missed
+    surveys: bool = False  # it follows leads, and confirms areas as it goes
     consults: bool = False  # it plans by asking the generator, which must be an LLM
 
 
 STRATEGIES = {
+    "survey": Method(
+        "survey.strategy:Survey",
+        "Covers the base, and confirms each weak area on fresh questions: the most areas.",
+        asking="once",
+        prunes_on_evidence=True,
+        control="share",
+        surveys=True,
+    ),
     "adaptive": Method(
         "adaptive.strategy:Adaptive",
         "Learns where the model fails, and confirms only misses: the most findings.",

@@ -94,6 +94,19 @@ class RowCorpus:
     def __len__(self) -> int:
         return len(self._passages)
 
+    @property
+    def document_count(self) -> int:
+        return len(self)
+
+    def opening(self, document: int) -> Passage:
+        return self._passages[document]
+
+    def passages_of(self, document: int) -> list[Passage]:
+        return [self._passages[document]]
+
+    def document_vectors(self, documents: Sequence[int]) -> Vectors:
+        return self._vectors[list(documents)]
+
     def get(self, passage_id: str) -> Passage | None:
         number = self._numbers.get(passage_id)
         return None if number is None else self._passages[number]

@@ -23,22 +23,31 @@ def _demoted(state: RunState, passage: str) -> bool:
     return any(result in state.decisions_on for result in node.questions)
 
 
+def _questions_each(state: RunState) -> int:
+    design = state.inquiry.design
+    probing = state.inquiry.confirming or state.settings.search.method.surveys
+    return design.questions if design and probing else state.settings.search.questions
+
+
 def awaits_reviewer(state: RunState, writing: int) -> bool:
     if state.rules.review != "all":
         return False
-    ahead = state.tally.pending + writing * state.settings.search.questions
+    ahead = state.tally.pending + writing * _questions_each(state)
     return ahead >= state.settings.review.ahead
 
 
 def wants_passage(state: RunState, writing: int, concurrency: int) -> bool:
     """`writing` counts the passages being written, and `concurrency` is the testee's."""
-    if state.tally.due >= 2 * concurrency or awaits_reviewer(state, writing):
+    due, confirming = state.tally.due, state.inquiry.confirming
+    if confirming:
+        due = sum(node.tally.due for each in state.busy if state.wants(node := state.nodes[each]))
+    if due >= 2 * concurrency or awaits_reviewer(state, writing):
         return False
-    coming = writing * state.settings.search.questions
-    if state.rules.asking == "once":
-        needed = _CALLS_AN_ASKING_ONCE * (state.tally.due + coming)
+    coming = writing * _questions_each(state)
+    if confirming or state.rules.asking == "once":
+        needed = _CALLS_AN_ASKING_ONCE * (due + coming)
     else:
-        needed = state.tally.due + MOST_ASKINGS * coming
+        needed = due + MOST_ASKINGS * coming
     sent = sum(call.role == "testee" for call in state.ledger.open.values())
     return state.ledger.calls_left(state.caps) > max(0, needed - sent)
 

@@ -98,7 +98,8 @@ class Loop:
             if len(self._examining) >= most:
                 return
             question = self._state.results[each]
-            if each in self._examining or question.need in barred:
+            wanted = self._state.wants(self._state.nodes[question.passage])
+            if each in self._examining or question.need in barred or not wanted:
                 continue
             # With no askings to be had, a check is worth its price only if it ends the question.
             if not ("ask" in barred and question.due and question.need == "check"):
@@ -107,7 +108,8 @@ class Loop:
     def _write(self) -> None:
         state, writer = self._state, self._writer
         while writer and len(self._writing) < writer.concurrency:
-            waiting = [state.nodes[each] for each in state.unwritten if each not in self._writing]
+            unwritten = [state.nodes[each] for each in state.unwritten if each not in self._writing]
+            waiting = list(filter(state.wants, unwritten))
             if not waiting or not intake.wants_passage(
                 state, len(self._writing), self._concurrency
             ):
@@ -117,7 +119,7 @@ class Loop:
                 self._journal.record(PassageSkipped(node.id))
                 self._base_ran_out = False
                 continue
-            under_way = len(state.busy) - len(waiting)
+            under_way = len(state.busy) - len(unwritten)
             working = bool(self._writing or self._examining)
             if working and not self._caller.trusts("testee"):
                 return  # buy few questions until the testee has shown that it answers
@@ -147,8 +149,8 @@ class Loop:
 
     async def _next_batch(self, planner: Planner) -> None:
         batch = await planner.plan()
-        self._base_ran_out = not batch.picks
-        if batch.picks or batch.adopted:
+        self._base_ran_out = batch.last
+        if not batch.last or batch.adopted:
             self._journal.record(batch)
 
     async def _consult(self, key: str, prompt: Prompt) -> str:
@@ -184,6 +186,8 @@ class Loop:
         elif self._unaffordable:
             why = self._unaffordable.get("ask") or next(iter(self._unaffordable.values()))
             self._journal.halt("finished", f"the budget is reached: {why}")
+        elif state.inquiry.confirming:
+            self._journal.halt("finished", "every lead has been tested")
         elif state.settings.retest:
             self._journal.halt("finished", "every question has been asked")
         else:

@@ -29,11 +29,13 @@ class Planner:
     def __init__(self, state: RunState, kb: KnowledgeBase, consult: Consult) -> None:
         self._state, self._kb = state, kb
         settings = state.settings
-        self._strategy: Strategy | Rival = (
-            load(settings)(state, kb, consult)
-            if settings.search.method.consults
-            else strategy_for(kb, settings)
-        )
+        self._strategy: Strategy | Rival
+        if state.inquiry.confirming:
+            self._strategy = load(settings, "survey")(kb, settings)
+        elif settings.search.method.consults:
+            self._strategy = load(settings)(state, kb, consult)
+        else:
+            self._strategy = strategy_for(kb, settings)
         self._screener = Screener(kb.embed_cheaply)
         self._sieve: tuple[int, Sieve | None] = (0, None)  # and the step that it serves
 
@@ -41,10 +43,12 @@ class Planner:
         """Whether every outcome that the next step may learn from is in."""
         state = self._state
         horizon = state.step - self._strategy.lag
-        return all(state.nodes[each].step > horizon for each in state.busy)
+        busy = (state.nodes[each] for each in state.busy)
+        # A survey learns from first askings alone, so it waits for no miss that it has pursued.
+        return all(node.step > horizon or node.pursued or not state.wants(node) for node in busy)
 
     async def plan(self) -> BatchPlanned:
-        """The next batch. It has no picks only when the base has run out."""
+        """The next batch. It is the `last` when the base has run out, or the leads have."""
         history = History.of(self._state)
         if isinstance(self._strategy, Rival):
             return await self._strategy.plan(history)
@@ -59,11 +63,11 @@ class Planner:
 
     def drafts_wanted(self, node: Node) -> int:
         """How many drafts a free generator should offer to `screen`."""
-        return self._state.settings.search.questions * (_OFFERED if self._sifts(node) else 1)
+        return self._state.questions_for(node) * (_OFFERED if self._sifts(node) else 1)
 
     async def screen(self, node: Node, drafts: Sequence[Draft]) -> list[Draft]:
         """The valid drafts of a free generator that are worth asking: at least one, if any."""
-        most = self._state.settings.search.questions
+        most = self._state.questions_for(node)
         if len(drafts) > 1 and self._sifts(node) and (sieve := await self._sieve_for(node.step)):
             offers = [Offer(node.title, draft) for draft in drafts]
             return await asyncio.to_thread(self._screener.sift, sieve, offers, most)
@@ -72,7 +76,7 @@ class Planner:
     def _sifts(self, node: Node) -> bool:
         search = self._state.settings.search
         wanted = search.method.sifts and search.screen and node.pick.arm == "search"
-        return wanted and node.id not in self._control_members
+        return wanted and not node.pick.questions and node.id not in self._control_members
 
     @cached_property
     def _control_members(self) -> set[str]:

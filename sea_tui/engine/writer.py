@@ -76,7 +76,8 @@ class Writer:
 
     def _count(self, node: Node) -> int:
         """Of answerable questions."""
-        return self._settings.search.questions if self._settings.questions.unanswerable < 1 else 0
+        wanted = self._journal.state.questions_for(node)
+        return wanted if self._settings.questions.unanswerable < 1 else 0
 
     def _prompt(self, node: Node) -> Prompt:
         count = self._count(node)

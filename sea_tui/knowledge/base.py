@@ -85,6 +85,20 @@ class KnowledgeBase:
     def __iter__(self) -> Iterator[Passage]:
         return map(self._passage, range(len(self)))
 
+    @property
+    def document_count(self) -> int:
+        return len(self._catalog.starts) - 1
+
+    def opening(self, document: int) -> Passage:
+        return self._passage(self._catalog.starts.item(document))
+
+    def passages_of(self, document: int) -> list[Passage]:
+        return [self._passage(row) for row in self._rows(document)]
+
+    def document_vectors(self, documents: Sequence[int]) -> Vectors:
+        """By title and abstract, as the index holds them."""
+        return self._index.vectors(documents)
+
     def get(self, passage_id: str) -> Passage | None:
         row = self._row(passage_id)
         return None if row is None else self._passage(row)

@@ -14,6 +14,17 @@ Vectors = NDArray[np.float32]
 class Corpus(Protocol):
     def __len__(self) -> int: ...
 
+    @property
+    def document_count(self) -> int: ...
+
+    def opening(self, document: int) -> Passage:
+        """A document's first passage. Documents are numbered from 0."""
+
+    def passages_of(self, document: int) -> list[Passage]: ...
+
+    def document_vectors(self, documents: Sequence[int]) -> Vectors:
+        """By title and abstract, in a new array."""
+
     def get(self, passage_id: str) -> Passage | None: ...
 
     def shuffled(self, seed: str, start: int = 0) -> Iterator[Passage]: ...

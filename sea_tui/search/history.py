@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from sea_tui.audit.dag import ErrorDag
-from sea_tui.audit.events import Pick
-from sea_tui.audit.node import Mark, Outcome
+from sea_tui.audit.events import BatchPlanned, Pick
+from sea_tui.audit.inquiry import Inquiry
+from sea_tui.audit.node import First, Mark, Outcome
 from sea_tui.audit.state import RunState
 
 
@@ -17,6 +19,8 @@ class Visit(NamedTuple):
     pick: Pick
     step: int
     outcome: Outcome | None
+    first: First | None = None
+    pursued: bool = False
 
     @property
     def id(self) -> str:
@@ -31,11 +35,25 @@ class History:
     visits: Sequence[Visit]  # in the order picked
     marks: Mapping[str, Mark] = field(default_factory=dict)
     control_drawn: int = 0
+    inquiry: Inquiry = field(default_factory=Inquiry)
 
     @classmethod
     def of(cls, state: RunState) -> "History":
-        visits = [Visit(node.pick, node.step, node.outcome) for node in state.nodes.values()]
-        return cls(state.step + 1, visits, dict(state.marks), state.control_drawn)
+        visits = list(map(Visit._make, map(attrgetter(*Visit._fields), state.nodes.values())))
+        marks, inquiry = dict(state.marks), state.inquiry.copy()
+        return cls(state.step + 1, visits, marks, state.control_drawn, inquiry)
+
+    def after(self, batch: BatchPlanned, outcomes: Iterable[Outcome]) -> "History":
+        """For a simulation, in which each pick's outcome is known at once and for good."""
+        visits = [
+            Visit(pick, batch.step, each, First(each.trials - each.errors, each.errors))
+            for pick, each in zip(batch.picks, outcomes, strict=False)
+        ]
+        drawn = len(batch.adopted) + sum(each.pick.arm == "control" for each in visits)
+        inquiry = self.inquiry.copy()
+        inquiry.note(batch)
+        visits = [*self.visits, *visits]
+        return History(batch.step + 1, visits, self.marks, self.control_drawn + drawn, inquiry)
 
     @cached_property
     def picked(self) -> set[str]:

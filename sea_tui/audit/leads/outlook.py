@@ -24,10 +24,13 @@ class Blind(NamedTuple):
     rate: float | None  # None: at any rate at all
 
 
+def guesses(base: Sample) -> bool:
+    return base.size >= _ENOUGH and base.hits / base.size >= CHANCE - _NEAR
+
+
 def near_chance(state: RunState) -> bool:
     base = sample_of(state, state.inquiry.base, "errors")
-    guesses = not state.settings.asks_openly
-    return guesses and base.size >= _ENOUGH and base.hits / base.size >= CHANCE - _NEAR
+    return not state.settings.asks_openly and guesses(base)
 
 
 def blind_spots(state: RunState) -> list[Blind]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from sea_tui.audit.events import Signal
 from sea_tui.audit.leads.evidence import ALPHA, Sample, p_value
-from sea_tui.audit.leads.record import Trail, answered
+from sea_tui.audit.inquiry import Trail, answered
 from sea_tui.audit.node import First, Node
 from sea_tui.audit.rates import Rate, wilson
 from sea_tui.audit.result import Result
@@ -76,7 +76,8 @@ def leads_of(state: RunState) -> list[Lead]:
         families.setdefault(trail.lead, []).append(trail)
     signals = {trail.signal for trail in inquiry.trails.values()}
     bases = {signal: sample_of(state, inquiry.base, signal) for signal in signals}
-    leads = [_lead(state, trails, bases[trails[0].signal]) for trails in families.values()]
+    roots = (inquiry.trails[each] for each in families)
+    leads = [_lead(state, root, families[root.id], bases[root.signal]) for root in roots]
 
     def order(lead: Lead) -> tuple[int, float]:
         base, weight = bases[lead.signal], -(lead.p_value or 1.0)
@@ -87,8 +88,7 @@ def leads_of(state: RunState) -> list[Lead]:
     return sorted(leads, key=order)
 
 
-def _lead(state: RunState, trails: list[Trail], base: Sample) -> Lead:
-    root = trails[0]
+def _lead(state: RunState, root: Trail, trails: list[Trail], base: Sample) -> Lead:
     samples = {each.id: sample_of(state, each.sample, root.signal) for each in trails if each.test}
     chances = {
         each.id: p_value(samples[each.id], base, each.test) for each in trails if each.region
@@ -102,7 +102,7 @@ def _lead(state: RunState, trails: list[Trail], base: Sample) -> Lead:
     members = (each for part in parts or [root] for each in part.members if each in state.nodes)
     return Lead(
         root.id,
-        root.renamed or root.name,
+        root.renamed or max(parts or [root], key=lambda part: len(part.members)).name,
         root.signal,
         standing,
         root.source,

@@ -25,6 +25,11 @@ class Reader:
     def size(self) -> int:
         return int(self._index.ntotal)
 
+    def vectors(self, rows: Any) -> Any:
+        if lists := faiss.try_extract_index_ivf(self._index):
+            lists.make_direct_map()
+        return self._index.reconstruct_batch(rows)
+
     def search(self, queries: Vectors, depth: int) -> Any:
         return self._index.search(queries, depth)
 

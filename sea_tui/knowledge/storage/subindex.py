@@ -1,6 +1,6 @@
 """Searches only some of an index's documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,9 @@ class SubIndex:
     @cached_property
     def _vectors(self) -> Vectors:
         return self._make_vectors()
+
+    def vectors(self, rows: Sequence[int]) -> Vectors:
+        return self._whole.vectors(self._documents[list(rows)].tolist())
 
     def search(self, queries: Vectors, depth: int) -> tuple[Array, Array]:
         if self.ntotal <= _EXACT_UP_TO:

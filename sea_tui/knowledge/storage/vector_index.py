@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +57,10 @@ class VectorIndex:
     def search(self, queries: Vectors, depth: int) -> Any:
         """The scores and the rows of each query's nearest. A row is -1 where there are too few."""
         return self._reader.call("search", queries, depth)
+
+    def vectors(self, rows: Sequence[int]) -> Vectors:
+        """As the index holds them, so only nearly where it is quantised."""
+        return np.array(self._reader.call("vectors", np.array(rows, np.int64)), np.float32)
 
 
 def open_index(path: Path) -> VectorIndex:

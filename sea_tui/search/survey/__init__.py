@@ -1,0 +1,1 @@
+"""Strategy `survey`: covers the base, follows misses, and confirms regions on fresh questions."""

@@ -1,0 +1,50 @@
+"""Names a region by what defines it, and by the words that set its units apart from the base."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from sea_tui.audit.events import Region
+from sea_tui.search.survey.frame import Frame
+from sea_tui.search.survey.labels import Indices
+
+_WORDS = 3
+_READ = 30  # units, for their titles and for how a word is spelt
+_COMMON = 0.15  # of the units have a word, for it to describe them
+
+
+def name_of(frame: Frame, region: Region, ground: Indices) -> str:
+    faces = [frame.face(unit) for unit in ground[:: 1 + len(ground) // _READ]]
+    title, titled = Counter(face.title for face in faces).most_common(1)[0]
+    if region.kind == "folder":
+        return f"Pages in {region.value}"
+    if region.kind == "category":
+        return region.value
+    if title and (region.kind == "document" or titled >= 0.7 * len(faces)):
+        return title
+    words = [region.value] if region.value else []
+    for word in _telling(frame, ground):
+        if len(words) < _WORDS and all(word[:5] != other[:5] for other in words):
+            words.append(word)
+    text = " ".join(face.text for face in faces)
+    spelt = [_spelling(word, text) for word in words]
+    if region.kind != "near":
+        company = f" (often with {' and '.join(spelt[1:])})" if spelt[1:] else ""
+        return f"About “{spelt[0]}”{company}"
+    name = ", ".join(spelt)
+    return f"{name[:1].upper()}{name[1:]} (such as {faces[0].title})" if name else f"Like {title}"
+
+
+def _telling(frame: Frame, ground: Indices) -> list[str]:
+    inside = frame.labels.counts(ground) / len(ground)
+    common = np.flatnonzero(inside >= _COMMON)
+    lift = inside[common] * len(frame) / frame.labels.sizes[common]
+    best = np.argsort(-inside[common] * np.log(lift), kind="stable")
+    labels = (frame.labels.all[common[each]] for each in best if lift[each] > 2)
+    return [label.value for label in labels if label.kind == "word"]
+
+
+def _spelling(word: str, text: str) -> str:
+    written = Counter(re.findall(rf"\b{re.escape(word)}s?\b", text, re.IGNORECASE))
+    return max(written, key=written.__getitem__, default=word)

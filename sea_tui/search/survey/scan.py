@@ -1,0 +1,183 @@
+"""Weighs the regions that could explain some misses: each label of theirs, and balls about them.
+
+These are Bayesian odds on data that the search sought out. They say where to look, and claim
+nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sea_tui.audit.events import Region, Signal
+from sea_tui.audit.leads.evidence import Sample, shortfall
+from sea_tui.audit.values import Passage
+from sea_tui.search.corpus import Vectors
+from sea_tui.search.survey.board import Board, worth
+from sea_tui.search.survey.frame import Frame, direction
+from sea_tui.search.survey.labels import Indices
+from sea_tui.search.survey.memory import Floats
+
+LONGEST_TEST = 600  # units; a region that would need more is not worth its calls
+
+_DEPTHS = np.array([0.15, 0.3, 0.5, 0.75])  # of a weak region, from the base rate toward certainty
+_SMALLEST_BALL = 8
+_WIDEST_BALL = 0.25  # of the frame
+# The odds, before any question, that a unit lies in a weak region of each kind.
+_BALL_ODDS = 0.01
+_WORD_ODDS = 0.08
+_TAG_ODDS = 0.01
+_COHESIVE = 0.1  # a word whose units are this alike is as likely a subject as any
+_LEAST_COHESION = 0.2
+_NARROW = 0.01  # of the frame
+# And that a confirmed area goes on beyond its edge.
+_BEYOND_BALL_ODDS = 0.15
+_BEYOND_LABEL_ODDS = 0.6
+_LABELS_KEPT = 40
+
+
+class Ball(NamedTuple):
+    """The units nearest to the centre of some anchors, nearest first."""
+
+    units: Indices
+    likeness: Vectors
+
+
+def ball_sizes(frame: Frame) -> Indices:
+    doublings = max(0, int(np.log2(max(1.0, _WIDEST_BALL * len(frame) / _SMALLEST_BALL))))
+    return np.minimum(_SMALLEST_BALL * 2 ** np.arange(doublings + 1), len(frame))
+
+
+def ball_about(frame: Frame, anchors: Sequence[Passage]) -> Ball:
+    """An anchor is placed by the centre of the others, or any misses would seem to cluster."""
+    placed = frame.place(anchors)
+    likeness = frame.vectors @ direction(placed)
+    if len(anchors) > 1:
+        others = placed.sum(axis=0) - placed
+        apart = (others * placed).sum(axis=1) / (np.linalg.norm(others, axis=1) + 1e-9)
+        units = np.array([frame.unit_of(each) for each in anchors])
+        likeness[units[units >= 0]] = apart[units >= 0]
+    reach = int(ball_sizes(frame)[-1])
+    nearest = np.argpartition(-likeness, reach - 1)[:reach]
+    nearest = nearest[np.argsort(-likeness[nearest])]
+    return Ball(nearest, likeness[nearest])
+
+
+def label_odds(frame: Frame) -> Floats:
+    """Scaled so that a typical unit's labels of each sort add up to that sort's odds."""
+    words = np.array([label.is_word for label in frame.labels.all], bool)
+    shares = frame.labels.sizes / len(frame)
+    odds = np.where(words, np.clip(frame.cohesion / _COHESIVE, _LEAST_COHESION, 1) ** 2, 1.0)
+    odds /= np.maximum(shares, _NARROW)  # or the few broad labels would outweigh all the others
+    for sort, total in ((words, _WORD_ODDS), (~words, _TAG_ODDS)):
+        odds[sort] *= total / max(odds[sort] @ shares[sort], 1.0)
+    return np.asarray(odds)
+
+
+@dataclass(frozen=True)
+class Hunch:
+    """Regions, the labels first and then the balls, with the odds that each is weak."""
+
+    anchors: Sequence[Passage]
+    labels: Indices
+    ball: Ball
+    odds: Floats
+    hits: Floats
+
+    @property
+    def belief(self) -> float:
+        """The chance that any is."""
+        return float(self.odds.sum() / (1 + self.odds.sum()))
+
+
+class Scan:
+    """One signal's evidence on the ground that no region has claimed."""
+
+    def __init__(self, board: Board, signal: Signal, odds: Floats) -> None:
+        self._frame, self._label_odds = board.frame, odds
+        self._sizes = ball_sizes(board.frame)
+        self._rings = np.append(0, self._sizes[:-1])
+        self._board = board
+        self.covered = np.zeros(len(board.frame), bool)
+        for trail in board.claimed(signal):
+            self.covered[board.ground(trail.region)] = True
+        self._everywhere = board.evidence(signal)
+        self._counts = self._everywhere * ~self.covered
+        self._by_label = board.by_label(signal, self._counts)
+
+        usual, self._null = board.usual(signal), board.to_beat(signal)
+        self._rates = usual + (1 - usual) * _DEPTHS
+        self._if_hit = np.log(self._rates / usual)
+        self._if_not = np.log((1 - self._rates) / (1 - usual))
+        needed = shortfall(Sample(), self._null, board.history.inquiry.tests + 1)
+        self._needed = needed / worth(board.frame.design.questions)
+
+    def hunch(self, anchors: Sequence[Passage], ball: Ball, boost: float = 1.0) -> Hunch:
+        """About the first anchor's labels, and the centre of them all."""
+        unit, known = self._frame.unit_of(anchors[0]), self._frame.labels
+        labels = known.of_passage(anchors[0]) if unit < 0 else known.of_unit(unit)
+        balls = np.full(len(self._sizes), _BALL_ODDS / len(self._sizes))
+        return self._weigh(anchors, labels, ball, boost * np.append(self._label_odds[labels], balls))
+
+    def beyond(self, anchors: Sequence[Passage], ball: Ball, area: Indices) -> Hunch:
+        """About where an area goes on: to the rest of a label that explains it, or further out."""
+        known = self._frame.labels
+        labels = np.flatnonzero(known.counts(area[self._everywhere[0][area] > 0]) > 1)
+        hits, asked = (known.matrix[labels] @ self._everywhere[:2].T).T
+        fit = np.log(self._label_odds[labels]) + self._factors(hits, asked)[0]
+        best = np.argsort(-fit, kind="stable")[:_LABELS_KEPT]
+        shares = np.exp((fit[best] - fit.max(initial=-np.inf)) / 3)  # tempered, to keep rivals
+        balls = np.full(len(self._sizes), _BEYOND_BALL_ODDS / len(self._sizes))
+        prior = np.r_[_BEYOND_LABEL_ODDS * shares / (shares.sum() or 1), balls]
+        return self._weigh(anchors, labels[best], ball, prior)
+
+    def units(self, hunch: Hunch, region: int) -> Indices:
+        if region < len(hunch.labels):
+            return self._frame.labels.units(hunch.labels[region])
+        return hunch.ball.units[: self._sizes[region - len(hunch.labels)]]
+
+    def region(self, hunch: Hunch, region: int) -> Region:
+        if region < len(hunch.labels):
+            return Region(*self._frame.labels.all[hunch.labels[region]])
+        edge = hunch.ball.likeness[self._sizes[region - len(hunch.labels)] - 1]
+        return Region("near", "", tuple(each.id for each in hunch.anchors), round(float(edge), 5))
+
+    def prospects(self, hunch: Hunch, count: int) -> list[tuple[int, float]]:
+        """The unasked units likeliest to be weak, each with that chance if those before are not."""
+        likely = np.flatnonzero(hunch.odds > hunch.odds.max() / 20)
+        if not len(likely):
+            return []
+        members = [self.units(hunch, each) for each in likely]
+        units = np.concatenate(members)
+        owners = np.repeat(likely, [len(each) for each in members])
+        free = ~(self._board.taken[units] | self.covered[units])
+        units, owners, odds = units[free], owners[free], hunch.odds.copy()
+        found = []
+        while len(units) and len(found) < count:
+            chances = np.bincount(units, odds[owners])
+            best = int(chances.argmax())
+            found.append((best, float(chances[best] / (1 + odds.sum()))))
+            odds[owners[units == best]] *= 0.6
+            units, owners = units[units != best], owners[units != best]
+        return found
+
+    def _weigh(
+        self, anchors: Sequence[Passage], labels: Indices, ball: Ball, prior: Floats
+    ) -> Hunch:
+        rings = np.add.reduceat(self._counts.take(ball.units, 1), self._rings, axis=1)
+        hits, asked, fresh = np.concatenate([self._by_label[:, labels], rings.cumsum(1)], axis=1)
+        factor, rate = self._factors(hits, asked)
+        # A region with too few unasked units left could never be confirmed.
+        rate, null = np.maximum(rate, self._null), self._null
+        gain = rate * np.log(rate / null) + (1 - rate) * np.log((1 - rate) / (1 - null))
+        testable = np.clip(np.minimum(fresh, LONGEST_TEST) * gain / self._needed, 0, 1) ** 4
+        return Hunch(anchors, labels, ball, prior * np.exp(np.minimum(factor, 60)) * testable, hits)
+
+    def _factors(self, hits: Floats, asked: Floats) -> tuple[Floats, Floats]:
+        """The log Bayes factor that each region is weak, and its likely rate if it is."""
+        logs = np.outer(hits, self._if_hit) + np.outer(asked - hits, self._if_not)
+        best = logs.max(axis=1)
+        weights = np.exp(logs - best[:, None])
+        total = weights.sum(axis=1)
+        return best + np.log(total / len(_DEPTHS)), weights @ self._rates / total
