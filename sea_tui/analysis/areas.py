@@ -1,40 +1,47 @@
-"""Weak areas: groups of similar passages on which the testee has findings."""
+"""A run's confirmed areas, then its leads: those that it followed, and clusters of findings."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from sea_tui.analysis.atlas import Atlas
+from sea_tui.analysis.clusters import clusters
 from sea_tui.analysis.naming import Namer
 from sea_tui.analysis.records import Record, brief_record
 from sea_tui.audit.figures import rate_fields
+from sea_tui.audit.leads.view import Lead, base_rate, leads_of
 from sea_tui.audit.node import Node
 from sea_tui.audit.rates import Rate, clustered
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
-from sea_tui.knowledge.embedding import Vectors
 
-_ALIKE = 0.22  # the mean cosine similarity at which passages are about one thing
-_PAIR_ALIKE = 0.33  # among many passages, some two reach the lower bar by chance
-_MOST_LINKED = 4000  # linkage takes quadratic memory; the other passages join the nearest group
 _EXAMPLES = 3
 _SOURCES = 5
+
+Rows = NDArray[np.intp]  # of the atlas
 
 
 @dataclass(frozen=True)
 class Area:
+    """It is a weak area only if it is `confirmed`."""
+
     name: str
     keywords: list[str]
     nodes: list[Node]  # with and without findings, the most typical first
     findings: list[Result]  # one of each passage first, so that any prefix is varied
-    error: Rate  # findings among its decided questions
+    error: Rate  # among the questions that the search chose there, so high by design
     reach: int  # tested passages that descend from its passages
+    lead: Lead | None = None  # None for a cluster that nobody has tested
+    declined: Sequence[Result] = ()
+
+    @property
+    def confirmed(self) -> bool:
+        return self.lead is not None and self.lead.confirmed
 
     @property
     def documents(self) -> int:
@@ -55,51 +62,42 @@ RANKINGS: dict[str, Callable[[Area], float]] = {
 
 
 def find_areas(state: RunState, atlas: Atlas, rank: str = "overall") -> list[Area]:
-    """Best first. A finding that is alone and unlike the others belongs to none."""
-    groups = [
-        rows for rows in _groups(atlas) if sum(atlas.nodes[row].tally.findings for row in rows) > 1
-    ]
-    reaches = _reaches(state, [[atlas.nodes[row] for row in rows] for rows in groups])
+    """Confirmed areas first. A finding belongs to one at most, and a lone one to none."""
+    placed: set[str] = set()
+    groups: list[tuple[Lead | None, Rows]] = list(_followed(state, atlas, placed))
+    groups += ((None, rows) for rows in clusters(atlas, placed) if _findings(atlas, rows) > 1)
+    reaches = _reaches(state, [[atlas.nodes[row] for row in rows] for _, rows in groups])
     namer = Namer([node.pick.passage for node in atlas.nodes] if groups else [])
     areas = [
-        _area(state, atlas, namer, rows, reach) for rows, reach in zip(groups, reaches, strict=True)
-    ]
-    return sorted(areas, key=lambda area: (RANKINGS[rank](area), _overall(area)), reverse=True)
-
-
-def _groups(atlas: Atlas) -> list[NDArray[np.intp]]:
-    """Clusters the passages with findings; then every other passage that fits joins one.
-
-    Without those others an area's error rate would count only where the testee failed.
-    """
-    vectors = atlas.vectors
-    failing = np.flatnonzero([node.tally.findings for node in atlas.nodes])
-    if not len(failing):
-        return []
-    linked = np.sort(np.random.default_rng(0).permutation(failing)[:_MOST_LINKED])
-    own = _cluster(vectors[linked])
-    means = np.stack([vectors[linked[own == label]].mean(axis=0) for label in range(own.max() + 1)])
-    likeness = vectors @ means.T  # each passage's mean similarity to each cluster's members
-    labels = np.where(likeness.max(axis=1) >= _ALIKE, likeness.argmax(axis=1), -1)
-    labels[linked] = own
-    groups = (np.flatnonzero(labels == label) for label in range(len(means)))
-    return [
-        members[np.argsort(-likeness[members, label], kind="stable")]
-        for label, members in enumerate(groups)
+        _area(state, atlas, namer, *group, reach)
+        for group, reach in zip(groups, reaches, strict=True)
     ]
 
+    def merit(area: Area) -> tuple[bool, float, float]:
+        if area.confirmed and rank == "overall":  # they stay in the order of their evidence
+            return True, 0, 0
+        return area.confirmed, RANKINGS[rank](area), _overall(area)
 
-def _cluster(vectors: Vectors) -> NDArray[np.intp]:
-    if len(vectors) == 1:
-        return np.zeros(1, np.intp)
-    distances = np.concatenate([1 - row[at + 1 :] for at, row in enumerate(vectors @ vectors.T)])
-    tree = linkage(distances.clip(0), "average")
-    labels = np.asarray(fcluster(tree, 1 - _ALIKE, "distance") - 1)
-    for label in np.flatnonzero(np.bincount(labels) == 2):
-        one, other = np.flatnonzero(labels == label)
-        if vectors[one] @ vectors[other] < _PAIR_ALIKE:
-            labels[other] = labels.max() + 1
-    return labels
+    return sorted(areas, key=merit, reverse=True)
+
+
+def _followed(state: RunState, atlas: Atlas, placed: set[str]) -> Iterator[tuple[Lead, Rows]]:
+    """The run's own leads that are worth listing. Their passages are added to `placed`."""
+    row_of = {node.id: row for row, node in enumerate(atlas.nodes)}
+    for lead in leads_of(state):
+        errors = lead.signal == "errors"
+        own = [each for each in lead.passages if not (errors and each in placed)]
+        rows = np.array([row_of[each] for each in own if each in row_of], np.intp)
+        listed = lead.standing in ("confirmed", "testing") or _findings(atlas, rows) > 1
+        if errors and (listed or lead.standing == "dismissed"):
+            placed.update(own)
+        if listed and len(rows) and lead.standing != "dismissed":
+            vectors = atlas.vectors[rows]
+            yield lead, rows[np.argsort(-vectors @ vectors.mean(axis=0), kind="stable")]
+
+
+def _findings(atlas: Atlas, rows: Rows) -> int:
+    return sum(atlas.nodes[row].tally.findings for row in rows)
 
 
 def _reaches(state: RunState, groups: Sequence[Sequence[Node]]) -> list[int]:
@@ -119,18 +117,53 @@ def _reaches(state: RunState, groups: Sequence[Sequence[Node]]) -> list[int]:
     ]
 
 
-def _area(state: RunState, atlas: Atlas, namer: Namer, rows: NDArray[np.intp], reach: int) -> Area:
+def _area(
+    state: RunState, atlas: Atlas, namer: Namer, lead: Lead | None, rows: Rows, reach: int
+) -> Area:
     nodes = [atlas.nodes[row] for row in rows]
-    found = ([q for q in state.results_of(node) if q.status == "finding"] for node in nodes)
-    findings = [each for each in chain.from_iterable(zip_longest(*found)) if each]
-    error = clustered((n.tally.findings, n.tally.findings + n.tally.known) for n in nodes)
-    assert error is not None
+
+    def having(status: str) -> list[Result]:
+        found = ([q for q in state.results_of(node) if q.status == status] for node in nodes)
+        return [each for each in chain.from_iterable(zip_longest(*found)) if each]
+
+    declines = lead is not None and lead.signal == "declines"
+    error = clustered(map(_decided, nodes)) or Rate(0, 0, 1, 0)
+    weak = [node for node in nodes if node.tally.findings or (lead and _decided(node)[0])] or nodes
+    telling = {node.id for node in weak}
     name, keywords = namer.describe(
-        [node.pick.passage for node in nodes if node.tally.findings],
-        [node.pick.passage for node in nodes if not node.tally.findings],
+        [node.pick.passage for node in weak],
+        [node.pick.passage for node in nodes if node.id not in telling],
         partial(atlas.closeness, rows),
     )
-    return Area(name, keywords, nodes, findings, error, reach)
+    findings, declined = ([], having("declined")) if declines else (having("finding"), [])
+    return Area(
+        lead.name if lead else name, keywords, nodes, findings, error, reach, lead, declined
+    )
+
+
+def _decided(node: Node) -> tuple[int, int]:
+    """Errors, and what they are out of. A miss that was never asked again counts as one."""
+    tally = node.tally
+    if node.held:
+        return tally.first_wrong, tally.first_scored - tally.first_declined
+    return tally.findings, tally.findings + tally.known
+
+
+def _claim(state: RunState, lead: Lead | None) -> Record:
+    fresh = rate_fields(lead.fresh) if lead else None
+    declines = lead is not None and lead.signal == "declines"
+    return {
+        "id": lead.id if lead else None,
+        "confirmed": lead is not None and lead.confirmed,
+        "standing": lead.standing if lead else "untested",
+        "signal": lead.signal if lead else "errors",
+        "fresh_error": fresh,
+        "base_error": rate_fields(base_rate(state, "declines" if declines else "errors"))
+        if fresh
+        else None,
+        "p_value": lead.p_value if lead else None,
+        "base_documents": lead.documents if lead else None,
+    }
 
 
 def area_record(state: RunState, area: Area, rank: int, summary: str | None) -> Record:
@@ -139,6 +172,7 @@ def area_record(state: RunState, area: Area, rank: int, summary: str | None) -> 
     return {
         "rank": rank,
         "name": area.name,
+        **_claim(state, area.lead),
         "keywords": area.keywords,
         "findings": len(area.findings),
         "passages": len(area.nodes),
@@ -147,7 +181,9 @@ def area_record(state: RunState, area: Area, rank: int, summary: str | None) -> 
         "reach": area.reach,
         "summary": summary,
         "question_ids": [each.id for each in area.findings],
-        "examples": [brief_record(state, each) for each in area.findings[:_EXAMPLES]],
+        "examples": [
+            brief_record(state, each) for each in (area.findings or area.declined)[:_EXAMPLES]
+        ],
         "sources": [
             {
                 "id": node.id,

@@ -1,5 +1,5 @@
 """What runs show: weak areas, comparisons and the report. Nothing here runs a run's models,
-except the writer of summaries when they are asked for."""
+unless summaries or a confirmation are asked for."""
 
 import os
 from collections.abc import Iterable
@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from sea_tui.api.settings import Budget, Config, caps_of, table_of
+from sea_tui.audit.figures import rate_fields
+from sea_tui.audit.leads import outlook
+from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.console import say
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.reports import output
@@ -32,6 +35,7 @@ def areas(
     *,
     rank: str = "overall",
     limit: int | None = None,
+    confirm: bool = False,
     summarise: bool = False,
     budget: Budget | None = None,
     generator: str | None = None,
@@ -42,8 +46,18 @@ def areas(
         raise BadInput(f"--rank must be one of {', '.join(RANKS)}")
     if limit is not None and limit < 1:
         raise BadInput("--limit must be at least 1")
-    if not summarise and (budget or generator or config):
-        raise BadInput("--budget, --generator and --config are for summaries; add --summarise")
+    if confirm and (summarise or generator or config):
+        raise BadInput("--confirm takes only --budget; ask for summaries once it is done")
+    if not summarise and not confirm and (budget or generator or config):
+        raise BadInput(
+            "--budget is for --confirm, and with --generator and --config for summaries; "
+            "add --confirm or --summarise"
+        )
+    if confirm:
+        from sea_tui.api import confirming
+
+        job = confirming.confirm(run, budget=budget, **getattr(run, "functions", {}))
+        job.conclude(job.run_here(say))
     (source,) = _as_they_are([run])
     state, failure = source.state, None
 
@@ -56,8 +70,8 @@ def areas(
         table = table_of({"config": config, "generator": generator})
         settings = summarising.summary_settings(source, table, caps_of(budget))
     found = find_areas(state, atlas.survey(state, say), rank)
-    if summarise and found:
-        failure = summarising.summarise(source, found[: limit or BEST], settings, say)
+    if summarise and (best := [area for area in found[: limit or BEST] if area.findings]):
+        failure = summarising.summarise(source, best, settings, say)
     shown = found[:limit]
     written = summaries.match(state, shown, summaries.bought(source.folder))
     result = {
@@ -65,6 +79,11 @@ def areas(
         "findings": state.tally.findings,
         "scattered": state.tally.findings - sum(len(area.findings) for area in found),
         "total": len(found),
+        "confirmed": sum(area.confirmed for area in found),
+        "conclusion": outlook.conclusion(state, leads_of(state)),
+        "near_chance": outlook.near_chance(state),
+        "could_have_missed": [each._asdict() for each in outlook.blind_spots(state)],
+        "base_error": rate_fields(base_rate(state)),
         "areas": [
             area_record(state, area, place, summary.text if summary else None)
             for place, (area, summary) in enumerate(zip(shown, written, strict=True), 1)

@@ -64,7 +64,7 @@ class Run:
             return [tables.flat(columns_of(question_record(run.state, each))) for each in results]
 
     def areas(self, **flags: Any) -> list[Record]:
-        """A row for each weak area, best first. Takes the flags of `sea areas`."""
+        """A row for each confirmed area, and then each lead. Takes the flags of `sea areas`."""
         return [tables.flat(area) for area in analyses.areas(self, **flags)["areas"]]
 
     def pages(self) -> list[Record]:
@@ -156,6 +156,18 @@ class Run:
     def steer(self, topic: str) -> str:
         """Test the passages nearest a topic next."""
         return self._decide(decisions.steer, topic)
+
+    def rename_area(self, id: str, name: str) -> str:
+        """Give an area or a lead, by its id or its present name, a name of your own."""
+        return self._decide(decisions.rename, id, name)
+
+    def dismiss_area(self, id: str, *, reason: str = "") -> str:
+        """Stop claiming an area or a lead, and spend no more there."""
+        return self._decide(decisions.dismiss, id, reason)
+
+    def fund_area(self, id: str, questions: int = decisions.FUNDED) -> str:
+        """Put the run's next questions in an area or a lead. They come out of its budget."""
+        return self._decide(decisions.fund, id, questions)
 
     def budget(self, amount: Budget) -> str:
         """Set the total budget."""

@@ -48,5 +48,5 @@ STRATEGIES = {
     ),
 }
 
-DEFAULT_STRATEGY = "adaptive"
+DEFAULT_STRATEGY = "survey"
 SELF_SUFFICIENT = tuple(name for name, method in STRATEGIES.items() if not method.consults)

@@ -18,6 +18,7 @@ ARMS: dict[str, dict[str, Any]] = {
     "paper-no-prune": {"strategy": "paper", "prune": False},
     "random": {"strategy": "random"},
     "random-once": {"strategy": "adaptive", "control": 1.0},
+    "survey": {"strategy": "survey"},
     "adaptive": {"strategy": "adaptive"},
     "adaptive-no-prune": {"strategy": "adaptive", "prune": False},
     "adaptive-no-screen": {"strategy": "adaptive", "screen": False},

@@ -12,7 +12,7 @@ from sea_tui.audit.node import Outcome
 from sea_tui.audit.settings import Settings
 from sea_tui.search import strategy_for
 from sea_tui.search.corpus import Corpus
-from sea_tui.search.history import History, Visit
+from sea_tui.search.history import History
 
 _QUESTIONS = 5
 
@@ -43,15 +43,9 @@ def timed_steps(corpus: Corpus, settings: Settings, passages: int) -> Iterator[S
         if resumed or not batch.picks:
             return
         along = corpus.vectors([pick.passage for pick in batch.picks]) @ weakness
-        errors = rng.binomial(_QUESTIONS, 1 / (1 + np.exp(0.7 - (along - centre) / spread / 2)))
-        visits = [
-            Visit(pick, batch.step, Outcome(count, _QUESTIONS))
-            for pick, count in zip(batch.picks, errors.tolist(), strict=True)
-        ]
-        drawn = len(batch.adopted) + sum(pick.arm == "control" for pick in batch.picks)
-        history = History(
-            batch.step + 1, [*history.visits, *visits], {}, history.control_drawn + drawn
-        )
+        asked = [pick.questions or _QUESTIONS for pick in batch.picks]
+        errors = rng.binomial(asked, 1 / (1 + np.exp(0.7 - (along - centre) / spread / 2)))
+        history = history.after(batch, map(Outcome, errors.tolist(), asked))
 
 
 def _peak_megabytes() -> float:

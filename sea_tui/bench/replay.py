@@ -11,7 +11,7 @@ from sea_tui.audit.settings import Settings
 from sea_tui.search import strategy_for
 from sea_tui.search.adaptive.strategy import Adaptive
 from sea_tui.search.corpus import Corpus
-from sea_tui.search.history import History, Visit
+from sea_tui.search.history import History
 
 _UNSEEN = 2000  # rows that the surrogate is scored on
 
@@ -33,11 +33,9 @@ class Replayed(NamedTuple):
 def replay(corpus: Corpus, missed: Mapping[str, bool], settings: Settings, budget: int) -> Replayed:
     strategy = strategy_for(corpus, settings)
     history = History(1, [])
-    while len(history.visits) < budget and (batch := strategy.plan(history)).picks:
+    while len(history.visits) < budget and not (batch := strategy.plan(history)).last:
         picks = batch.picks[: budget - len(history.visits)]
-        revealed = [Visit(p, batch.step, Outcome(missed[p.passage.id], 1)) for p in picks]
-        drawn = history.control_drawn + sum(pick.arm == "control" for pick in picks)
-        history = History(batch.step + 1, [*history.visits, *revealed], control_drawn=drawn)
+        history = history.after(batch, (Outcome(missed[each.passage.id], 1) for each in picks))
 
     skill = None
     unseen = corpus.sample(_UNSEEN, f"{settings.seed}/unseen", history.picked)
@@ -47,6 +45,13 @@ def replay(corpus: Corpus, missed: Mapping[str, bool], settings: Settings, budge
             skill = skill_of(predicted.tolist(), [missed[each.id] for each in unseen])
     picked = [visit.id for visit in history.visits]
     return Replayed(picked, sum(missed[each] for each in picked) / len(picked), skill)
+
+
+def longest(corpus: Corpus, missed: Mapping[str, bool], seed: int, budget: int) -> Replayed:
+    """A baseline that learns nothing: the longest questions. The seed only breaks ties."""
+    rows = sorted(corpus.shuffled(f"{seed}/longest"), key=lambda row: -len(row.text))
+    picked = [row.id for row in rows[:budget]]
+    return Replayed(picked, sum(missed[each] for each in picked) / len(picked), None)
 
 
 def skill_of(predicted: Sequence[float], missed: Sequence[bool]) -> Skill | None:

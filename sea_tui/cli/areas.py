@@ -1,12 +1,14 @@
 """`sea areas`"""
 
 import argparse
+import shlex
 import shutil
 import textwrap
 from collections.abc import Iterator
 
 from sea_tui.analysis.records import Record, to_json
 from sea_tui.api import analyses
+from sea_tui.audit.leads.view import STANDINGS
 from sea_tui.cli import options
 from sea_tui.plain import one_line
 from sea_tui.reports import output
@@ -29,15 +31,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"areas to show and summarise (default: {analyses.BEST}; --json shows all)",
     )
     parser.add_argument("--json", action="store_true")
-    paid = parser.add_argument_group("summaries", "kept with the run, and shown in its report")
-    paid.add_argument(
-        "--summarise", "--summarize", action="store_true", help="have an LLM describe each area"
+    parser.add_argument(
+        "--confirm", action="store_true", help="first test the leads on fresh questions"
     )
-    paid.add_argument(
+    parser.add_argument(
         "--budget",
         action="append",
         metavar="AMOUNT",
-        help="the total for this run's summaries, as 0.10usd",
+        help="what --confirm may add to the run's spend, or the total for its summaries",
+    )
+    paid = parser.add_argument_group("summaries", "kept with the run, and shown in its report")
+    paid.add_argument(
+        "--summarise", "--summarize", action="store_true", help="have an LLM describe each area"
     )
     paid.add_argument("--generator", metavar="MODEL", help="the writer (default: the run's own)")
     paid.add_argument("--config", metavar="FILE", help="its [generator] is read")
@@ -61,32 +66,55 @@ def _show(result: Record, as_json: bool) -> None:
 
 
 def _lines(result: Record) -> Iterator[str]:
-    total = result["total"]
-    if not result["findings"]:
-        yield f"{one_line(result['run'])} has no findings, so it has no weak areas."
-        return
+    yield _wrapped(result["conclusion"], "")
+    total, leads = result["total"], result["total"] - result["confirmed"]
     yield (
-        f"{counted(result['findings'], 'finding')}: {counted(total, 'weak area')}, "
-        f"and {result['scattered']:,} that stand alone"
+        f"{counted(result['findings'], 'finding')}, of which {result['scattered']:,} stand alone; "
+        f"{counted(leads, 'unconfirmed lead')}."
     )
     for area in result["areas"]:
         yield ""
-        yield _wrapped(f"{area['rank']}. {area['name']}", "")
-        yield _wrapped(
-            f"{counted(area['findings'], 'finding')}, {counted(area['passages'], 'passage')}, "
-            f"error rate {percent(area['error'])}, DAG reach {area['reach']:,}"
+        yield from _area(area)
+    notes = []
+    if leads:
+        notes.append(
+            "A lead is no weak area: the search seeks errors, so its rate runs high by design. "
+            f"Test them with: sea areas {shlex.quote(result['run'])} --confirm --budget 500calls"
         )
-        if area["summary"]:
-            yield _wrapped(f"Summary: {area['summary']}")
-        for each in area["examples"]:
-            yield _wrapped(f"- {each['title']}: {each['input']}")
-            yield _wrapped(f"key: {each['answer']}; picked: {each['mistake']}", " " * 5)
-        sources = (f"{each['title']} [{each['id']}]" for each in area["sources"])
-        yield _wrapped(f"Passages: {'; '.join(sources)}")
-    if total:
-        more = f" --limit {total} shows all." if total > len(result["areas"]) else ""
+    if total > len(result["areas"]):
+        notes.append(f"--limit {total} shows all.")
+    if notes:
         yield ""
-        yield _wrapped(f"The search seeks errors, so these rates run high by design.{more}", "")
+        yield from (_wrapped(each, "") for each in notes)
+
+
+def _area(area: Record) -> Iterator[str]:
+    standing = STANDINGS.get(area["standing"], area["standing"])
+    what = "weak area" if area["confirmed"] else f"lead, {standing}"
+    yield _wrapped(
+        f"{area['rank']}. {area['name']} [{'; '.join(filter(None, [what, area['id']]))}]", ""
+    )
+    if fresh := area["fresh_error"]:
+        verb = "missed" if area["signal"] == "errors" else "declined"
+        chance = f"; p = {area['p_value']:.2g}" if area["confirmed"] else ""
+        yield _wrapped(
+            f"{percent(fresh)} {verb} of {counted(fresh['count'], 'fresh question')}, against "
+            f"{percent(area['base_error'])} in the whole base{chance}. It covers "
+            f"{counted(area['base_documents'] or 0, 'document')}."
+        )
+    sought = "" if fresh else f", error rate {percent(area['error'])}"
+    yield _wrapped(
+        f"{counted(area['findings'], 'finding')}, {counted(area['passages'], 'passage')}"
+        f"{sought}, DAG reach {area['reach']:,}"
+    )
+    if area["summary"]:
+        yield _wrapped(f"Summary: {area['summary']}")
+    for each in area["examples"]:
+        yield _wrapped(f"- {each['title']}: {each['input']}")
+        mistake = f"picked: {each['mistake']}" if area["signal"] == "errors" else "declined"
+        yield _wrapped(f"key: {each['answer']}; {mistake}", " " * 5)
+    if sources := [f"{each['title']} [{each['id']}]" for each in area["sources"]]:
+        yield _wrapped(f"Passages: {'; '.join(sources)}")
 
 
 def _wrapped(text: str, indent: str = "   ") -> str:

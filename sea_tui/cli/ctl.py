@@ -4,6 +4,7 @@ import argparse
 from typing import get_args
 
 from sea_tui.api.run import open_run
+from sea_tui.audit.decisions import FUNDED
 from sea_tui.audit.events import Ruling
 from sea_tui.cli import options
 from sea_tui.console import say
@@ -54,6 +55,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     command.add_argument("--answer", metavar="TEXT", help="the right answer")
     command.add_argument("--question", metavar="TEXT")
     command.add_argument("--options", nargs=4, metavar="TEXT")
+    command = action("rename-area", "give an area or a lead a name of your own")
+    command.add_argument("id", metavar="ID", help="as `sea areas` shows it")
+    command.add_argument("name", metavar="NAME")
+    command = action("dismiss-area", "stop claiming an area or a lead, and spend no more there")
+    command.add_argument("id", metavar="ID", help="as `sea areas` shows it")
+    command.add_argument("--reason", default="")
+    command = action("fund-area", "put the run's next questions in an area or a lead")
+    command.add_argument("id", metavar="ID", help="as `sea areas` shows it")
+    command.add_argument("questions", type=int, nargs="?", default=FUNDED, metavar="QUESTIONS")
     command = action("budget", "set the total budget")
     command.add_argument("amount", metavar="AMOUNT", help="5usd or 2000calls")
     command = action("steer", "test the passages nearest a topic next")
@@ -66,6 +76,6 @@ def run(args: argparse.Namespace) -> None:
     given = {key: value for key, value in vars(args).items() if key not in ("run", "action")}
     if "topic" in given:
         given["topic"] = " ".join(given["topic"])
-    print(getattr(opened, args.action)(**given))
-    if args.action in ("pause", "resume", "budget", "steer") and not opened.live:
+    print(getattr(opened, args.action.replace("-", "_"))(**given))
+    if args.action in ("pause", "resume", "budget", "steer", "fund-area") and not opened.live:
         say(one_line(f"no engine is running; start one with: sea resume {args.run}"))

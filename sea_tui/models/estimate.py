@@ -20,6 +20,7 @@ _REPHRASE = Usage(115, 90)
 _MISS_RATE = 0.35  # of first askings
 _ASKINGS_A_MISS = 3.6  # until 3 are wrong or 3 right
 _ASKINGS_IN_FULL = 5
+_PURSUED = 0.05  # of a survey's questions
 
 _RECEIVES: dict[Role, str] = {
     "testee": "titles and questions",
@@ -63,12 +64,16 @@ class Estimate:
 
 def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = False) -> Estimate:
     """`load` lets plug-ins be imported, to state their prices."""
-    questions = supply.questions if supply else settings.search.questions
+    search = settings.search
+    questions = supply.questions if supply else search.questions
+    if search.method.surveys and not settings.retest:
+        questions = min(questions, search.on_a_probe(supply.passages) if supply else 1)
     if settings.questions.unanswerable < 1:
         questions /= 1 - settings.questions.unanswerable
     misses = questions * _MISS_RATE
     lazy = settings.search.method.asking == "once"
-    askings = questions + misses * (_ASKINGS_A_MISS - 1) if lazy else questions * _ASKINGS_IN_FULL
+    pursued = _PURSUED * questions if search.method.surveys else misses
+    askings = questions + pursued * (_ASKINGS_A_MISS - 1) if lazy else questions * _ASKINGS_IN_FULL
     if settings.retest and settings.retest.mode != "open-book":
         askings = questions * _ASKINGS_A_MISS
     elif settings.retest:
@@ -76,7 +81,7 @@ def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = F
     write = Usage(_WRITE_INPUT, round(_WRITE_OUTPUT_A_QUESTION * questions))
     work: dict[Role, list[tuple[float, Usage]]] = {
         "testee": [(askings, _ANSWER if settings.asks_openly else _ASK)],
-        "generator": [(1, write), (misses if lazy else questions, _REPHRASE)],
+        "generator": [(1, write), (pursued if lazy else questions, _REPHRASE)],
         "checker": [(misses, _CHECK)],
         "judge": [(askings * _MISS_RATE, _JUDGE)],
     }

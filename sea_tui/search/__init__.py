@@ -23,7 +23,9 @@ class Strategy(Protocol):
 
 def load(settings: Settings, name: str = "") -> Any:
     """The class of the run's strategy: a `Strategy` or, if it consults the generator, a `Rival`."""
-    return pkgutil.resolve_name(f"{__name__}.{STRATEGIES[name or settings.search.strategy].planner}")
+    return pkgutil.resolve_name(
+        f"{__name__}.{STRATEGIES[name or settings.search.strategy].planner}"
+    )
 
 
 def strategy_for(corpus: Corpus, settings: Settings) -> Strategy:

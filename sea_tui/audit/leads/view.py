@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sea_tui.audit.events import Signal
-from sea_tui.audit.leads.evidence import ALPHA, Sample, p_value
 from sea_tui.audit.inquiry import Trail, answered
+from sea_tui.audit.leads.evidence import ALPHA, Sample, p_value
 from sea_tui.audit.node import First, Node
 from sea_tui.audit.rates import Rate, wilson
 from sea_tui.audit.result import Result

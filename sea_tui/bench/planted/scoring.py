@@ -7,7 +7,7 @@ from sea_tui.audit.leads.view import Lead, leads_of
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import RunState
 from sea_tui.bench.planted.simulation import Simulation
-from sea_tui.bench.planted.testee import World, ignorance
+from sea_tui.bench.planted.testee import SUITE, World, ignorance
 from sea_tui.bench.planted.topics import Catalogue, Topic
 from sea_tui.search.corpus import Corpus
 from sea_tui.search.history import History
@@ -48,6 +48,15 @@ class Bench:
         self._design = design_for(corpus, settings)
         self._frame: Frame | None = None
 
+    def suite(self) -> list[World]:
+        """The usual worlds, less those for which the base has no topic."""
+        count, fitting = self.catalogue.count, self.catalogue.fitting
+        return [
+            each
+            for each in SUITE
+            if not each.topics or fitting(each.by, each.sizes(count), "reporting")
+        ]
+
     def trial(self, world: World, topics: Sequence[Topic], settings: Settings, calls: int) -> Trial:
         if self._frame is None or not self._frame.whole:
             size = size_for(self._design, calls)
@@ -58,7 +67,7 @@ class Bench:
         strategy = Survey(self._corpus, settings, self._frame)
         curve = [Score(0, 0, 0, 0)]
         for _ in run.steps(strategy, calls):
-            if topics and len(curve) * calls / _POINTS <= run.calls < calls:
+            if len(curve) * calls / _POINTS <= run.calls < calls:
                 curve.append(self.score(run.state, topics, run.calls))
         curve.append(self.score(run.state, topics, run.calls))
         sizes = {each.name: len(each.documents) for each in topics}

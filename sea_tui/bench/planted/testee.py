@@ -16,7 +16,6 @@ _CONCENTRATION = 1.5  # of the beta distribution of documents' difficulty: most 
 
 @dataclass(frozen=True)
 class World:
-    name: str
     topics: int = 8
     by: Kind = "word"
     size: tuple[float, float] = (1 / 300, 1 / 97)  # of a topic, as shares of the documents
@@ -24,9 +23,32 @@ class World:
     base_rate: float = 0.06  # and 8% elsewhere
     uneven: bool = False  # each document has a difficulty of its own
 
+    @property
+    def name(self) -> str:
+        rate = f"{self.base_rate:.0%}{', uneven' * self.uneven}"
+        if not self.topics:
+            return f"none, base {rate}"
+        return f"{self.topics} by {self.by}, {self.weak_rate:.0%} against {rate}"
+
     def sizes(self, documents: int) -> tuple[int, int]:
         least, most = (max(1, round(share * documents)) for share in self.size)
         return least, most
+
+
+_WIDE = (0.02, 0.06)
+_ANY = (0.0, 0.25)
+SUITE = (
+    World(),
+    World(topics=2),
+    World(topics=16),
+    World(topics=3, size=_WIDE, weak_rate=0.3),
+    World(topics=2, size=_WIDE, weak_rate=0.7, base_rate=0.4),
+    World(topics=3, by="mention", size=_WIDE),
+    World(topics=2, by="category", size=_ANY),
+    World(topics=1, by="folder", size=_ANY),
+    World(topics=0),
+    World(topics=0, base_rate=0.4, uneven=True),
+)
 
 
 def ignorance(
@@ -38,5 +60,5 @@ def ignorance(
         lacks[list(topic.documents)] = world.weak_rate / CHANCE
     if world.uneven:
         lacks = lacks.clip(1e-6, 1 - 1e-6)
-        return chance(f"{seed}/uneven").beta(_CONCENTRATION * lacks, _CONCENTRATION * (1 - lacks))
+        lacks[:] = chance(f"{seed}/uneven").beta(*np.multiply(_CONCENTRATION, [lacks, 1 - lacks]))
     return lacks

@@ -38,20 +38,23 @@ class Catalogue:
         self.numbers = {corpus.opening(each).document: each for each in range(self.count)}
         self.topics = cache(self._topics)
 
-    def plant(
-        self, kind: Kind, count: int, sizes: tuple[int, int], seed: int, half: Half
-    ) -> list[Topic]:
-        """Up to `count` that barely overlap. Words are split for good between the two halves."""
-        if not count:
-            return []
-        fit = [
+    def fitting(self, kind: Kind, sizes: tuple[int, int], half: Half) -> list[Topic]:
+        """Words are split for good between the two halves."""
+        return [
             each
             for each in self.topics(kind)
             if sizes[0] <= len(each.documents) <= sizes[1]
             if kind not in ("word", "mention")
             or zlib.crc32(each.name[:4].encode()) % 2 == (half == "tuning")
         ]
-        if not fit:
+
+    def plant(
+        self, kind: Kind, count: int, sizes: tuple[int, int], seed: int, half: Half
+    ) -> list[Topic]:
+        """Up to `count` that barely overlap."""
+        if not count:
+            return []
+        if not (fit := self.fitting(kind, sizes, half)):
             raise BadInput(
                 f"the base has no {kind} with {sizes[0]:,} to {sizes[1]:,} documents; "
                 "give another --by or --size"
@@ -59,7 +62,9 @@ class Catalogue:
         chosen: list[Topic] = []
         used: set[int] = set()
         for topic in random.Random(f"{seed}/topics").sample(fit, len(fit)):
-            if len(chosen) < count and len(topic.documents & used) <= _SHARED * len(topic.documents):
+            if len(chosen) < count and len(topic.documents & used) <= _SHARED * len(
+                topic.documents
+            ):
                 chosen.append(topic)
                 used |= topic.documents
         return chosen

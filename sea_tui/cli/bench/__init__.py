@@ -3,6 +3,7 @@
 import argparse
 
 COMMANDS = {
+    "planted": "plant weak topics in a base, and see which a survey confirms",
     "replay": "run a search strategy over recorded outcomes",
     "strategies": "audit one model with several strategies, side by side",
     "coverage": "check the control arm's interval on simulated runs",

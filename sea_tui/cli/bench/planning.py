@@ -5,7 +5,7 @@ import json
 import statistics
 import sys
 
-from sea_tui.audit.strategies import SELF_SUFFICIENT
+from sea_tui.audit.strategies import DEFAULT_STRATEGY, SELF_SUFFICIENT
 from sea_tui.cli.bench import positive
 from sea_tui.errors import BadInput
 
@@ -15,7 +15,7 @@ _PARTS = 4
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kb", required=True, metavar="DIR", help="a knowledge base")
     parser.add_argument("--passages", type=positive, default=8000, metavar="N", help="to pick")
-    parser.add_argument("--strategy", choices=SELF_SUFFICIENT, default="adaptive")
+    parser.add_argument("--strategy", choices=SELF_SUFFICIENT, default=DEFAULT_STRATEGY)
     parser.add_argument("--json", action="store_true", help="every step")
 
 

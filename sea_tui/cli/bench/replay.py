@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from sea_tui.bench.replay import Replayed
     from sea_tui.bench.rows import Row
 
+_STRATEGIES = (*SELF_SUFFICIENT, "longest")
+_USUAL = ("paper", "longest", "adaptive")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -30,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--strategy",
         action="append",
         metavar="NAME",
-        help="adaptive, paper or random; may be repeated (default: paper beside adaptive)",
+        help=f"{', '.join(_STRATEGIES)}; may be repeated (default: {', '.join(_USUAL)})",
     )
     parser.add_argument("--budget", type=positive, default=800, metavar="N", help="rows to pick")
     parser.add_argument("--seeds", type=positive, default=20, metavar="N", help="runs to average")
@@ -45,14 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from sea_tui.audit.settings import SearchSettings, Settings
-    from sea_tui.bench.replay import replay
+    from sea_tui.bench.replay import longest, replay
     from sea_tui.bench.rows import RowCorpus, embed_rows, read_rows
 
-    strategies: list[Any] = list(dict.fromkeys(args.strategy or ["paper", "adaptive"]))
+    strategies: list[Any] = list(dict.fromkeys(args.strategy or _USUAL))
     for name in strategies:
-        if name not in SELF_SUFFICIENT:
+        if name not in _STRATEGIES:
             raise BadInput(
-                f"cannot replay the strategy {name!r}; choose from {', '.join(SELF_SUFFICIENT)} "
+                f"cannot replay the strategy {name!r}; choose from {', '.join(_STRATEGIES)} "
                 "(autobencher and acd need a generator: see `sea bench strategies`)"
             )
     rows = read_rows(args.file)
@@ -67,11 +70,12 @@ def run(args: argparse.Namespace) -> None:
             _say(f"{model} has only {len(missed):,} outcomes, so all of them are picked")
         for name in strategies:
             _say(f"Replaying {name} on {model}")
-            search = SearchSettings(name, prune=not args.no_prune, control=0.0)
-            runs = [
-                replay(corpus, missed, Settings(seed=seed, search=search), args.budget)
-                for seed in range(args.seeds)
-            ]
+            if name == "longest":
+                runs = [longest(corpus, missed, seed, args.budget) for seed in range(args.seeds)]
+            else:
+                search = SearchSettings(name, prune=not args.no_prune, control=0.0)
+                settings = (Settings(seed=seed, search=search) for seed in range(args.seeds))
+                runs = [replay(corpus, missed, each, args.budget) for each in settings]
             base_rate = sum(missed.values()) / len(missed)
             results.append({"model": model, "strategy": name, "base_rate": base_rate, **_sum(runs)})
     if args.json:

@@ -177,7 +177,9 @@ class Follower:
         board, batch = self._board, self._batch
         if not trail.id:
             number = len(board.trails.keys() | batch.steps.keys()) + 1
-            trail = Trail(f"a{number}", trail.signal, trail.source, trail.name, members=trail.members)
+            trail = Trail(
+                f"a{number}", trail.signal, trail.source, trail.name, members=trail.members
+            )
         if trail.id not in board.trails:
             batch.note(trail, members=trail.members)
         return trail

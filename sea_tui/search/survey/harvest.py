@@ -7,8 +7,8 @@ misses wait until they lie in a confirmed area, or until the leads have run out.
 from itertools import islice
 
 from sea_tui.audit.events import Pick
-from sea_tui.audit.leads.outlook import guesses
 from sea_tui.audit.inquiry import Trail
+from sea_tui.audit.leads.outlook import guesses
 from sea_tui.search.survey import testing
 from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.board import Board
@@ -47,7 +47,9 @@ def pursued(batch: Batch, *, dry: bool) -> list[str]:
         hits = [each for part in parts for each in part.members if each in missed]
         waiting = [each for each in hits if each in held]
         inside += waiting
-        lacking = len(waiting) if board.trails[lead].granted else _EXAMPLES - len(hits) + len(waiting)
+        lacking = (
+            len(waiting) if board.trails[lead].granted else _EXAMPLES - len(hits) + len(waiting)
+        )
         due += waiting[: max(0, lacking)]
     if not board.history.inquiry.confirming:
         spent = sum(each.pursued for each in missed.values())

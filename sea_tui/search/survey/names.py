@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from sea_tui.audit.events import Region
+from sea_tui.questions.words import singular
 from sea_tui.search.survey.frame import Frame
 from sea_tui.search.survey.labels import Indices
 
@@ -46,5 +47,6 @@ def _telling(frame: Frame, ground: Indices) -> list[str]:
 
 
 def _spelling(word: str, text: str) -> str:
-    written = Counter(re.findall(rf"\b{re.escape(word)}s?\b", text, re.IGNORECASE))
+    alike = re.findall(rf"\b{re.escape(word[:-1])}\w+", text, re.IGNORECASE)
+    written = Counter(each for each in alike if singular(each.lower()) == word)
     return max(written, key=written.__getitem__, default=word)

@@ -118,7 +118,9 @@ class Scan:
         unit, known = self._frame.unit_of(anchors[0]), self._frame.labels
         labels = known.of_passage(anchors[0]) if unit < 0 else known.of_unit(unit)
         balls = np.full(len(self._sizes), _BALL_ODDS / len(self._sizes))
-        return self._weigh(anchors, labels, ball, boost * np.append(self._label_odds[labels], balls))
+        return self._weigh(
+            anchors, labels, ball, boost * np.append(self._label_odds[labels], balls)
+        )
 
     def beyond(self, anchors: Sequence[Passage], ball: Ball, area: Indices) -> Hunch:
         """About where an area goes on: to the rest of a label that explains it, or further out."""
@@ -148,12 +150,12 @@ class Scan:
         likely = np.flatnonzero(hunch.odds > hunch.odds.max() / 20)
         if not len(likely):
             return []
-        members = [self.units(hunch, each) for each in likely]
+        members = [self.units(hunch, each) for each in likely.tolist()]
         units = np.concatenate(members)
         owners = np.repeat(likely, [len(each) for each in members])
         free = ~(self._board.taken[units] | self.covered[units])
         units, owners, odds = units[free], owners[free], hunch.odds.copy()
-        found = []
+        found: list[tuple[int, float]] = []
         while len(units) and len(found) < count:
             chances = np.bincount(units, odds[owners])
             best = int(chances.argmax())

@@ -29,9 +29,9 @@ class Survey:
         self._design = design_for(corpus, settings)
         self._size = settings.search.batch or BATCH
         # A probe is a single call, so many must be in flight for a slow one to idle nothing.
-        ahead = (20 * settings.testee.concurrency - 112) / self._design.questions
+        ahead = (20 * max(8, settings.testee.concurrency) - 112) / self._design.questions
         self.lag = max(1, math.ceil(ahead / self._size))
-        self._memory = frame and Memory(frame, settings)
+        self._memory = Memory(frame, settings) if frame else None
         self._odds = label_odds(frame) if frame else None
         self._balls: dict[Signal, Balls] = {}
 

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from sea_tui.audit.events import Region
-from sea_tui.audit.leads.evidence import Sample, ceiling, divergence, shortfall
 from sea_tui.audit.inquiry import Trail
+from sea_tui.audit.leads.evidence import Sample, ceiling, divergence, shortfall
 from sea_tui.search.history import Visit
 from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.board import Board, worth

@@ -1,0 +1,69 @@
+"""Testing the leads of a run that has ended, whatever its strategy, on fresh questions."""
+
+import dataclasses
+
+from sea_tui.api import jobs
+from sea_tui.api.settings import Budget, Function, caps_of
+from sea_tui.audit.budget import with_caps
+from sea_tui.audit.events import BatchPlanned, Decided, LeadStep
+from sea_tui.audit.settings import Caps
+from sea_tui.audit.state import RunState
+from sea_tui.console import keep_quiet
+from sea_tui.engine import preflight
+from sea_tui.errors import BadInput
+from sea_tui.store.locations import AnyPath
+from sea_tui.store.run import Run, whoami
+
+_AMPLE = 20_000  # calls, where only dollars are given and the run has a cap on calls too
+
+
+def confirm(run: AnyPath, /, *, budget: Budget | None, **passed: Function) -> jobs.Job:
+    """`budget` is on top of what the run has spent. It ends early once every lead is tested."""
+    extra = caps_of(budget)
+    if extra is None:
+        raise BadInput("--confirm asks new questions, so it needs --budget, such as 500calls")
+    with Run.open(run, read_only=True) as ended:
+        state = ended.state
+    if state.settings.retest:
+        raise BadInput("a retest has no search of its own; confirm the leads of the audit")
+    caps = _raised(state, extra)
+    job = jobs.resume(ended.folder, budget=caps, **passed)
+
+    def reopen() -> Run:
+        preflight.check(job.settings, with_caps(state.caps, caps), functions=job.functions)
+        opened = Run(ended.folder)
+        if opened.engine_alive():
+            opened.close()
+            raise BadInput(f"{opened.name} is still running; stop it, or wait until it ends")
+        opened.record(_clusters_as_leads(opened.state), Decided("confirm", whoami()))
+        return opened
+
+    return dataclasses.replace(job, _open=reopen)
+
+
+def _raised(state: RunState, extra: Caps) -> Caps:
+    """A cap on dollars never rises unless dollars are given."""
+    calls = _AMPLE if extra.calls is None and state.caps.calls is not None else extra.calls
+    return Caps(
+        None if extra.usd is None else state.ledger.usd + extra.usd,
+        None if calls is None else state.ledger.testee_calls + calls,
+    )
+
+
+def _clusters_as_leads(state: RunState) -> BatchPlanned:
+    from sea_tui.analysis import atlas
+    from sea_tui.analysis.areas import find_areas
+
+    untested = (
+        each for each in find_areas(state, atlas.survey(state, keep_quiet)) if not each.lead
+    )
+    steps = (
+        LeadStep(
+            f"a{number}",
+            source=area.findings[0].passage,
+            name=area.name,
+            members=tuple(node.id for node in area.nodes),
+        )
+        for number, area in enumerate(untested, len(state.inquiry.trails) + 1)
+    )
+    return BatchPlanned(state.step, (), leads=tuple(steps))
