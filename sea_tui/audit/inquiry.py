@@ -56,7 +56,7 @@ class Inquiry(Struct, omit_defaults=True):
             trail = self.trails.get(step.lead) or Trail(step.lead, step.signal, step.source, "")
             if step.region:
                 self.tests += 1
-                trail = replace(trail, region=step.region, test=self.tests, members=())
+                trail = replace(trail, region=step.region, test=self.tests, members=(), extends="")
             self.trails[step.lead] = replace(
                 trail,
                 name=step.name or trail.name,

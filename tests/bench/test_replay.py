@@ -1,9 +1,11 @@
 import gzip
 import json
 
+import numpy as np
 import pytest
 
-from sea_tui.bench.replay import replay, skill_of
+from sea_tui.bench.replay import longest, replay, skill_of
+from sea_tui.bench.rows import Row, RowCorpus
 from sea_tui.cli.main import main
 from tests.support.corpora import clusters, searching
 
@@ -43,15 +45,24 @@ def test_the_outcomes_of_rows_that_are_not_picked_change_nothing():
     assert first.skill.auc > 0.95 > 0.05 > second.skill.auc
 
 
+def test_longest_picks_the_longest_questions():
+    rows = [Row(str(size), "x" * size, {}) for size in (3, 9, 1, 7)]
+    corpus = RowCorpus(rows, np.eye(4, dtype=np.float32))
+    replayed = longest(corpus, {"3": True, "9": True, "1": True, "7": False}, seed=0, budget=2)
+    assert (replayed.picks, replayed.error_rate) == (["9", "7"], 0.5)
+
+
 def test_skill_counts_ties_as_half():
     assert skill_of([0.9, 0.4, 0.4, 0.1], [True, True, False, False]) == (0.875, 0.75, 0.5)
     assert skill_of([0.9], [True]) is None
 
 
-def test_the_table_sets_every_model_and_both_strategies_side_by_side(tmp_path, capsys):
+def test_the_table_sets_every_model_and_the_usual_strategies_side_by_side(tmp_path, capsys):
     lines = bench(tmp_path, capsys, "--budget", "45")[1].splitlines()
     assert [line.split()[:2] for line in lines[1:]] == [
-        [model, strategy] for model in ("m", "other") for strategy in ("paper", "adaptive")
+        [model, strategy]
+        for model in ("m", "other")
+        for strategy in ("paper", "longest", "adaptive")
     ]
 
 

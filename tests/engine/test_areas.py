@@ -6,6 +6,7 @@ import pytest
 
 import sea_tui
 from sea_tui.audit.leads.view import leads_of
+from sea_tui.audit.strategies import DEFAULT_STRATEGY
 from sea_tui.cli.main import main
 from sea_tui.errors import BadInput
 from sea_tui.store.run import Run
@@ -43,8 +44,8 @@ def assert_is_the_comets(area, folder):
 
 def test_the_default_audit_confirms_the_weak_subject(tmp_path, library, server, capsys):
     folder = tmp_path / "run"
-    state = audited(folder, library, server, search={"questions": 1}, budget={"calls": 260})
-    assert state.settings.search.strategy == "survey"
+    search = {"strategy": DEFAULT_STRATEGY, "questions": 1}
+    audited(folder, library, server, search=search, budget={"calls": 260})
     result = areas_of(folder, capsys, "--json")
     assert result["confirmed"] == 1
     assert_is_the_comets(area := result["areas"][0], folder)

@@ -10,7 +10,7 @@ from tests.support.bases import invented_documents, make_base
 from tests.support.world import World, knows_half
 
 
-@pytest.mark.parametrize("strategy", ["adaptive", "paper", "random"])
+@pytest.mark.parametrize("strategy", ["survey", "adaptive", "paper", "random"])
 def test_an_llm_generator_carries_a_whole_audit(tmp_path, base, server, strategy):
     state = audited(tmp_path, base, server, search={"strategy": strategy})
     assert state.ended.ending == "finished"

@@ -8,7 +8,7 @@ from tests.support.crashes import Trial, outcome, weather
 from tests.support.endpoint import Endpoint
 
 
-@pytest.mark.parametrize(("strategy", "life"), [("adaptive", 60), ("paper", 120)])
+@pytest.mark.parametrize(("strategy", "life"), [("adaptive", 60), ("paper", 120), ("survey", 60)])
 def test_kills_and_passing_faults_do_not_change_the_search(tmp_path, base, server, strategy, life):
     stormy = Trial(tmp_path / "stormy", base, server, strategy=strategy, usd=0.2)
     weather(stormy, passing_only=True, share=0.04, most_requests=life)

@@ -8,6 +8,7 @@ from sea_tui.audit.events import Decided
 from sea_tui.engine import preflight
 from sea_tui.engine.process import run_headless
 from sea_tui.store.run import Run
+from tests.support.runs import with_adaptive
 
 
 def new_audit(folder, base, server, *, llm=True, **table):
@@ -16,7 +17,7 @@ def new_audit(folder, base, server, *, llm=True, **table):
     if llm:
         table["generator"] = server.table(**table.get("generator", {}))
     table["budget"] = {"usd": 50.0} | table.get("budget", {"calls": 100})
-    settings = preflight.resolve({"kb": str(base), **table})
+    settings = preflight.resolve({"kb": str(base), **with_adaptive(table)})
     preflight.check(settings)
     return Run.create(settings, folder)
 

@@ -31,7 +31,7 @@ class Surveyed(Script):
         trail = self.state.inquiry.trails[id]
         if trail.region is None:
             region = events.Region("word", trail.name, units=documents, documents=documents)
-            self.step(id, region=region, members=trail.members)
+            self.step(id, region=region, members=trail.members, extends=trail.extends)
         ids = self.probes(verdicts, "search", trail.name, (trail.source,))
         self.step(id, drawn=ids, members=ids)
         return ids

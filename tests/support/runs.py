@@ -11,11 +11,16 @@ OPTIONS = ("Venice", "Naples", "Lyon", "Ghent")
 FINDING, KNOWN = "www", "r"
 
 
+def with_adaptive(table):
+    """Most tests are about rules that need no survey, so one that wants it must name it."""
+    return table | {"search": {"strategy": "adaptive"} | table.get("search", {})}
+
+
 class Script:
     """Plays the engine's part in a new run. `table` holds config keys."""
 
     def __init__(self, folder, **table):
-        self.run = Run.create(resolve(table), folder, [events.EngineStarted()])
+        self.run = Run.create(resolve(with_adaptive(table)), folder, [events.EngineStarted()])
         self.state = self.run.state
         self._calls = itertools.count(1)
 

@@ -46,6 +46,8 @@ class Batch:
 
     def nearest(self, unit: int, sources: Sequence[Visit]) -> tuple[str, ...]:
         frame = self.board.frame
+        if not sources:
+            return ()
         likeness = frame.place([each.pick.passage for each in sources]) @ frame.vectors[unit]
         return tuple(sources[at].id for at in np.argsort(-likeness, kind="stable")[:_PARENTS])
 

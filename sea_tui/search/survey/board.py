@@ -1,5 +1,6 @@
 """What a survey knows as it plans one step, laid out over its frame."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
@@ -16,6 +17,7 @@ from sea_tui.search.survey.memory import NOTHING, Floats, Memory, Totals
 
 _TOGETHER = 0.3  # the correlation assumed between two questions on one unit
 _GRAIN = 64
+_SOON = 0.11  # standard deviations: the ceiling's margin once the base's sample is about 1,000
 
 
 def worth(questions: int) -> float:
@@ -32,7 +34,7 @@ class Board:
         ids = list(map(attrgetter("pick.passage.id"), history.visits))
         self.visits = dict(zip(ids, history.visits, strict=True))
         memory.read(ids, history.visits, self.picked_before(history.step - lag))
-        self.units, self.firsts, self.missed = memory.units, memory.firsts, memory.missed
+        self.units, self.firsts, self.hit = memory.units, memory.firsts, memory.hit
         self.taken = memory.taken.copy()
 
         self._bases: dict[Signal, Sample] = {}
@@ -63,7 +65,8 @@ class Board:
     def to_beat(self, signal: Signal) -> float:
         """The base's ceiling, or what it will soon come down to."""
         usual = self.usual(signal)
-        return min(0.99, max(usual, min(ceiling(self.base(signal)), usual + 0.06)))
+        margin = min(ceiling(self.base(signal)) - usual, _SOON * math.sqrt(usual * (1 - usual)))
+        return min(0.99, usual + max(0.0, margin))
 
     def in_flight(self, passages: Iterable[str]) -> int:
         return sum(each in self.visits and each not in self.firsts for each in passages)

@@ -18,7 +18,7 @@ from sea_tui.search.survey.scan import Ball, Hunch, Scan, ball_about
 Balls = dict[tuple[str, ...], Ball]
 
 _WORTH_ASKING = 0.03  # the chance that a unit is weak, below which a random one teaches more
-_WORTH_TESTING = 3.0  # odds
+_WORTH_TESTING = 0.65  # the share of a region's units that are expected to be weak
 _FEWEST_HITS = 2.5
 _AT_ONCE = 2  # probes in flight for a lead, and twice that for a likely one
 _LIKELY = 0.3
@@ -117,11 +117,12 @@ class Follower:
         units = board.units_of(each.id for each in sources)
         if not edge and 2 * self._scan.covered[units[units >= 0]].sum() > len(units):
             return self._absorb(trail, units)
-        best = int(hunch.odds.argmax())
-        ripe = hunch.odds[best] >= _WORTH_TESTING and hunch.hits[best] >= _FEWEST_HITS
-        ripe |= len(trail.members) >= _MOST_PROBES and hunch.belief > 0.5
-        if ripe or trail.granted > trail.funded or (self._confirming and not edge):
-            return self._fix(lead, best)
+        forced = trail.granted > trail.funded or (self._confirming and not edge)
+        if forced or hunch.belief > _WORTH_TESTING:
+            best, purity = self._scan.purest(hunch)
+            ripe = purity > _WORTH_TESTING and hunch.hits[best] >= _FEWEST_HITS
+            if forced or ripe or len(trail.members) >= _MOST_PROBES:
+                return self._fix(lead, best)
 
         most = _AT_ONCE * (1 + (hunch.belief > _LIKELY)) + batch.haste
         if flying >= most or (flying and hunch.belief < _WORTH_ASKING):
@@ -134,9 +135,25 @@ class Follower:
             self._drop(trail)
         elif worthwhile and room > 0:
             trail = self._opened(trail)
+            batch.note(trail, members=[] if edge else self._company(lead))
             reason = f"follows a miss on “{active[0].pick.passage.title}”"
             batch.note(trail, members=[batch.probe(u, active, reason) for u in worthwhile[:room]])
         return None
+
+    def _company(self, lead: _Open) -> list[str]:
+        """Other hits in its likeliest region, which will draw its centre toward the subject's."""
+        if lead.hunch.belief < _LIKELY:
+            return []
+        hit = self._board.hit[self._signal]
+        inside = self._scan.units(lead.hunch, int(lead.hunch.odds.argmax()))
+        inside = inside[~self._scan.covered[inside]]
+        found = (hit[at] for at in np.flatnonzero(np.isin(self._board.units_of(hit), inside)))
+        others = (each for each in found if each not in lead.trail.members)
+        return list(islice(others, max(0, _ANCHORS // 2 - len(lead.sources))))
+
+    def scout(self, count: int) -> None:
+        for unit in self._scan.promising(count) if count > 0 else ():
+            self._batch.probe(unit, (), "its words and place have been little asked, or missed")
 
     def _fix(self, lead: _Open, best: int) -> None:
         """One a step, since it changes what the others have to explain."""
@@ -158,7 +175,7 @@ class Follower:
         if self._fixed or (not sent and (kin in under_test or len(under_test) >= _MOST_TESTS)):
             return None
         self._fixed = True
-        extends = trail.extends or (kin.lead if kin and not sent else "")
+        extends = kin.lead if kin and not sent else ""
         trail = testing.fix(self._batch, trail, rule, extends)
         self._scan.covered[board.ground(trail.region)] = True
         testing.draw(self._batch, trail, min(self._batch.room, testing.wanted(board, trail) or 0))

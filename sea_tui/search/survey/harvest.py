@@ -15,7 +15,7 @@ from sea_tui.search.survey.board import Board
 from sea_tui.search.survey.frame import chance
 
 _AT_FIRST = 20  # misses pursued as they come, so that even a small budget ends with findings
-_ONE_IN = 30  # and after that, one for so many picks
+_ONE_IN = 40  # and after that, one for so many picks
 _EXAMPLES = 8  # pursued in each area as soon as it is confirmed
 _PATIENCE = 2000  # picks without a new area, after which the leads have run out
 _PINNED = 4  # sources that retrieve in one step
@@ -35,7 +35,7 @@ def run_dry(batch: Batch) -> bool:
 def pursued(batch: Batch, *, dry: bool) -> list[str]:
     """The held misses to ask again now."""
     board = batch.board
-    missed, aside = {each: board.visits[each] for each in board.missed}, board.aside()
+    missed, aside = {each: board.visits[each] for each in board.hit["errors"]}, board.aside()
     held = {
         id: None
         for id, visit in missed.items()

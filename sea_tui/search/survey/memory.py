@@ -51,7 +51,7 @@ class Memory:
         self.dag = ErrorDag(self._search)
         self.units: dict[str, int] = {}
         self.firsts: dict[str, First] = {}  # of the settled visits, in order
-        self.missed: list[str] = []
+        self.hit: dict[Signal, list[str]] = {"errors": [], "declines": []}
         # These have one more place than the frame, for the passages outside it.
         self.taken = np.zeros(len(self.frame) + 1, bool)
         self.counts = np.zeros((len(First._fields), len(self.frame) + 1))
@@ -68,8 +68,9 @@ class Memory:
             passage, first = visit.id, visit.first or NOTHING
             self.firsts[passage] = first
             self.counts[:, self.units[passage]] += first
-            if first.wrong:
-                self.missed.append(passage)
+            for signal, passages in self.hit.items():
+                if first.score(signal)[0]:
+                    passages.append(passage)
             bad = first.wrong + first.declined
             if any(first) and (bad or visit.pick.parents):
                 self.dag.add(passage, visit.pick.parents)

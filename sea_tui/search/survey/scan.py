@@ -25,7 +25,7 @@ _DEPTHS = np.array([0.15, 0.3, 0.5, 0.75])  # of a weak region, from the base ra
 _SMALLEST_BALL = 8
 _WIDEST_BALL = 0.25  # of the frame
 # The odds, before any question, that a unit lies in a weak region of each kind.
-_BALL_ODDS = 0.01
+_BALL_ODDS = 0.03
 _WORD_ODDS = 0.08
 _TAG_ODDS = 0.01
 _COHESIVE = 0.1  # a word whose units are this alike is as likely a subject as any
@@ -35,6 +35,10 @@ _NARROW = 0.01  # of the frame
 _BEYOND_BALL_ODDS = 0.15
 _BEYOND_LABEL_ODDS = 0.6
 _LABELS_KEPT = 40
+_RIVALS = 20  # times less likely than the best, at which a region is no longer considered
+_IF_RIGHT = 0.6  # what a right answer does to the odds of a region that holds it
+_FOLLOWED = 0.1  # odds; a label above them is a lead's business
+_SHORTLIST = 12
 
 
 class Ball(NamedTuple):
@@ -145,9 +149,46 @@ class Scan:
         edge = hunch.ball.likeness[self._sizes[region - len(hunch.labels)] - 1]
         return Region("near", "", tuple(each.id for each in hunch.anchors), round(float(edge), 5))
 
+    def purest(self, hunch: Hunch) -> tuple[int, float]:
+        """Of the likely regions, the one with the greatest share of weak units, and that share.
+
+        It is the quickest to confirm. The rest of the subject can be added to it afterwards.
+        """
+        likely = np.flatnonzero(hunch.odds >= hunch.odds.max() / _RIVALS).tolist()
+        members = [self.units(hunch, each) for each in likely]
+        chances = np.zeros(len(self._frame))
+        for region, units in zip(likely, members, strict=True):
+            chances[units] += hunch.odds[region] / (1 + hunch.odds.sum())
+        # The root keeps a sliver from beating a region that is nearly as pure and far likelier.
+        shares = np.array([chances[units].mean() for units in members])
+        best = int((shares * hunch.odds[likely] ** 0.05).argmax())
+        return likely[best], float(shares[best])
+
+    def promising(self, count: int) -> list[int]:
+        """Unasked units whose labels are, together, the likeliest to hide a weak region.
+
+        One question then bears on many labels, and chiefly on those that have been asked little
+        or have missed before.
+        """
+        known = self._frame.labels
+        labels = np.flatnonzero(self._by_label[2] >= _SMALLEST_BALL)
+        odds = self._posterior(self._label_odds[labels], *self._by_label[:, labels])
+        chances = np.zeros(len(known.all), np.float32)
+        chances[labels] = np.minimum(odds, _FOLLOWED)
+        merit = np.where(self._board.taken[:-1] | self.covered, 0, known.by_unit @ chances)
+        most = min(_SHORTLIST * count, np.count_nonzero(merit))
+        shortlist = np.sort(np.argpartition(-merit, most - 1)[:most]) if most else []
+        rows, found = known.by_unit[shortlist], list[int]()
+        for _ in range(min(count, most)):
+            merit = rows @ chances
+            merit[found] = -1
+            found.append(int(merit.argmax()))
+            chances[known.of_unit(shortlist[found[-1]])] *= _IF_RIGHT
+        return [int(shortlist[at]) for at in found]
+
     def prospects(self, hunch: Hunch, count: int) -> list[tuple[int, float]]:
         """The unasked units likeliest to be weak, each with that chance if those before are not."""
-        likely = np.flatnonzero(hunch.odds > hunch.odds.max() / 20)
+        likely = np.flatnonzero(hunch.odds > hunch.odds.max() / _RIVALS)
         if not len(likely):
             return []
         members = [self.units(hunch, each) for each in likely.tolist()]
@@ -160,7 +201,7 @@ class Scan:
             chances = np.bincount(units, odds[owners])
             best = int(chances.argmax())
             found.append((best, float(chances[best] / (1 + odds.sum()))))
-            odds[owners[units == best]] *= 0.6
+            odds[owners[units == best]] *= _IF_RIGHT
             units, owners = units[units != best], owners[units != best]
         return found
 
@@ -169,17 +210,20 @@ class Scan:
     ) -> Hunch:
         rings = np.add.reduceat(self._counts.take(ball.units, 1), self._rings, axis=1)
         hits, asked, fresh = np.concatenate([self._by_label[:, labels], rings.cumsum(1)], axis=1)
+        return Hunch(anchors, labels, ball, self._posterior(prior, hits, asked, fresh), hits)
+
+    def _posterior(self, prior: Floats, hits: Floats, asked: Floats, fresh: Floats) -> Floats:
         factor, rate = self._factors(hits, asked)
         # A region with too few unasked units left could never be confirmed.
         rate, null = np.maximum(rate, self._null), self._null
         gain = rate * np.log(rate / null) + (1 - rate) * np.log((1 - rate) / (1 - null))
         testable = np.clip(np.minimum(fresh, LONGEST_TEST) * gain / self._needed, 0, 1) ** 4
-        return Hunch(anchors, labels, ball, prior * np.exp(np.minimum(factor, 60)) * testable, hits)
+        return np.asarray(prior * np.exp(np.minimum(factor, 60)) * testable)
 
     def _factors(self, hits: Floats, asked: Floats) -> tuple[Floats, Floats]:
         """The log Bayes factor that each region is weak, and its likely rate if it is."""
-        logs = np.outer(hits, self._if_hit) + np.outer(asked - hits, self._if_not)
-        best = logs.max(axis=1)
-        weights = np.exp(logs - best[:, None])
-        total = weights.sum(axis=1)
-        return best + np.log(total / len(_DEPTHS)), weights @ self._rates / total
+        logs = np.outer(self._if_hit, hits) + np.outer(self._if_not, asked - hits)
+        best = logs.max(axis=0)
+        weights = np.exp(logs - best)
+        total = weights.sum(axis=0)
+        return best + np.log(total / len(_DEPTHS)), self._rates @ weights / total

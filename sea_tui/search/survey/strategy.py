@@ -18,6 +18,8 @@ BATCH = 24
 
 _SURVEYING = 0.25  # of a batch, at least
 _GATHERING = 0.33  # of a batch, once the leads have run out
+_SCOUTING = 0.65  # of what the tests and the leads leave
+_BEFORE_SCOUTING = 300  # units of the base's sample
 _FIRST_LOOK = 16  # units of the base's sample, before any lead is followed
 
 
@@ -78,6 +80,10 @@ class Survey:
             self._odds = label_odds(batch.board.frame)
         follower = Follower(batch, signal, self._odds, self._balls.get(signal, {}))
         follower.follow(batch.room - kept)
+        board = batch.board
+        if signal == "errors" and not board.history.inquiry.confirming:
+            if board.base(signal).size >= _BEFORE_SCOUTING and not harvest.run_dry(batch):
+                follower.scout(min(batch.room - kept, round(batch.room * _SCOUTING)))
         self._balls[signal] = follower.balls
 
     def _spend_grants(self, batch: Batch) -> None:

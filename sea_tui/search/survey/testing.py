@@ -21,6 +21,8 @@ _HOPED = 0.35  # of the way from the base rate to certainty
 _PRIOR = 4  # units' worth of belief in that
 _DOUBT = 2.5  # nats against even a mild weakness, at which a test is given up
 _MILD = 0.2
+_FIRST_DRAW = 12
+_TELLING = 48  # units, after which the sample's rate is taken at its word
 _FEWEST = 3  # units drawn at a time
 _OVERLAP = 0.25  # of the smaller of two regions, for them to be about one subject
 _ALIKE = 0.75  # or the likeness of their centres
@@ -83,19 +85,20 @@ def wanted(board: Board, trail: Trail) -> int | None:
     usual, null = board.usual(trail.signal), board.to_beat(trail.signal)
     test = trail.test or board.history.inquiry.tests + 1
     lacking = shortfall(sample, null, test) + _SPARE
-    if lacking <= 0:  # it is the base's sample that must grow
-        return 0
+    if lacking <= 0:  # it is chiefly the base's sample that must grow
+        return 0 if flying else _FEWEST
     weight = worth(board.frame.design.questions)
     rate = (sample.hits + _PRIOR * (usual + (1 - usual) * _HOPED)) / (sample.size + _PRIOR)
     needed = lacking / max(1e-9, weight * divergence(rate, null))
     mild = usual + (1 - usual) * _MILD
     for_it = sample.hits * math.log(mild / usual) + (sample.size - sample.hits) * math.log1p(-_MILD)
     fresh = int((~board.taken[board.ground(trail.region)]).sum())
-    hopeless = needed > 3 * min(fresh + flying, LONGEST_TEST) and sample.size >= 3 * _PRIOR
+    reach = min(fresh + flying, LONGEST_TEST) * (3 if sample.size < _TELLING else 1)
+    hopeless = needed > reach and sample.size >= _FIRST_DRAW
     if weight * for_it < -_DOUBT or hopeless or not fresh or sample.size > 2 * LONGEST_TEST:
         return 0 if flying or board.lacking.get(trail.id, 1.0) <= 0 else None
     # No more at once than have been drawn before, or than it would take to see it is hopeless.
-    due = min(math.ceil(needed), max(16, sample.size)) - flying
+    due = min(math.ceil(needed), max(_FIRST_DRAW, sample.size)) - flying
     return max(due, 0 if flying else _FEWEST)
 
 
