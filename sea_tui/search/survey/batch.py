@@ -35,7 +35,8 @@ class Batch:
 
     def add(self, pick: Pick) -> str:
         self.picks[pick.passage.id] = pick
-        self.board.taken[self.board.frame.unit_of(pick.passage)] = True
+        unit = self.board.frame.unit_of(pick.passage)
+        self.board.taken[unit], self.board.sought[unit] = True, bool(pick.parents)
         return pick.passage.id
 
     def probe(self, unit: int, sources: Sequence[Visit], reason: str) -> str:

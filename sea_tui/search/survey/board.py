@@ -33,9 +33,12 @@ class Board:
         self.trails = history.inquiry.trails
         ids = list(map(attrgetter("pick.passage.id"), history.visits))
         self.visits = dict(zip(ids, history.visits, strict=True))
-        memory.read(ids, history.visits, self.picked_before(history.step - lag))
+        settled = self.picked_before(history.step - lag)
+        memory.read(ids, history.visits, settled)
         self.units, self.firsts, self.hit = memory.units, memory.firsts, memory.hit
         self.taken = memory.taken.copy()
+        self.sought = np.zeros_like(self.taken)  # in flight, on the strength of a source
+        self.sought[self.units_of(v.id for v in history.visits[settled:] if v.pick.parents)] = True
 
         self._bases: dict[Signal, Sample] = {}
         tests = [each for each in self.trails.values() if each.region]

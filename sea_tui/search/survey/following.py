@@ -13,7 +13,7 @@ from sea_tui.search.history import Visit
 from sea_tui.search.survey import testing
 from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.memory import Floats
-from sea_tui.search.survey.scan import Ball, Hunch, Scan, ball_about
+from sea_tui.search.survey.scan import Ball, Hunch, Scan, ball_about, core
 
 Balls = dict[tuple[str, ...], Ball]
 
@@ -95,7 +95,7 @@ class Follower:
                 return None
             anchors = [each.pick.passage for each in sources]
             area = np.concatenate([board.ground(each.region) for each in parts])
-            return _Open(trail, sources, self._scan.beyond(anchors, self._ball(anchors), area))
+            return _Open(trail, sources, self._scan.beyond(self._ball(anchors), area))
         if not (sources := board.hits(trail.members, self._signal)[:_ANCHORS]):
             # It is left open if it was pruned, since that may be undone.
             if trail.id and board.history.marks.get(trail.source) != "pruned":
@@ -103,9 +103,10 @@ class Follower:
             return None
         anchors = [each.pick.passage for each in sources]
         boost = _STEERED if sources[0].pick.arm == "steered" else 1.0
-        return _Open(trail, sources, self._scan.hunch(anchors, self._ball(anchors), boost))
+        return _Open(trail, sources, self._scan.hunch(anchors[0], self._ball(anchors), boost))
 
-    def _ball(self, anchors: Sequence[Passage]) -> Ball:
+    def _ball(self, hits: Sequence[Passage]) -> Ball:
+        anchors = core(self._board.frame, hits) if len(hits) > 1 else hits
         key = tuple(each.id for each in anchors)
         self.balls[key] = self._before.get(key) or ball_about(self._board.frame, anchors)
         return self.balls[key]
@@ -125,6 +126,9 @@ class Follower:
                 return self._fix(lead, best)
 
         most = _AT_ONCE * (1 + (hunch.belief > _LIKELY)) + batch.haste
+        if hunch.belief > _LIKELY:  # other leads on the same subject may be asking already
+            likeliest = self._scan.units(hunch, int(hunch.odds.argmax()))
+            flying = max(flying, int(board.sought[likeliest].sum()))
         if flying >= most or (flying and hunch.belief < _WORTH_ASKING):
             return None
         active = [each for each in sources if board.retrieves(each)]

@@ -21,6 +21,8 @@ from sea_tui.search.survey.labels import Indices, Label, Labels
 _FEW_DOCUMENTS = 400  # below this, an area may be a single page, so the unit is the passage
 _QUESTIONS_WANTED = 2000  # a base with fewer passages has several asked on each
 _FIRST_SIZE = {"document": 32_768, "passage": 8192}  # a passage must be embedded to be placed
+_PAIRED = 400  # units
+_RELATED = 0.95  # of pairs of units are too unlike to be on one subject
 _FULL = 0.9  # a frame doubles when the run has picked this share of its size
 
 
@@ -63,6 +65,8 @@ class Frame:
         vectors -= self._mean
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
         self.vectors: Vectors = vectors
+        some = vectors[:: 1 + len(vectors) // _PAIRED]
+        self.related = float(np.quantile(some @ some.T, _RELATED))  # a likeness
         self.labels = Labels(self._faces(), pages=design.unit == "passage")
         sums, sizes = self.labels.matrix @ vectors, self.labels.sizes
         # The mean likeness of two units that share each label.

@@ -27,7 +27,7 @@ _WIDEST_BALL = 0.25  # of the frame
 # The odds, before any question, that a unit lies in a weak region of each kind.
 _BALL_ODDS = 0.03
 _WORD_ODDS = 0.08
-_TAG_ODDS = 0.01
+_TAG_ODDS = {"document": 0.02, "passage": 0.15}  # a manual is sorted by subject
 _COHESIVE = 0.1  # a word whose units are this alike is as likely a subject as any
 _LEAST_COHESION = 0.2
 _NARROW = 0.01  # of the frame
@@ -35,6 +35,7 @@ _NARROW = 0.01  # of the frame
 _BEYOND_BALL_ODDS = 0.15
 _BEYOND_LABEL_ODDS = 0.6
 _LABELS_KEPT = 40
+_MARGIN = 1.4  # times the evidence needed, that a region should be able to bring
 _RIVALS = 20  # times less likely than the best, at which a region is no longer considered
 _IF_RIGHT = 0.6  # what a right answer does to the odds of a region that holds it
 _FOLLOWED = 0.1  # odds; a label above them is a lead's business
@@ -44,6 +45,7 @@ _SHORTLIST = 12
 class Ball(NamedTuple):
     """The units nearest to the centre of some anchors, nearest first."""
 
+    anchors: tuple[str, ...]
     units: Indices
     likeness: Vectors
 
@@ -51,6 +53,13 @@ class Ball(NamedTuple):
 def ball_sizes(frame: Frame) -> Indices:
     doublings = max(0, int(np.log2(max(1.0, _WIDEST_BALL * len(frame) / _SMALLEST_BALL))))
     return np.minimum(_SMALLEST_BALL * 2 ** np.arange(doublings + 1), len(frame))
+
+
+def core(frame: Frame, hits: Sequence[Passage]) -> list[Passage]:
+    """The largest related group of them. The centre of two subjects would be in neither."""
+    placed = frame.place(hits)
+    related = (placed @ placed.T >= frame.related) | np.eye(len(hits), dtype=bool)
+    return [hits[at] for at in np.flatnonzero(related[related.sum(axis=1).argmax()])]
 
 
 def ball_about(frame: Frame, anchors: Sequence[Passage]) -> Ball:
@@ -65,7 +74,7 @@ def ball_about(frame: Frame, anchors: Sequence[Passage]) -> Ball:
     reach = int(ball_sizes(frame)[-1])
     nearest = np.argpartition(-likeness, reach - 1)[:reach]
     nearest = nearest[np.argsort(-likeness[nearest])]
-    return Ball(nearest, likeness[nearest])
+    return Ball(tuple(each.id for each in anchors), nearest, likeness[nearest])
 
 
 def label_odds(frame: Frame) -> Floats:
@@ -74,7 +83,7 @@ def label_odds(frame: Frame) -> Floats:
     shares = frame.labels.sizes / len(frame)
     odds = np.where(words, np.clip(frame.cohesion / _COHESIVE, _LEAST_COHESION, 1) ** 2, 1.0)
     odds /= np.maximum(shares, _NARROW)  # or the few broad labels would outweigh all the others
-    for sort, total in ((words, _WORD_ODDS), (~words, _TAG_ODDS)):
+    for sort, total in ((words, _WORD_ODDS), (~words, _TAG_ODDS[frame.design.unit])):
         odds[sort] *= total / max(odds[sort] @ shares[sort], 1.0)
     return np.asarray(odds)
 
@@ -83,7 +92,6 @@ def label_odds(frame: Frame) -> Floats:
 class Hunch:
     """Regions, the labels first and then the balls, with the odds that each is weak."""
 
-    anchors: Sequence[Passage]
     labels: Indices
     ball: Ball
     odds: Floats
@@ -115,18 +123,15 @@ class Scan:
         self._if_hit = np.log(self._rates / usual)
         self._if_not = np.log((1 - self._rates) / (1 - usual))
         needed = shortfall(Sample(), self._null, board.history.inquiry.tests + 1)
-        self._needed = needed / worth(board.frame.design.questions)
+        self._needed = _MARGIN * needed / worth(board.frame.design.questions)
 
-    def hunch(self, anchors: Sequence[Passage], ball: Ball, boost: float = 1.0) -> Hunch:
-        """About the first anchor's labels, and the centre of them all."""
-        unit, known = self._frame.unit_of(anchors[0]), self._frame.labels
-        labels = known.of_passage(anchors[0]) if unit < 0 else known.of_unit(unit)
+    def hunch(self, source: Passage, ball: Ball, boost: float = 1.0) -> Hunch:
+        unit, known = self._frame.unit_of(source), self._frame.labels
+        labels = known.of_passage(source) if unit < 0 else known.of_unit(unit)
         balls = np.full(len(self._sizes), _BALL_ODDS / len(self._sizes))
-        return self._weigh(
-            anchors, labels, ball, boost * np.append(self._label_odds[labels], balls)
-        )
+        return self._weigh(labels, ball, boost * np.append(self._label_odds[labels], balls))
 
-    def beyond(self, anchors: Sequence[Passage], ball: Ball, area: Indices) -> Hunch:
+    def beyond(self, ball: Ball, area: Indices) -> Hunch:
         """About where an area goes on: to the rest of a label that explains it, or further out."""
         known = self._frame.labels
         labels = np.flatnonzero(known.counts(area[self._everywhere[0][area] > 0]) > 1)
@@ -136,7 +141,7 @@ class Scan:
         shares = np.exp((fit[best] - fit.max(initial=-np.inf)) / 3)  # tempered, to keep rivals
         balls = np.full(len(self._sizes), _BEYOND_BALL_ODDS / len(self._sizes))
         prior = np.r_[_BEYOND_LABEL_ODDS * shares / (shares.sum() or 1), balls]
-        return self._weigh(anchors, labels[best], ball, prior)
+        return self._weigh(labels[best], ball, prior)
 
     def units(self, hunch: Hunch, region: int) -> Indices:
         if region < len(hunch.labels):
@@ -147,7 +152,7 @@ class Scan:
         if region < len(hunch.labels):
             return Region(*self._frame.labels.all[hunch.labels[region]])
         edge = hunch.ball.likeness[self._sizes[region - len(hunch.labels)] - 1]
-        return Region("near", "", tuple(each.id for each in hunch.anchors), round(float(edge), 5))
+        return Region("near", "", hunch.ball.anchors, round(float(edge), 5))
 
     def purest(self, hunch: Hunch) -> tuple[int, float]:
         """Of the likely regions, the one with the greatest share of weak units, and that share.
@@ -161,7 +166,7 @@ class Scan:
             chances[units] += hunch.odds[region] / (1 + hunch.odds.sum())
         # The root keeps a sliver from beating a region that is nearly as pure and far likelier.
         shares = np.array([chances[units].mean() for units in members])
-        best = int((shares * hunch.odds[likely] ** 0.05).argmax())
+        best = int((shares * hunch.odds[likely] ** 0.1).argmax())
         return likely[best], float(shares[best])
 
     def promising(self, count: int) -> list[int]:
@@ -205,12 +210,10 @@ class Scan:
             units, owners = units[units != best], owners[units != best]
         return found
 
-    def _weigh(
-        self, anchors: Sequence[Passage], labels: Indices, ball: Ball, prior: Floats
-    ) -> Hunch:
+    def _weigh(self, labels: Indices, ball: Ball, prior: Floats) -> Hunch:
         rings = np.add.reduceat(self._counts.take(ball.units, 1), self._rings, axis=1)
         hits, asked, fresh = np.concatenate([self._by_label[:, labels], rings.cumsum(1)], axis=1)
-        return Hunch(anchors, labels, ball, self._posterior(prior, hits, asked, fresh), hits)
+        return Hunch(labels, ball, self._posterior(prior, hits, asked, fresh), hits)
 
     def _posterior(self, prior: Floats, hits: Floats, asked: Floats, fresh: Floats) -> Floats:
         factor, rate = self._factors(hits, asked)

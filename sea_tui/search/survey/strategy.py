@@ -81,9 +81,9 @@ class Survey:
         follower = Follower(batch, signal, self._odds, self._balls.get(signal, {}))
         follower.follow(batch.room - kept)
         board = batch.board
-        if signal == "errors" and not board.history.inquiry.confirming:
-            if board.base(signal).size >= _BEFORE_SCOUTING and not harvest.run_dry(batch):
-                follower.scout(min(batch.room - kept, round(batch.room * _SCOUTING)))
+        scouts = signal == "errors" and not board.history.inquiry.confirming
+        if scouts and board.base(signal).size >= _BEFORE_SCOUTING and not harvest.run_dry(batch):
+            follower.scout(min(batch.room - kept, round(batch.room * _SCOUTING)))
         self._balls[signal] = follower.balls
 
     def _spend_grants(self, batch: Batch) -> None:
