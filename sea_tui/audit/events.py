@@ -38,6 +38,7 @@ class Pick(Record, frozen=True):
     drafts: tuple[Draft, ...] = ()  # questions that the strategy made up itself: ungrounded
     # Above 0, it is a probe: this many unsifted questions, each asked once until it is pursued.
     questions: int = 0
+    eager: bool = False  # the probe's misses are asked again at once
 
 
 class Design(Record, frozen=True):

@@ -101,7 +101,7 @@ class Node(Struct, omit_defaults=True, gc=False):
     @property
     def held(self) -> bool:
         """Whether a miss on it waits to be asked again."""
-        return self.pick.questions > 0 and not self.pursued
+        return self.pick.questions > 0 and not self.pick.eager and not self.pursued
 
     @property
     def id(self) -> str:

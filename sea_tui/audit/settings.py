@@ -16,6 +16,8 @@ RetestMode = Literal["closed", "open-book", "free-response"]
 
 CLOZE = "cloze"
 
+_PROBES_WANTED = 2000
+
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
     """A table of the config file."""
@@ -86,6 +88,10 @@ class SearchSettings(Section, frozen=True):
     @property
     def method(self) -> Method:
         return STRATEGIES[self.strategy]
+
+    def on_a_probe(self, passages: int) -> int:
+        """A survey's questions on each passage: one, unless the base has too few passages."""
+        return min(self.questions, -(-_PROBES_WANTED // max(1, passages)))
 
 
 class QuestionSettings(Section, frozen=True):

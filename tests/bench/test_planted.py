@@ -10,11 +10,11 @@ from tests.support.bases import invented_documents, make_base
 
 @pytest.fixture(scope="module")
 def kb(tmp_path_factory):
-    return make_base(tmp_path_factory.mktemp("planted") / "kb", invented_documents(80))
+    return make_base(tmp_path_factory.mktemp("planted") / "kb", invented_documents(240))
 
 
 def planted(kb, capsys, *flags):
-    status = main(["bench", "planted", "--kb", str(kb), "--seeds", "2", "--calls", "500", *flags])
+    status = main(["bench", "planted", "--kb", str(kb), "--seeds", "2", "--calls", "900", *flags])
     return status, capsys.readouterr()
 
 
@@ -34,7 +34,7 @@ def test_worlds_with_no_topic_are_tabled_and_plotted(kb, capsys):
 def test_no_word_is_used_both_for_tuning_and_for_reporting(kb):
     with KnowledgeBase.open(kb) as base:
         tuning, reporting = (
-            {each.name for each in Catalogue(base).fitting("mention", (5, 40), half)}
+            {each.name for each in Catalogue(base).fitting("mention", (5, 120), half)}
             for half in ("tuning", "reporting")
         )
     assert tuning and reporting and not tuning & reporting

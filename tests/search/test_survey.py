@@ -29,12 +29,13 @@ def run():
 
 
 def test_each_weak_subject_becomes_one_area_with_findings():
-    run = Surveying(LIBRARY, LIBRARY.weak_on(3, 11, 16))
-    run.spend(800)
+    library = Library(3000, 30)
+    run = Surveying(library, library.weak_on(3, 11, 16))
+    run.spend(1000)
     areas = run.areas()
     assert sorted(subjects_of(run, each).most_common(1)[0][0] for each in areas) == [3, 11, 16]
     for area in areas:
-        assert 30 <= area.documents <= 130  # a subject has 60
+        assert 50 <= area.documents <= 260  # a subject has 100
         assert area.fresh.low > base_rate(run.state).value
         assert len(findings_of(run.state, area)) >= 4
 

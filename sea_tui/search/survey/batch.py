@@ -14,12 +14,15 @@ from sea_tui.search.history import Visit
 from sea_tui.search.survey.board import Board
 
 _PARENTS = 2
+_AT_FIRST = 15  # misses that are asked again as they come, so that any budget ends with findings
 
 
 class Batch:
     def __init__(self, board: Board, settings: Settings, size: int, lag: int) -> None:
         self.board, self.settings, self.size = board, settings, size
         self.haste = min(3, lag // 6)  # more probes at once, where answers are long in coming
+        at_first = len(board.hit["errors"]) * board.frame.design.questions < _AT_FIRST
+        self._eager = at_first and not board.history.inquiry.confirming
         self.picks: dict[str, Pick] = {}
         self.steps: dict[str, LeadStep] = {}
         self.surveyed: list[str] = []
@@ -114,4 +117,5 @@ class Batch:
                     self.note(trail, members=[ids[at] for at in np.flatnonzero(inside)])
 
     def _probe(self, passage: Passage, arm: Arm, parents: tuple[str, ...], reason: str) -> Pick:
-        return Pick(passage, arm, parents, None, reason, (), self.board.frame.design.questions)
+        questions = self.board.frame.design.questions
+        return Pick(passage, arm, parents, reason=reason, questions=questions, eager=self._eager)

@@ -105,7 +105,12 @@ class Board:
         several = np.flatnonzero(asked > 1)
         shrunk = evidence[:2, several] / (1 + _TOGETHER * (asked[several] - 1))
         evidence[:2, several] = np.round(shrunk * _GRAIN) / _GRAIN
-        units = self.units_of(self.aside() & self.units.keys())
+        # Sought-out misses that have failed their test would make any wider region look weak.
+        failed = (self.trails[id] for id, lacks in self.lacking.items() if lacks > 0)
+        spent = (
+            set(t.members).difference(t.sample) for t in failed if t.dropped and t.signal == signal
+        )
+        units = self.units_of(self.aside().union(*spent) & self.units.keys())
         evidence[:2, units[units >= 0]] = 0
         return evidence
 

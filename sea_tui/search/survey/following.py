@@ -139,21 +139,9 @@ class Follower:
             self._drop(trail)
         elif worthwhile and room > 0:
             trail = self._opened(trail)
-            batch.note(trail, members=[] if edge else self._company(lead))
             reason = f"follows a miss on “{active[0].pick.passage.title}”"
             batch.note(trail, members=[batch.probe(u, active, reason) for u in worthwhile[:room]])
         return None
-
-    def _company(self, lead: _Open) -> list[str]:
-        """Other hits in its likeliest region, which will draw its centre toward the subject's."""
-        if lead.hunch.belief < _LIKELY:
-            return []
-        hit = self._board.hit[self._signal]
-        inside = self._scan.units(lead.hunch, int(lead.hunch.odds.argmax()))
-        inside = inside[~self._scan.covered[inside]]
-        found = (hit[at] for at in np.flatnonzero(np.isin(self._board.units_of(hit), inside)))
-        others = (each for each in found if each not in lead.trail.members)
-        return list(islice(others, max(0, _ANCHORS // 2 - len(lead.sources))))
 
     def scout(self, count: int) -> None:
         for unit in self._scan.promising(count) if count > 0 else ():

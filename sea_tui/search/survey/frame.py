@@ -5,7 +5,6 @@ planning does not depend on the size of the base.
 """
 
 import hashlib
-import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -19,7 +18,6 @@ from sea_tui.search.corpus import Corpus, Vectors
 from sea_tui.search.survey.labels import Indices, Label, Labels
 
 _FEW_DOCUMENTS = 400  # below this, an area may be a single page, so the unit is the passage
-_QUESTIONS_WANTED = 2000  # a base with fewer passages has several asked on each
 _FIRST_SIZE = {"document": 32_768, "passage": 8192}  # a passage must be embedded to be placed
 _PAIRED = 400  # units
 _RELATED = 0.95  # of pairs of units are too unlike to be on one subject
@@ -28,7 +26,7 @@ _FULL = 0.9  # a frame doubles when the run has picked this share of its size
 
 def design_for(corpus: Corpus, settings: Settings) -> Design:
     documents = corpus.document_count
-    questions = min(settings.search.questions, math.ceil(_QUESTIONS_WANTED / len(corpus)))
+    questions = settings.search.on_a_probe(len(corpus))
     if documents < _FEW_DOCUMENTS:
         return Design("passage", len(corpus), documents, questions)
     return Design("document", documents, documents, questions)

@@ -14,8 +14,7 @@ from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.board import Board
 from sea_tui.search.survey.frame import chance
 
-_AT_FIRST = 20  # misses pursued as they come, so that even a small budget ends with findings
-_ONE_IN = 40  # and after that, one for so many picks
+_ONE_IN = 40  # picks, for each miss that is pursued wherever it lies
 _EXAMPLES = 8  # pursued in each area as soon as it is confirmed
 _PATIENCE = 2000  # picks without a new area, after which the leads have run out
 _PINNED = 4  # sources that retrieve in one step
@@ -39,7 +38,7 @@ def pursued(batch: Batch, *, dry: bool) -> list[str]:
     held = {
         id: None
         for id, visit in missed.items()
-        if visit.pick.questions and not visit.pursued and id not in aside
+        if visit.pick.questions and not visit.pick.eager and not visit.pursued and id not in aside
     }
     inside: list[str] = []
     due: list[str] = []
@@ -53,7 +52,7 @@ def pursued(batch: Batch, *, dry: bool) -> list[str]:
         due += waiting[: max(0, lacking)]
     if not board.history.inquiry.confirming:
         spent = sum(each.pursued for each in missed.values())
-        allowed = len(held) if dry else _AT_FIRST + len(board.visits) // _ONE_IN - spent
+        allowed = len(held) if dry else len(board.visits) // _ONE_IN - spent
         due += islice((*inside, *reversed(held)), max(0, allowed))
     return list(dict.fromkeys(due))[: batch.size]
 

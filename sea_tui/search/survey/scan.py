@@ -25,7 +25,7 @@ _DEPTHS = np.array([0.15, 0.3, 0.5, 0.75])  # of a weak region, from the base ra
 _SMALLEST_BALL = 8
 _WIDEST_BALL = 0.25  # of the frame
 # The odds, before any question, that a unit lies in a weak region of each kind.
-_BALL_ODDS = 0.03
+_BALL_ODDS = 0.015
 _WORD_ODDS = 0.08
 _TAG_ODDS = {"document": 0.02, "passage": 0.15}  # a manual is sorted by subject
 _COHESIVE = 0.1  # a word whose units are this alike is as likely a subject as any
@@ -59,7 +59,7 @@ def core(frame: Frame, hits: Sequence[Passage]) -> list[Passage]:
     """The largest related group of them. The centre of two subjects would be in neither."""
     placed = frame.place(hits)
     related = (placed @ placed.T >= frame.related) | np.eye(len(hits), dtype=bool)
-    return [hits[at] for at in np.flatnonzero(related[related.sum(axis=1).argmax()])]
+    return [hits[at] for at in np.flatnonzero(related[related.sum(axis=1).argmax()]).tolist()]
 
 
 def ball_about(frame: Frame, anchors: Sequence[Passage]) -> Ball:
@@ -179,10 +179,10 @@ class Scan:
         labels = np.flatnonzero(self._by_label[2] >= _SMALLEST_BALL)
         odds = self._posterior(self._label_odds[labels], *self._by_label[:, labels])
         chances = np.zeros(len(known.all), np.float32)
-        chances[labels] = np.minimum(odds, _FOLLOWED)
+        chances[labels] = np.minimum(odds, _FOLLOWED) / (1 + odds)
         merit = np.where(self._board.taken[:-1] | self.covered, 0, known.by_unit @ chances)
-        most = min(_SHORTLIST * count, np.count_nonzero(merit))
-        shortlist = np.sort(np.argpartition(-merit, most - 1)[:most]) if most else []
+        most = min(_SHORTLIST * count, int(np.count_nonzero(merit)))
+        shortlist = np.sort(np.argpartition(-merit, most - 1)[:most])
         rows, found = known.by_unit[shortlist], list[int]()
         for _ in range(min(count, most)):
             merit = rows @ chances
