@@ -56,7 +56,7 @@ def measure(name: str, size: int) -> str:
         reading = read(path, content)
         took = time.process_time() - start
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    outcome = "refused" if "limit" in str(reading.error or reading.reasons) else "read"
+    outcome = "refused" if "limit" in str([reading.error, reading.reasons]) else "read"
     return f"{took:6.2f} s {memory:5.0f} MB {outcome:8}"
 
 

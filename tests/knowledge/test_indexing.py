@@ -31,7 +31,7 @@ def test_a_base_reports_its_size_and_dumps_its_passages(sea, source):
     info, passages = sea.info(), sea.dump()
     assert (info["documents"], info["passages"], info["skipped"]) == (12, 24, [])
     assert passages[0]["text"] in invented_documents(12, separate=True)[0]["text"]
-    assert passages[0]["origin"].startswith(str(source))
+    assert passages[0]["origin"] == "a.jsonl, line 1"
     assert len({passage["id"] for passage in passages}) == 24
 
 
