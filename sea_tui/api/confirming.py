@@ -1,6 +1,7 @@
 """Testing the leads of a run that has ended, whatever its strategy, on fresh questions."""
 
 import dataclasses
+from pathlib import Path
 
 from sea_tui.api import jobs
 from sea_tui.api.settings import Budget, Function, caps_of
@@ -39,6 +40,11 @@ def confirm(run: AnyPath, /, *, budget: Budget | None, **passed: Function) -> jo
         return opened
 
     return dataclasses.replace(job, _open=reopen)
+
+
+def start(run: AnyPath, budget: Budget) -> Path:
+    """Detach `confirm`. It clusters the findings first, so a screen runs it through `apart`."""
+    return confirm(run, budget=budget).detach()
 
 
 def _raised(state: RunState, extra: Caps) -> Caps:

@@ -130,6 +130,12 @@ class SeaApp(App[int]):
     @work(exclusive=True, group="open")
     async def on_open_run(self, wanted: OpenRun) -> None:
         folder = wanted.folder
+        for screen in self.screen_stack if wanted.at_areas else ():
+            if isinstance(screen, AuditScreen) and screen.watched.run.folder == folder.resolve():
+                while self.screen is not screen:  # the run is open already, beneath
+                    await self.pop_screen()
+                screen.open_areas()
+                return
         slow = self.set_timer(0.5, partial(tell, self, f"Reading the log of {folder.name}…"))
         try:
             run = await asyncio.to_thread(Run, folder)

@@ -6,9 +6,13 @@ from sea_tui.audit.leads.view import leads_of
 from sea_tui.store import lock
 from sea_tui.store.locations import runs_dir
 from sea_tui.store.run import Run
-from tests.support.homes import until
+from tests.support.audits import audited
+from tests.support.bases import invented_documents, make_base
+from tests.support.endpoint import Endpoint
+from tests.support.homes import fill, until
 from tests.support.leads import Surveyed
 from tests.support.screens import SIZES, Frames, after, settled, viewing
+from tests.support.world import World
 
 
 @pytest.fixture
@@ -108,3 +112,22 @@ async def test_a_read_only_viewer_changes_no_area(surveyed):
     async with viewing(Run(surveyed.run.folder, read_only=True)) as pilot:
         assert "is read-only" in await after(pilot, "W", "x")
     assert lead(surveyed, "a1").confirmed
+
+
+async def test_the_leads_of_another_strategy_are_confirmed_from_the_screen(tmp_path):
+    base = make_base(tmp_path / "kb", invented_documents(480))
+    with Endpoint(World(knows=lambda title: not title.endswith("comet"))) as server:
+        search = {"strategy": "adaptive", "questions": 1}
+        audited(tmp_path / "run", base, server, search=search, budget={"calls": 100})
+        async with viewing(Run(tmp_path / "run")) as pilot:
+            await pilot.press("W")
+            await until(pilot, "not confirmed")
+            await pilot.press("c")
+            await until(pilot, server.url)
+            await fill(pilot, budget__calls=300)
+            await pilot.press("enter")
+            await until(pilot, "1 weak area confirmed, against")
+            await until(pilot, "finished")
+            assert "Error DAG" in await after(pilot, "escape")
+            assert len(pilot.app.screen_stack) == 2
+        assert 100 < len(server.sent("ask")) <= 400

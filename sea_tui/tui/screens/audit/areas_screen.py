@@ -56,6 +56,8 @@ class AreasScreen(LiveScreen):
         Binding("b", "fund", "budget", id="area.fund", tooltip="Send more of the budget there"),
         Binding("x", "dismiss_area", "dismiss", id="area.dismiss",
                 tooltip="Dismiss it: no longer claim it, and spend nothing more there"),
+        Binding("c", "confirm", "confirm", id="areas.confirm",
+                tooltip="Test the leads on fresh questions, for a budget that you state"),
         Binding("m", "summarise", "summarise", id="areas.summarise",
                 tooltip="Have an LLM describe each area's errors, for a budget that you state"),
         Binding("tab", "app.focus_next", "pane", id="move.next_pane",
@@ -95,8 +97,8 @@ class AreasScreen(LiveScreen):
         keys = {str(each.id): each.description for each in own if self._list.lead}
         if self.recorder.said:
             keys = {"run.undo": "undo"} | keys
-        if not self.watched.alive and any(map(area_lines.is_open, self._digest.leads.values())):
-            keys = {"areas.confirm": "confirm leads"} | keys
+        if not self.watched.alive and (not self._list.lead or area_lines.is_open(self._list.lead)):
+            keys = {"areas.confirm": "confirm"} | keys
         return keys | {"run.undo": "undo", "areas.summarise": "summarise", "analysis.back": "back"}
 
     def outdated(self) -> bool:
@@ -188,6 +190,14 @@ class AreasScreen(LiveScreen):
         put(
             self, Ask(f"Send budget to {lead.name}", hint, str(decisions.FUNDED), check=check), send
         )
+
+    def action_confirm(self) -> None:
+        from sea_tui.tui.screens.results.confirm import ConfirmDialog
+
+        if self.watched.alive:
+            self.recorder.say("The running audit tests its leads by itself")
+        else:
+            put(self, ConfirmDialog(self.watched.run.folder), lambda _: self.tick())
 
     def action_summarise(self) -> None:
         from sea_tui.tui.screens.results.summarise import SummariseDialog

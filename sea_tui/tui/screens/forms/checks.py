@@ -53,13 +53,19 @@ class AboutToRun(Note):
         except (SeaError, OSError):
             self.display = False  # starting will name the problem
 
-    async def start(self, describe: Callable[[], Job]) -> Path:
+    async def shown(self, describe: Callable[[], Job]) -> Job:
+        """The job, unless the person confirmed before there was anything to read."""
         seen = self._shown
         with in_a_forms_words():
             job = await asyncio.to_thread(describe)
-            if not seen and (lines := await asyncio.to_thread(_lines, job)):
-                self._show(lines)
-                raise BadInput("read what it is about to run, then confirm again")
+        if not seen and (lines := await asyncio.to_thread(_lines, job)):
+            self._show(lines)
+            raise BadInput("read what it is about to run, then confirm again")
+        return job
+
+    async def start(self, describe: Callable[[], Job]) -> Path:
+        job = await self.shown(describe)
+        with in_a_forms_words():
             return await asyncio.to_thread(job.detach)
 
     def _show(self, lines: list[str]) -> None:

@@ -10,7 +10,9 @@ from textual.content import Content
 from sea_tui.api import analyses
 from sea_tui.api.apart import apart
 from sea_tui.tui.screens.results.browser import Browser, Json, Part, share
+from sea_tui.tui.screens.results.confirm import ConfirmDialog
 from sea_tui.tui.screens.results.summarise import SummariseDialog
+from sea_tui.tui.shell.messages import open_run
 from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, safe, safe_line, section, wrap
 from sea_tui.tui.widgets.prompts import put
 from sea_tui.wording import counted
@@ -25,6 +27,8 @@ _ORDERS: dict[str, Callable[[Json], float]] = {
 
 class ClustersScreen(Browser):
     BINDINGS = [
+        Binding("c", "confirm", "confirm", id="areas.confirm",
+                tooltip="Test the leads on fresh questions, for a budget that you state"),
         Binding("s", "sort", "sort", id="areas.sort",
                 tooltip="Rank by size, by error rate, by reach, or by all three"),
         Binding("m", "summarise", "summarise", id="areas.summarise",
@@ -63,13 +67,16 @@ class ClustersScreen(Browser):
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        barred = action == "summarise" and self._read_only
+        barred = action in ("summarise", "confirm") and self._read_only
         return not barred and super().check_action(action, parameters)
 
     def action_sort(self) -> None:
         orders = list(_ORDERS)
         self._order = orders[(orders.index(self._order) + 1) % len(orders)]
         self._rank()
+
+    def action_confirm(self) -> None:
+        put(self, ConfirmDialog(self._folder), partial(open_run, self, at_areas=True))
 
     def action_summarise(self) -> None:
         put(self, SummariseDialog(self._folder), self._take)

@@ -25,7 +25,8 @@ def duration(seconds: float) -> str:
 
 def tests_leads(state: RunState) -> bool:
     """Whether its leads are in its log. Any other run has only clusters of findings."""
-    return state.inquiry.design is not None or state.inquiry.confirming
+    surveys = state.settings.search.method.surveys and not state.settings.retest
+    return surveys or state.inquiry.design is not None or bool(state.inquiry.trails)
 
 
 def activity(watch: Watch) -> str:
