@@ -107,7 +107,7 @@ async def test_the_form_is_filled_by_keys_and_mouse_and_saved_as_a_config(tmp_pa
         await until(pilot, "sea.toml exists")
     settings = config.to_settings(config.read(tmp_path / "sea.toml"))
     assert settings.kb == str(tmp_path / "my docs")
-    assert (settings.budget.calls, settings.search.strategy) == (2000, "paper")
+    assert (settings.budget.calls, settings.search.strategy) == (2000, "adaptive")
     assert settings.review.mode == "findings"
 
 

@@ -76,7 +76,7 @@ def test_keys_that_arrive_in_one_burst_each_go_where_the_last_one_led():
         terminal.wait_for("first audit")
         terminal.type("n\t\r\x1b[B\t150\x7f7\tl\x1b[Bll")
         terminal.wait_for("● all")
-        assert re.search(r"(?s)Python's doc.* 157 +calls.*● paper", terminal.text)
+        assert re.search(r"(?s)Python's doc.* 157 +calls.*● adaptive", terminal.text)
 
 
 @given(strategies.text().map(one_line))
