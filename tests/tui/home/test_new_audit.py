@@ -98,7 +98,7 @@ async def test_the_form_is_filled_by_keys_and_mouse_and_saved_as_a_config(tmp_pa
     (tmp_path / "my docs").mkdir()
     async with viewing(None) as pilot:
         await after(pilot, "n", "m")
-        await pilot.press("right", "enter", "down", "down", "tab", *"2,000", "enter", "l")
+        await pilot.press("right", "enter", *["down"] * 4, "tab", *"2,000", "enter", "l")
         await pilot.click(pilot.app.screen.query("Radio")[1], offset=(10, 0))
         await saved(pilot)
         await pilot.press("ctrl+s")
