@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import itemgetter
 from statistics import NormalDist
 
 from sea_tui.analysis.records import Record, brief_record
@@ -18,6 +19,7 @@ from sea_tui.errors import SeaError
 
 COUNTS = ("asked", "right", "wrong", "declined", "invented", "unscored", "findings")
 
+_NONE = dict.fromkeys(COUNTS, 0)
 _FALSE_ALARMS = 0.05  # the chance that any folder is named when all are alike
 
 
@@ -70,8 +72,9 @@ def find_pages(state: RunState, examples: int = 0, moved_base: str | None = None
     rows = [_row(page, asked.get(n, nothing), n < listed) for n, page in enumerate(pages)]
     for number, row in enumerate(rows if examples else ()):
         row["examples"] = asked.get(number, nothing).examples
-    rows.sort(key=lambda row: (-row["score"], not row["asked"], row["asked"], row["origin"]))
-    return Pages(rows, _folders(pages, asked), note)
+    rows.sort(key=itemgetter("origin"))
+    ranked = sorted((row for row in rows if row["asked"]), key=lambda r: (-r["score"], r["asked"]))
+    return Pages(ranked + [row for row in rows if not row["asked"]], _folders(pages, asked), note)
 
 
 def _first_asking(result: Result) -> list[str]:
@@ -95,12 +98,13 @@ def _trouble(counts: Counter[str]) -> tuple[int, int]:
 
 
 def _row(page: Page, asked: _Asked, listed: bool) -> Record:
-    bad, scored = _trouble(asked.counts) if asked.counts else (0, 0)
+    bad, scored = _trouble(asked.counts) if asked.tried else (0, 0)
     return {
         "origin": page.origin,
         "title": page.title,
         "passages": page.passages if listed else asked.tried,
-        **{name: asked.counts.get(name, 0) for name in COUNTS},
+        **_NONE,
+        **asked.counts,
         "passages_tried": asked.tried,
         "score": wilson(bad, scored).low if bad else 0.0,
     }
@@ -131,10 +135,13 @@ def _in_scope(state: RunState, moved_base: str | None) -> tuple[list[Page], str]
 
 
 def _folders(pages: Sequence[Page], asked: dict[int, _Asked]) -> list[Record]:
-    members: defaultdict[str, list[int]] = defaultdict(list)
+    beside: defaultdict[str, list[int]] = defaultdict(list)
     for number, page in enumerate(pages):
-        for folder in listing.folders_of(page.origin):
-            members[folder].append(number)
+        beside[page.origin[: page.origin.rfind("/", 0, -1) + 1]].append(number)
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    for numbers in beside.values():
+        for folder in listing.folders_of(pages[numbers[0]].origin):
+            members[folder] += numbers
     parts = {folder: each for folder, each in members.items() if len(each) < len(pages)}
     shares = {
         number: found
