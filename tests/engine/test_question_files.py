@@ -101,6 +101,6 @@ def test_an_export_reads_back_as_its_run_was(name, tmp_path, sea):
     made.run.close()
 
 
-def test_an_export_of_the_last_release_needs_no_answer_field(read):
-    row = {"id": "q1", "input": "Where?", "choices": ["a", "b"], "target": "B", "askings": []}
+def test_an_export_needs_no_more_than_its_input_choices_and_target(read):
+    row = {"id": "q1", "input": "Where?", "choices": ["a", "b"], "target": "B"}
     assert read(json.dumps(row), "old.jsonl")[0].draft.answer == "b"

@@ -108,4 +108,4 @@ def _fields(names: list[str], values: list[Any]) -> dict[str, Any]:
             wrong.append(value)
         else:
             fields.setdefault(name, value)
-    return fields | {"wrong": wrong[0] if len(wrong) == 1 else wrong}
+    return fields | {"wrong": wrong[0] if len(wrong) == 1 else wrong or None}

@@ -56,7 +56,7 @@ class RetestDialog(Dialog[Path]):
             self._which.set_reactive(Radio.value, "all")
         self._budget = BudgetFields(otherwise="as needed")
         hint = "A CSV or JSON lines file with the columns question and answer."
-        source = f"those of {folder.name}" if folder else "a file"
+        source = "this run, or a file" if folder else "a file"
         self._file = Entry("file", hint, "", source, Paths())
         self._area = Entry("area", "The rank or name of one area of the run.", "", "every area")
         hint = "Questions whose evidence has gone from this base or folder are set aside."
