@@ -180,8 +180,12 @@ def mark(
     *,
     branch: bool = False,
 ) -> Decided:
-    """`branch` takes in every descendant, including those still being tested."""
-    root = _resolve(state.nodes, passage, "passage")
+    """`branch` takes in every descendant, including those still being tested.
+
+    A question's id stands for its passage.
+    """
+    asked = state.results.get(passage)
+    root = asked.passage if asked else _resolve(state.nodes, passage, "passage")
     targets = {root: None}
     if branch:
         for node in state.nodes.values():  # parents come first
@@ -196,7 +200,7 @@ def budget(state: RunState, who: str, caps: Caps) -> Decided:
     if caps.usd is not None and state.ready and state.ready.unpriced:
         raise BadInput(
             f"the {state.ready.unpriced[0]} has no known price, so dollars cannot be capped; "
-            "cap calls, or set price_in and price_out in the run's config.toml and resume"
+            "cap calls, or set its price in the run's config.toml and resume"
         )
     return Decided("budget", who, caps=caps)
 

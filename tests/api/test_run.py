@@ -31,6 +31,10 @@ def test_a_run_stays_current_and_holds_nothing_open(made):
     assert len(os.listdir("/dev/fd")) <= descriptors
 
 
+def test_a_questions_id_prunes_its_passage(made):
+    assert sea_tui.open_run(made.run.folder).prune("ballet-0") == "prune ballet"
+
+
 def test_a_run_follows_its_folder_being_restored_from_a_copy(made, tmp_path):
     made.run.close()
     run, copy = sea_tui.open_run(made.run.folder), shutil.copytree(made.run.folder, tmp_path / "c")
