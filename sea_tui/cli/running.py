@@ -28,9 +28,7 @@ def add_flags(parser: argparse.ArgumentParser, *, new: bool) -> None:
 def carry_out(job: jobs.Job, args: argparse.Namespace) -> int:
     """Start the job's engine, and return the exit status once it ends or the person leaves."""
     if getattr(args, "dry_run", False):
-        from sea_tui.models.estimate import describe
-
-        print(plain(describe(job.estimate())))
+        print(plain(str(job.estimate())))
         return 0
     if args.headless:
         ended = job.run_here(say)

@@ -52,7 +52,7 @@ class Supply(NamedTuple):
     questions: float  # on each
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Estimate:
     parties: tuple[Party, ...]
     passages: int | None  # None: no cap limits the run
@@ -60,6 +60,9 @@ class Estimate:
     calls: int | None
     usd: float | None  # None: a price is unknown, or nothing limits the run
     runs_out: bool = False  # of passages, before the budget does
+
+    def __repr__(self) -> str:
+        return describe(self)
 
 
 def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = False) -> Estimate:
@@ -146,7 +149,7 @@ def describe(estimate: Estimate) -> str:
     if estimate.runs_out:
         lines.append(f"{'':<10}that is all there is to ask, and the budget covers it")
     assumed = f"assumes {_MISS_RATE:.0%} of questions missed"
-    if estimate.usd:
+    if estimate.usd and any(party.price and party.price.output for party in estimate.parties):
         assumed += "; reasoning and long replies cost more"
     return "\n".join([*lines, f"{'':<10}{assumed}"])
 

@@ -36,7 +36,9 @@ def test_a_config_may_be_a_dict_and_keywords_go_over_it(base, bot):
 
 
 def test_a_dry_run_calls_and_stores_nothing(base, bot):
-    (party,) = sea_tui.run_audit(kb=base, testee=bot, dry_run=True).parties
+    estimate = sea_tui.run_audit(kb=base, testee=bot, dry_run=True)
+    assert "price unknown: a dollar cap needs price_per_call" in repr(estimate)
+    (party,) = estimate.parties
     assert (party.private, party.price) == (False, None)
     assert bot.prompts == sea_tui.list_runs() == []
 
