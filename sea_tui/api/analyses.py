@@ -4,9 +4,9 @@ unless summaries or a confirmation are asked for."""
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from sea_tui.api.settings import Budget, Config, caps_of, table_of
+from sea_tui.api.tables import Record
 from sea_tui.audit.figures import rate_fields
 from sea_tui.audit.leads import outlook
 from sea_tui.audit.leads.view import base_rate, leads_of
@@ -15,8 +15,6 @@ from sea_tui.errors import BadInput, SeaError
 from sea_tui.reports import output
 from sea_tui.store.locations import AnyPath
 from sea_tui.store.run import Run
-
-Record = dict[str, Any]
 
 BEST = 10  # areas that are summarised unless a limit is given
 RANKS = ("overall", "size", "rate", "reach")

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from msgspec.structs import asdict
 
+from sea_tui.api.tables import Record
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
 from sea_tui.knowledge.storage.manifest import is_base, read_manifest
 from sea_tui.knowledge.storage.shares import Share, read_shares
 from sea_tui.plain import one_line, plain
 from sea_tui.store.locations import AnyPath, user_path
-
-Record = dict[str, Any]
 
 _SHOWN = 200
 

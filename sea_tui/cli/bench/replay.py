@@ -2,14 +2,13 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sea_tui.audit.strategies import SELF_SUFFICIENT
 from sea_tui.cli.bench import positive
+from sea_tui.console import say
 from sea_tui.errors import BadInput
-from sea_tui.plain import plain
 
 if TYPE_CHECKING:
     from sea_tui.bench.replay import Replayed
@@ -60,16 +59,16 @@ def run(args: argparse.Namespace) -> None:
             )
     rows = read_rows(args.file)
     models = _models(rows, args.model)
-    vectors = embed_rows(rows, args.embedder, _say)
+    vectors = embed_rows(rows, args.embedder, say)
     results = []
     for model in models:
         answered = [n for n, row in enumerate(rows) if row.correct.get(model) is not None]
         corpus = RowCorpus([rows[n] for n in answered], vectors[answered])
         missed = {str(rows[n].id): not rows[n].correct[model] for n in answered}
         if args.budget > len(missed):
-            _say(f"{model} has only {len(missed):,} outcomes, so all of them are picked")
+            say(f"{model} has only {len(missed):,} outcomes, so all of them are picked")
         for name in strategies:
-            _say(f"Replaying {name} on {model}")
+            say(f"Replaying {name} on {model}")
             if name == "longest":
                 runs = [longest(corpus, missed, seed, args.budget) for seed in range(args.seeds)]
             else:
@@ -82,10 +81,6 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(results[0] if len(results) == 1 else results))
     else:
         print(_table(results))
-
-
-def _say(text: str) -> None:
-    print(plain(text), file=sys.stderr)
 
 
 def _models(rows: "list[Row]", wanted: list[str] | None) -> list[str]:
