@@ -143,9 +143,9 @@ class SeaApp(App[int]):
             tell(self, str(error), "error")
         else:
             self.clear_notifications()
-            screen = self._show(run)
+            opened = self._show(run)
             if wanted.at_areas:
-                screen.open_areas()
+                opened.open_areas()
         finally:
             slow.stop()
 
