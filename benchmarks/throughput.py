@@ -25,6 +25,13 @@ from tests.support.world import World
 
 CONCURRENCY = 32
 MEAN_LATENCY = 0.5
+AUDITS = [
+    ("survey", False),
+    ("survey", True),
+    ("adaptive", False),
+    ("adaptive", True),
+    ("paper", True),
+]
 SIGMA = 1.0  # log-normal: the median is 0.3 s, and one call in a hundred takes over 3 s
 
 INSPECT_TASK = """\
@@ -111,11 +118,14 @@ def main():
     parser.add_argument("--kb", type=lambda path: Path(path).resolve(), required=True)
     parser.add_argument("--calls", type=int, default=3000)
     parser.add_argument("--inspect", help="Inspect AI's command, to time it on the same prompts")
+    parser.add_argument("--strategy", help="measure only this one")
     args = parser.parse_args()
     script = testee_of(args.kb)
     print(f"{'':<26} calls  calls/s  of ideal  whole s  CPU s  load")
     with tempfile.TemporaryDirectory() as scratch:
-        for strategy, llm in (("adaptive", False), ("adaptive", True), ("paper", True)):
+        for strategy, llm in AUDITS:
+            if args.strategy not in (None, strategy):
+                continue
             prompts = measure_sea(args, Path(scratch), script, strategy, llm)
         if args.inspect:
             measure_inspect(args, Path(scratch), script, prompts)

@@ -18,8 +18,9 @@ from sea_tui.search.survey.scan import Ball, Hunch, Scan, ball_about, core
 Balls = dict[tuple[str, ...], Ball]
 
 _WORTH_ASKING = 0.03  # the chance that a unit is weak, below which a random one teaches more
-_WORTH_TESTING = 0.65  # the share of a region's units that are expected to be weak
-_FEWEST_HITS = 2.5
+# The share of a region's units expected to be weak, and its hits, at which it is tested. A page
+# has too few passages to spend any on making surer first.
+_RIPE = {"document": (0.55, 2.5), "passage": (0.18, 1.2)}
 _AT_ONCE = 2  # probes in flight for a lead, and twice that for a likely one
 _LIKELY = 0.3
 _MOST_PROBES = 40
@@ -119,9 +120,10 @@ class Follower:
         if not edge and 2 * self._scan.covered[units[units >= 0]].sum() > len(units):
             return self._absorb(trail, units)
         forced = trail.granted > trail.funded or (self._confirming and not edge)
-        if forced or hunch.belief > _WORTH_TESTING:
+        share, hits = _RIPE[board.frame.design.unit]
+        if forced or hunch.belief > share:
             best, purity = self._scan.purest(hunch)
-            ripe = purity > _WORTH_TESTING and hunch.hits[best] >= _FEWEST_HITS
+            ripe = purity > share and hunch.hits[best] >= hits
             if forced or ripe or len(trail.members) >= _MOST_PROBES:
                 return self._fix(lead, best)
 

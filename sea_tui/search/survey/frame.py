@@ -19,6 +19,8 @@ from sea_tui.search.survey.labels import Indices, Label, Labels
 
 _FEW_DOCUMENTS = 400  # below this, an area may be a single page, so the unit is the passage
 _FIRST_SIZE = {"document": 32_768, "passage": 8192}  # a passage must be embedded to be placed
+_DIMENSIONS = 96  # principal ones; every lead is compared with every unit
+_FOR_AXES = 4000  # units
 _PAIRED = 400  # units
 _RELATED = 0.95  # of pairs of units are too unlike to be on one subject
 _FULL = 0.9  # a frame doubles when the run has picked this share of its size
@@ -60,9 +62,9 @@ class Frame:
             vectors = corpus.vectors(self._passages)
         # What all of a base has in common would make everything look alike.
         self._mean = vectors.mean(axis=0)
-        vectors -= self._mean
-        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
-        self.vectors: Vectors = vectors
+        some = vectors[:: 1 + len(vectors) // _FOR_AXES] - self._mean
+        self._axes = np.linalg.eigh(some.T @ some)[1][:, -_DIMENSIONS:]
+        self.vectors = vectors = self._reduced(vectors)
         some = vectors[:: 1 + len(vectors) // _PAIRED]
         self.related = float(np.quantile(some @ some.T, _RELATED))  # a likeness
         self.labels = Labels(self._faces(), pages=design.unit == "passage")
@@ -105,8 +107,7 @@ class Frame:
         units = np.array([self.unit_of(each) for each in passages], np.intp)
         vectors = self.vectors[units]
         if outside := [each for each, unit in zip(passages, units, strict=True) if unit < 0]:
-            found = self.corpus.vectors(outside) - self._mean
-            vectors[units < 0] = found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-9)
+            vectors[units < 0] = self._reduced(self.corpus.vectors(outside))
         return vectors
 
     def inside(self, region: Region, anchors: Sequence[Passage]) -> Indices:
@@ -121,6 +122,10 @@ class Frame:
         units = round(len(ground) * self.design.units / len(self))
         pages = {self._passages[unit].document for unit in ground} if self._passages else ()
         return units, len(pages) or units
+
+    def _reduced(self, vectors: Vectors) -> Vectors:
+        reduced = vectors @ self._axes - self._mean @ self._axes
+        return np.asarray(reduced / (np.linalg.norm(reduced, axis=1, keepdims=True) + 1e-9))
 
     def _drawn(self, seed: int, size: int) -> Indices:
         return chance(f"{seed}/frame").permutation(self.design.units)[:size]

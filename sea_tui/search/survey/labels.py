@@ -18,7 +18,8 @@ Indices = NDArray[np.intp]
 
 Kind = Literal["word", "headword", "category", "folder", "document"]
 
-# What a text is about, it says early. A headword is in its title or its first sentence or two.
+# What a text is about, it says early. A headword is in its title or its first sentence or two,
+# and is taken as written, so it marks out a narrower region.
 _REACH: dict[Kind, int] = {"word": 600, "headword": 240}  # characters
 _FEWEST = 4  # units
 _WIDEST_WORD, _WIDEST_TAG = 0.25, 0.6  # shares of the frame
@@ -49,7 +50,9 @@ def _value(token: bytes, kind: Kind) -> str:
     if kind not in _REACH:
         return token.decode()
     word = token.decode().strip("“”‘’«»—–…").removesuffix("’s")
-    return "" if len(word) < 3 or word in FUNCTION_WORDS else singular(word)
+    if len(word) < 3 or word in FUNCTION_WORDS:
+        return ""
+    return word if kind == "headword" else singular(word)
 
 
 class _Reader:

@@ -48,5 +48,5 @@ def _telling(frame: Frame, ground: Indices) -> list[str]:
 
 def _spelling(word: str, text: str) -> str:
     alike = re.findall(rf"\b{re.escape(word[:-1])}\w+", text, re.IGNORECASE)
-    written = Counter(each for each in alike if singular(each.lower()) == word)
+    written = Counter(each for each in alike if word in (each.lower(), singular(each.lower())))
     return max(written, key=written.__getitem__, default=word)

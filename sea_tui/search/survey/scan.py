@@ -14,7 +14,7 @@ from sea_tui.audit.events import Region, Signal
 from sea_tui.audit.leads.evidence import Sample, shortfall
 from sea_tui.audit.values import Passage
 from sea_tui.search.corpus import Vectors
-from sea_tui.search.survey.board import Board, worth
+from sea_tui.search.survey.board import Board
 from sea_tui.search.survey.frame import Frame, direction
 from sea_tui.search.survey.labels import Indices
 from sea_tui.search.survey.memory import Floats
@@ -26,10 +26,10 @@ _SMALLEST_BALL = 8
 _WIDEST_BALL = 0.25  # of the frame
 # The odds, before any question, that a unit lies in a weak region of each kind.
 _BALL_ODDS = 0.015
-_WORD_ODDS = 0.08
+_WORD_ODDS = 0.12
 _TAG_ODDS = {"document": 0.02, "passage": 0.15}  # a manual is sorted by subject
 _COHESIVE = 0.1  # a word whose units are this alike is as likely a subject as any
-_LEAST_COHESION = 0.2
+_LEAST_COHESION = 0.15
 _NARROW = 0.01  # of the frame
 # And that a confirmed area goes on beyond its edge.
 _BEYOND_BALL_ODDS = 0.15
@@ -81,7 +81,7 @@ def label_odds(frame: Frame) -> Floats:
     """Scaled so that a typical unit's labels of each sort add up to that sort's odds."""
     words = np.array([label.is_word for label in frame.labels.all], bool)
     shares = frame.labels.sizes / len(frame)
-    odds = np.where(words, np.clip(frame.cohesion / _COHESIVE, _LEAST_COHESION, 1) ** 2, 1.0)
+    odds = np.where(words, np.clip(frame.cohesion / _COHESIVE, _LEAST_COHESION, 1), 1.0)
     odds /= np.maximum(shares, _NARROW)  # or the few broad labels would outweigh all the others
     for sort, total in ((words, _WORD_ODDS), (~words, _TAG_ODDS[frame.design.unit])):
         odds[sort] *= total / max(odds[sort] @ shares[sort], 1.0)
@@ -123,7 +123,7 @@ class Scan:
         self._if_hit = np.log(self._rates / usual)
         self._if_not = np.log((1 - self._rates) / (1 - usual))
         needed = shortfall(Sample(), self._null, board.history.inquiry.tests + 1)
-        self._needed = _MARGIN * needed / worth(board.frame.design.questions)
+        self._needed = _MARGIN * needed / board.frame.design.questions**0.8
 
     def hunch(self, source: Passage, ball: Ball, boost: float = 1.0) -> Hunch:
         unit, known = self._frame.unit_of(source), self._frame.labels

@@ -16,12 +16,12 @@ from sea_tui.search.survey.labels import Indices
 from sea_tui.search.survey.names import name_of
 from sea_tui.search.survey.scan import LONGEST_TEST
 
-_SPARE = 0.7  # nats; going on a little keeps an area from flickering as the base's sample grows
+_SPARE = 0.5  # nats; going on a little keeps an area from flickering as the base's sample grows
 _HOPED = 0.35  # of the way from the base rate to certainty
 _PRIOR = 4  # units' worth of belief in that
 _DOUBT = 2.5  # nats against even a mild weakness, at which a test is given up
 _MILD = 0.2
-_FIRST_DRAW = 12
+_FIRST_DRAW = 14
 _TELLING = 48  # units, after which the sample's rate is taken at its word
 _FEWEST = 3  # units drawn at a time
 _OVERLAP = 0.25  # of the smaller of two regions, for them to be about one subject
