@@ -132,7 +132,7 @@ class SeaApp(App[int]):
         folder = wanted.folder
         for screen in self.screen_stack if wanted.at_areas else ():
             if isinstance(screen, AuditScreen) and screen.watched.run.folder == folder.resolve():
-                while self.screen is not screen:  # the run is open already, beneath
+                while not screen.is_active:  # the run is open already, beneath
                     await self.pop_screen()
                 screen.open_areas()
                 return
