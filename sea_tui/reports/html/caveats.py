@@ -2,8 +2,9 @@
 
 from sea_tui.analysis.records import Record
 from sea_tui.audit import health
-from sea_tui.audit.settings import CLOZE
+from sea_tui.audit.settings import CLOZE, models_of
 from sea_tui.audit.state import RunState
+from sea_tui.reports.wording import sentence
 from sea_tui.wording import counted
 
 _LIVE = "This run is still going, so its figures will change."
@@ -14,6 +15,9 @@ _UNFINISHED = {
     "stopped": "This run was stopped before it reached its budget.",
     "failed": "This run ended on a fault; the figures cover what came before it.",
 }
+_SAME_AGAIN = "each asking repeats the same words."
+_REORDERED = "askings differ only in the order of the options."
+_WARNINGS = ("letter", "chance", "declining")
 _WIDE = 0.25  # an interval
 _MANY_UNSCORED = 0.05
 
@@ -24,38 +28,37 @@ def caveats(state: RunState, summary: Record) -> list[str]:
     if not tally.tested:
         return [each for each in found if each]
     warnings = health.warnings(state)
-    found += [_sentence(warnings[kind]) for kind in ("letter", "chance") if kind in warnings]
-    if settings.retest:
-        found += _of_a_retest(state)
-    else:
+    found += [_sentence(warnings[kind]) for kind in _WARNINGS if kind in warnings]
+    if not settings.retest:
         found += _of_the_sample(summary["control_error"])
     if ungrounded := sum(not each.question.grounded for each in state.findings()):
         found.append(
             f"Ungrounded: {counted(ungrounded, 'finding')} came from the generator's own "
             "knowledge, with no passage to back the key."
         )
-    if settings.generator.model == CLOZE:
+    if settings.generator.model == CLOZE and not settings.retest:
         found.append(
             "The questions are sentences with a blank (cloze), which cannot be rephrased: "
-            "repeated tries differ only in the order of the options."
+            + (_SAME_AGAIN if settings.asks_openly else _REORDERED)
         )
     if tally.unscored > _MANY_UNSCORED * (tally.right + tally.wrong + tally.unscored):
         found.append(
             f"{tally.unscored:,} of the replies could not be scored, and count as neither right "
             "nor wrong."
         )
-    if waiting := sum(each.review == "pending" for each in state.findings()):
-        found.append(f"Awaiting a person's review: {counted(waiting, 'finding')}.")
-    elif tally.findings and not tally.approved + tally.refused and not settings.retest:
-        found.append("No person has reviewed the questions, so some may be flawed.")
+    if tally.outdated:
+        aside = counted(tally.outdated, "question")
+        found.append(f"Set aside, since the documents no longer hold the evidence: {aside}.")
+    if settings.asks_openly and "judge" not in models_of(settings):
+        found.append("No judge confirmed the misses; sea's built-in grader read the replies alone.")
     return [each for each in found if each]
 
 
 def _of_the_sample(control: Record | None) -> list[str]:
     if control is None:
         return [
-            "There is no control arm (a random sample) with results, so this run does not say "
-            "how often the model is wrong in general."
+            "There is no random sample with results, so this run does not say how often the "
+            "model is wrong in general."
         ]
     low, high = control["interval"]
     if high - low <= _WIDE:
@@ -64,14 +67,6 @@ def _of_the_sample(control: Record | None) -> list[str]:
     return [f"The random sample is small ({size}), so quote its range too."]
 
 
-def _of_a_retest(state: RunState) -> list[str]:
-    tally = state.tally
-    found = ["These questions were chosen because a model failed them; they are no fair sample."]
-    if undecided := tally.questions - tally.findings - tally.known - tally.rejected:
-        found.append(f"Not decided, and left out of the rate: {counted(undecided, 'question')}.")
-    return found
-
-
 def _sentence(text: str) -> str:
     """A warning from the screen, for a reader who does not know its words."""
-    return f"{text[0].upper()}{text[1:]}.".replace("testee", "model")
+    return sentence(text).replace("testee", "model")

@@ -1,12 +1,17 @@
 """The geometry of the report's charts, in SVG units."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import accumulate
 from typing import NamedTuple
 
 from sea_tui.analysis.records import Record
 from sea_tui.audit.figures import findings_curve
+from sea_tui.audit.node import Node
 from sea_tui.audit.state import RunState
+
+# How a passage was come by. The word "random" is kept for the one sample that gives a fair rate.
+WAYS = {"sample": "in the random sample", "start": "at a starting point", "sought": "by the search"}
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 500, 12, 212
 _MOST_POINTS = 300
@@ -37,16 +42,20 @@ class Axis(NamedTuple):
         return [(self.at(value), f"{prefix}{value:,.{digits}f}") for value in values]
 
 
+def way_of(node: Node) -> str:
+    if node.control:
+        return "sample"
+    return "start" if node.pick.arm == "random" else "sought"
+
+
 def findings_per_step(state: RunState) -> Record:
-    """A bar a step: findings on passages drawn blindly, and above them those that were sought."""
-    blind: Counter[int] = Counter()
-    total: Counter[int] = Counter()
+    """A bar a step, stacked by how the passages were come by. The key's counts add up to all."""
+    steps: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for node in state.nodes.values():
         if node.tested:
-            total[node.step] += node.tally.findings
-            blind[node.step] += node.tally.findings * (node.pick.arm in ("control", "random"))
-    last = max(total, default=1)
-    y = Axis.up_to(max(total.values(), default=0), _BOTTOM, _TOP)
+            steps[node.step][way_of(node)] += node.tally.findings
+    last = max(steps, default=1)
+    y = Axis.up_to(max((each.total() for each in steps.values()), default=0), _BOTTOM, _TOP)
     slot = (_RIGHT - _LEFT) / last
     width = min(48, slot * (0.75 if slot > 4 else 1))
     every = int(Axis.up_to(last / 2, 0, 1).step)
@@ -54,19 +63,25 @@ def findings_per_step(state: RunState) -> Record:
     def centre(step: int) -> float:
         return round(_LEFT + slot * (step - 0.5), 2)
 
-    bars = [
-        {
-            "step": step,
-            "x": round(centre(step) - width / 2, 2),
-            "top": y.at(total[step]),
-            "middle": y.at(blind[step]),
-            "findings": total[step],
-            "blind": blind[step],
-        }
-        for step in sorted(total)
-    ]
+    def stack(counts: Counter[str]) -> list[Record]:
+        tops = accumulate(counts[way] for way in WAYS)
+        return [
+            {"way": way, "y": y.at(top), "height": round(_BOTTOM - y.at(counts[way]), 1)}
+            for way, top in zip(WAYS, tops, strict=True)
+            if counts[way]
+        ]
+
     return {
-        "bars": bars,
+        "bars": [
+            {"step": step, "x": round(centre(step) - width / 2, 2)}
+            | {"findings": steps[step].total(), "parts": stack(steps[step])}
+            for step in sorted(steps)
+        ],
+        "key": [
+            {"way": way, "words": words, "findings": sum(each[way] for each in steps.values())}
+            for way, words in WAYS.items()
+            if any(way in each for each in steps.values())
+        ],
         "width": round(width, 2),
         "x": [(centre(step), str(step)) for step in range(every, last + 1, every)],
         "y": y.ticks(),

@@ -13,11 +13,11 @@ _WIDTH, _MAP_HEIGHT, _MARGIN = 720, 500, 22
 _AROUND = [(far * x, far * y) for far in (18, 30) for x, y in ((0, -1), (1, 0), (-1, 0), (0, 1))]
 _MOST_DRAWN = 600  # of the DAG's passages
 _ROW, _TALLEST = 16, 760
-_TITLE = 135  # the room for one, where each row has room
+_TITLE = 160  # the room for one, where each row has room
 
 
-def passage_map(atlas: Atlas, area_of: Mapping[str, int], labelled: int) -> Record:
-    """A dot for each tested passage, and the ranks of the first `labelled` areas."""
+def passage_map(atlas: Atlas, area_of: Mapping[str, int]) -> Record:
+    """A dot for each tested passage, and the rank of each area near its middle."""
     span = np.array([_WIDTH, _MAP_HEIGHT]) - 2 * _MARGIN
     points = (_MARGIN + flatten(atlas.vectors) * span).round(1)
     dots = [
@@ -27,10 +27,10 @@ def passage_map(atlas: Atlas, area_of: Mapping[str, int], labelled: int) -> Reco
     ]
     areas = np.array([dot["area"] for dot in dots], int)
     labels = []
-    for rank in range(1, min(labelled, areas.max(initial=0)) + 1):
+    for rank in np.unique(areas[areas > 0]).tolist():
         # Near the area's middle, wherever it hides the fewest dots.
         spots = np.median(points[areas == rank], axis=0) + _AROUND
-        spots = spots.clip(12, (_WIDTH - 12, _MAP_HEIGHT - 12))
+        spots = spots.clip(_MARGIN, (_WIDTH - _MARGIN, _MAP_HEIGHT - _MARGIN))
         hidden = (np.abs(spots[:, None] - points).max(axis=2) < 16).sum(axis=1)
         x, y = spots[hidden.argmin()].round(1).tolist()
         labels.append({"rank": rank, "x": x, "y": y})

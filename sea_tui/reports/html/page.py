@@ -5,37 +5,39 @@ import hashlib
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from urllib.parse import quote_plus
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from sea_tui import __version__
-from sea_tui.analysis.compare import compare
-from sea_tui.analysis.records import timestamp, to_json
+from sea_tui.analysis.records import to_json
 from sea_tui.audit.budget import describe_caps, dollars
-from sea_tui.plain import plain
 from sea_tui.reports import wording
-from sea_tui.reports.html.subject import subject
+from sea_tui.reports.html import captions
+from sea_tui.reports.html.bundle import Bundle
+from sea_tui.reports.html.paths import LocalPaths, short_name
+from sea_tui.reports.html.subject import subjects
 from sea_tui.store.run import Run
 from sea_tui.wording import counted
 
-_TEMPLATES = Path(__file__).with_name("templates")
+_HERE = Path(__file__).parent
+# Each is joined in this order. A script may use what those before it declare.
+_SCRIPTS = (
+    "elements", "address", "search", "askings", "question", "list", "explorer", "tables", "main",
+)  # fmt: skip
+_STYLES = ("theme", "frame", "tables", "overview", "areas", "drawings", "list", "print")
 
 
 def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> str:
-    """Each run has a page, except a retest of another of `runs`: that is told on its source's."""
-    comparison = compare(runs)
-    subjects = [
-        subject(runs, index, comparison, say)
-        for index, run in enumerate(comparison["runs"])
-        if run["retest_of"] is None
-    ]
-    script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
-    page = _environment().get_template("report.html")
+    """Each run has a page, and the address says which one shows."""
+    bundle = Bundle(runs)
+    script = '"use strict";\n' + _joined("scripts", _SCRIPTS, ".js")
+    page = _environment(bundle.paths).get_template("report.html")
     return page.render(
-        subjects=subjects,
-        comparison=comparison,
-        style=Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
+        subjects=subjects(bundle, say),
+        comparison=bundle.comparison,
+        style=Markup(_joined("styles", _STYLES, ".css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=__version__,
@@ -43,26 +45,32 @@ def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> 
     )
 
 
-def _environment() -> Environment:
+def _joined(folder: str, names: Sequence[str], suffix: str) -> str:
+    return "\n".join((_HERE / folder / f"{name}{suffix}").read_text("utf-8") for name in names)
+
+
+def _environment(paths: LocalPaths) -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        loader=FileSystemLoader(_HERE / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: plain(value) if type(value) is str else value,
+        finalize=lambda value: paths.text(value) if type(value) is str else value,
     )
-    environment.globals["STYLES"] = wording.STYLES
+    environment.globals.update(STYLES=wording.STYLES, captions=captions)
     environment.filters.update(
         caps=describe_caps,
         correlation=wording.correlation,
         counted=counted,
         dollars=dollars,
+        in_address=lambda text: quote_plus(paths.text(text)),
         interval=wording.interval,
-        model=lambda name: name.partition(":")[2] or name,
+        model=short_name,
         number="{:,}".format,
+        sentence=wording.sentence,
         share="{:.0%}".format,
-        when=lambda seconds: timestamp(seconds)[:16].replace("T", " ") + " UTC",
+        when=wording.when,
         # Inside a script element only "<" can end it or open a comment.
         script_json=lambda value: Markup(to_json(value).replace("<", "\\u003c")),
     )

@@ -1,81 +1,97 @@
 """Everything that one run's page shows."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from sea_tui.analysis import atlas, summaries
-from sea_tui.analysis.areas import Area, area_record, find_areas
+from sea_tui.analysis import atlas
+from sea_tui.analysis.atlas import Atlas
 from sea_tui.analysis.compare import mode_of
-from sea_tui.analysis.records import Record, brief_record
-from sea_tui.audit import figures
+from sea_tui.analysis.records import Record
+from sea_tui.audit import figures, team
 from sea_tui.audit.settings import models_of
 from sea_tui.audit.state import RunState
-from sea_tui.reports.html import charts, drawings
+from sea_tui.reports.html import charts, drawings, listing
+from sea_tui.reports.html.advice import advice
+from sea_tui.reports.html.bundle import Bundle
 from sea_tui.reports.html.caveats import caveats
+from sea_tui.reports.html.documents import pages_to_fix
+from sea_tui.reports.html.paths import LocalPaths
 from sea_tui.reports.html.payload import payload
-from sea_tui.store.run import Run
+from sea_tui.reports.html.retests import before_and_after
+from sea_tui.reports.html.topics import Topics, best_examples, example, find_topics, topic_records
 
-_AREAS_IN_FULL = 8
 _SOURCES = 8
+_REASONS = 6
 
 
-def subject(
-    runs: Sequence[Run], index: int, comparison: Record, say: Callable[[str], None]
-) -> Record:
-    run = runs[index]
+def subjects(bundle: Bundle, say: Callable[[str], None]) -> list[Record]:
+    """A retest has no areas of its own. It shows those of its audit."""
+    atlases, topics = {}, {}
+    for index, run in enumerate(bundle.runs):
+        if run.state.settings.retest is None:
+            say(f"Analysing {run.name}")
+            atlases[index] = atlas.survey(run.state, say)
+            topics[index] = find_topics(run, atlases[index])
+    pages = []
+    for index, run in enumerate(bundle.runs):
+        source = bundle.source_of(index)
+        own = topics.get(index if source is None else source, Topics())
+        page = _any_run(bundle, index, own)
+        if index in atlases:
+            page |= _audit(run.state, atlases[index], own) | {"retest": None}
+        else:
+            page |= {"retest": before_and_after(bundle, index, own)}
+        pages.append(page | {"advice": advice(bundle, index, page)})
+    return pages
+
+
+def _any_run(bundle: Bundle, index: int, topics: Topics) -> Record:
+    run, paths = bundle.runs[index], bundle.paths
     state = run.state
-    say(f"Analysing {run.name}")
-    placed = atlas.survey(state, say)
-    areas = find_areas(state, placed)
-    written = summaries.match(state, areas, summaries.bought(run.folder))
-    area_of = {node.id: rank for rank, area in enumerate(areas, 1) for node in area.nodes}
-    numbers = {node.id: number for number, node in enumerate(placed.nodes)}
     summary = figures.summary(state, run.engine_alive())
-    return {
+    questions = listing.listed(bundle, index, topics)
+    # The tested passages come first, in the atlas's order, so that a dot's number holds here too.
+    nodes = {id: node for id, node in state.nodes.items() if node.tested}
+    nodes |= {each.result.passage: state.nodes[each.result.passage] for each in questions}
+    data = payload(state, list(nodes.values()), questions, topics, paths)
+    return bundle.labels[index] | {
         "index": index,
-        "name": run.name,
         "state": state,
         "mode": mode_of(state),
-        "base": _base_name(state),
+        "base": Path(state.settings.kb).name if state.settings.kb else "Python's documentation",
         "summary": summary,
-        "finding_rate": figures.rate_fields(figures.finding_rate(state)),
+        "ending": paths.message(summary["reason"] or ""),
         "caveats": caveats(state, summary),
-        "example": _example(state, areas),
-        "areas": [
-            area_record(state, area, rank, text.text if text else None)
-            | {"author": text.model if text else None}
-            for rank, (area, text) in enumerate(zip(areas, written, strict=True), 1)
-        ],
-        "areas_in_full": _AREAS_IN_FULL,
-        "scattered": state.tally.findings - sum(len(area.findings) for area in areas),
-        "steps": charts.findings_per_step(state),
-        "curves": charts.findings_against_cost(state),
-        "map": drawings.passage_map(placed, area_of, _AREAS_IN_FULL),
-        "dag": drawings.dag(state, numbers, area_of),
-        "sources": _sources(state, numbers),
-        "numbers": numbers,
+        "pages": pages_to_fix(state, bundle.pages[index], questions, paths),
         "models": _models(state),
-        "quality": _quality(state),
-        "payload": payload(runs, index, placed.nodes, areas, area_of),
+        "quality": _quality(state, paths),
+        "choices": listing.choices(bundle, index, questions),
+        "payload": data,
     }
 
 
-def _base_name(state: RunState) -> str:
-    if state.settings.kb is None:
-        return "Python's documentation"
-    return Path(state.settings.kb).name or state.settings.kb
-
-
-def _example(state: RunState, areas: Sequence[Area]) -> Record | None:
-    """A typical finding for the first screen: one that a person approved, or else a short one."""
-    findings = areas[0].findings[:8] if areas else state.findings()[:8]
-    if not findings:
-        return None
-    chosen = min(findings, key=lambda each: (each.review != "approved", len(each.draft.stem)))
-    verdicts = chosen.verdicts()
-    return brief_record(state, chosen) | {"wrong": verdicts.count("wrong"), "scored": len(verdicts)}
+def _audit(state: RunState, placed: Atlas, topics: Topics) -> Record:
+    records, colours = topic_records(state, topics), topics.colour_of_passages()
+    numbers = {node.id: number for number, node in enumerate(placed.nodes)}
+    design = state.inquiry.design
+    examples = best_examples(topics.listed[0].questions if topics.listed else state.findings())
+    return {
+        "conclusion": topics.conclusion,
+        "areas": [each for each in records if each["confirmed"]],
+        "leads": [each for each in records if not each["confirmed"]],
+        "coloured": records[: topics.coloured],
+        "dropped": sum(each.standing == "dropped" for each in topics.closed),
+        "dismissed": [each.name for each in topics.closed if each.standing == "dismissed"],
+        "documents": design.documents if design else None,
+        "example": example(state, examples[0]) if examples else None,
+        "steps": charts.findings_per_step(state),
+        "curves": charts.findings_against_cost(state),
+        "map": drawings.passage_map(placed, colours),
+        "dag": drawings.dag(state, numbers, colours),
+        "sources": _sources(state, numbers),
+    }
 
 
 def _sources(state: RunState, numbers: dict[str, int]) -> list[Record]:
@@ -99,7 +115,7 @@ def _models(state: RunState) -> list[Record]:
         {
             "role": role,
             "model": model.model,
-            "host": urlsplit(model.url or model.base_url or "").hostname,
+            "host": urlsplit(model.base_url or model.url or "").hostname,
             "prompted": bool(model.system_prompt),
             "int8": model.precision == "int8" and model.model.startswith("hf:"),
             "spend": state.ledger.roles[role],
@@ -108,24 +124,27 @@ def _models(state: RunState) -> list[Record]:
     ]
 
 
-def _quality(state: RunState) -> Record:
-    questions = state.results.values()
-    reviews = [
-        state.decisions[each.question.reviewed].event
-        for each in questions
-        if each.question.reviewed
-    ]
-    unscored = Counter(
-        asking.note.partition(":")[0] or "unreadable"
-        for each in questions
-        for asking in each.askings
-        if each.verdict(asking) == "unscored"
-    )
-    reasons = Counter(each.text for each in reviews if each.action == "reject" and each.text)
+def _quality(state: RunState, paths: LocalPaths) -> Record:
+    results = state.results.values()
+    replies: Counter[str] = Counter()
+    unscored: Counter[str] = Counter()
+    graders: Counter[str] = Counter()
+    for result in results:
+        for asking in result.askings:
+            verdict = result.verdict(asking)
+            replies["declined" if result.declined(asking) else verdict] += 1
+            if verdict == "unscored" and not result.declined(asking):
+                unscored[paths.message(asking.note).partition(":")[0] or "unreadable"] += 1
+            if ruling := result.ruling(asking):
+                did = "agreed" if ruling == asking.grade else "overruled"
+                graders[f"the judge {did if asking.grade else 'decided an unclear reply'}"] += 1
+            graders["a person decided"] += asking.reply in result.overruled
+    verdicts = (v.event for each in results for v in team.verdicts_on(state, each.id))
+    reasons = Counter(each.text for each in verdicts if each.action == "reject" and each.text)
     return {
-        "unscored": unscored.most_common(6),
-        "reviewers": Counter(each.who for each in reviews).most_common(),
-        "reasons": reasons.most_common(6),
-        "edited": sum(each.question.edited is not None for each in questions),
-        "spot_checks": figures.rate_fields(figures.human_pass_rate(state, spot_checks=True)),
+        "replies": replies.most_common(),
+        "unscored": unscored.most_common(_REASONS),
+        "graders": (+graders).most_common(),
+        "reasons": reasons.most_common(_REASONS),
+        "edited": sum(each.question.edited is not None for each in results),
     }
