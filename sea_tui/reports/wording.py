@@ -1,6 +1,6 @@
 """Figures in words, alike in the terminal and the report."""
 
-from sea_tui.analysis.records import Record
+from sea_tui.analysis.records import Record, timestamp
 from sea_tui.audit.listing import name_of
 
 STYLES = {
@@ -32,3 +32,11 @@ def correlation(found: Record | None) -> str:
 def page_name(row: Record) -> str:
     """A row of `sea pages` goes by its origin, unless that is only a place in a table."""
     return name_of(row["origin"], row["title"]) or row["origin"] or "(untitled)"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def when(seconds: float) -> str:
+    return timestamp(seconds)[:16].replace("T", " ") + " UTC"

@@ -42,9 +42,9 @@ def awkward_run(folder):
     return script
 
 
-def open_run(folder):
+def open_run(folder, **table):
     """Two open questions that were missed, and an unanswerable one that was answered."""
-    script = Script(folder, questions={"ask": "open"})
+    script = Script(folder, questions={"ask": "open"}, **table)
     text = "An upload may be 250 MB. It is kept for a week."
     drafts = {
         "limit": Draft("How large?", ("250 MB",), 0, text[:24], "", "open", ("{{ 0.25 GB }}",)),

@@ -77,7 +77,9 @@ def _after_a_retest(page: Record) -> Iterator[Step]:
         text = f"to ask the {counted(counts['not reached'], 'question')} that it did not reach."
         yield Step("Resume it", "findings?show=not+reached", text, "sea resume RUN --budget …")
     if counts["wrong"]:
-        yield Step("Read what is wrong now:", "findings?show=finding", f"{counts['wrong']:,} remain.")
+        yield Step(
+            "Read what is wrong now:", "findings?show=finding", f"{counts['wrong']:,} remain."
+        )
     if counts["declined"]:
         text = "although the documents answer them: check that it can reach those."
         title = f"It declined {counted(counts['declined'], 'question')}"
