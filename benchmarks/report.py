@@ -29,13 +29,13 @@ from sea_tui.store.run import Run
 
 BATCH = 40
 SEARCHES = ("r", "ri", "riv", "river", "river bridge", "no such words", "")
-# From an action to the frame after the one that shows it, in milliseconds.
-TIMED = """async ([selector, text]) => {
-    const target = document.querySelector(selector), start = performance.now();
+# Types or clicks, and waits for the frame after the one that shows it.
+ACT = """async ([selector, text]) => {
+    const target = document.querySelector(selector);
     if (text !== null) target.value = text;
-    target.dispatchEvent(new Event(text === null ? "click" : "input", {bubbles: true}));
+    const how = {bubbles: true, cancelable: true};
+    target.dispatchEvent(new Event(text === null ? "click" : "input", how));
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-    return performance.now() - start;
 }"""
 
 
@@ -103,16 +103,29 @@ def write_report(folder, out):
 def use_page(out):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        start = time.perf_counter()
+        page.set_default_timeout(300_000)
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy():
+            """Milliseconds of CPU that the page's own thread has used."""
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+        def act(selector, text=None):
+            before = busy()
+            page.evaluate(ACT, [selector, text])
+            return f"{busy() - before:.0f}"
+
         page.goto(out.as_uri())
         page.locator(".finding").first.wait_for()
-        print(f"open: {time.perf_counter() - start:.2f} s")
+        print(f"open: {busy():.0f} ms of CPU")
         page.get_by_role("searchbox").click()
-        times = [page.evaluate(TIMED, ["[type=search]", text]) for text in SEARCHES]
-        print(f"search, key to frame: {', '.join(f'{each:.0f}' for each in times)} ms")
-        for name, selector in [("more", ".more"), ("map", ".map circle"), ("DAG", ".dag circle")]:
+        times = [act("[type=search]", text) for text in SEARCHES]
+        print(f"search, key to frame: {', '.join(times)} ms of CPU")
+        for name, selector in [("next", ".pager a"), ("map", ".map circle"), ("DAG", ".dag circle")]:
             page.locator(selector).first.scroll_into_view_if_needed()
-            print(f"{name}, click to frame: {page.evaluate(TIMED, [selector, None]):.0f} ms")
+            print(f"{name}, click to frame: {act(selector)} ms of CPU")
 
 
 def main():

@@ -11,7 +11,7 @@ from sea_tui.reports.html.bundle import Bundle
 from sea_tui.wording import counted
 
 _MOST = 3
-_MOSTLY = 0.8
+_OFTEN, _MOSTLY = 0.1, 0.8
 
 
 class Step(NamedTuple):
@@ -30,8 +30,7 @@ def advice(bundle: Bundle, index: int, page: Record) -> list[Step]:
 
 
 def _after_an_audit(bundle: Bundle, index: int, page: Record) -> Iterator[Step]:
-    state, invention = page["state"], page["summary"]["invention_rate"]
-    mending = [*_folders(page)]
+    mending = [*_folders(page), *_manners(page["summary"])]
     if page["areas"]:
         area = page["areas"][0]
         cure = (
@@ -41,17 +40,26 @@ def _after_an_audit(bundle: Bundle, index: int, page: Record) -> Iterator[Step]:
         )
         text = f"{cure}, then retest."
         yield Step(f"Start with “{area['name']}”.", "area1", text, "sea retest RUN --area 1")
-    elif near_chance(state):
+    elif near_chance(page["state"]):
         yield Step("Do not rely on its memory.", "areas", "Give it the documents to answer from.")
     elif page["leads"]:
         command = "sea areas RUN --confirm --budget 500calls"
-        yield Step("Test the leads", "areas", "on fresh questions before acting on them.", command)
+        yield Step("Test the leads", "areas", "on fresh questions first.", command)
     elif not mending:
         yield Step("Look further", "areas", "with a larger budget.", "sea resume RUN --budget …")
-    if invention and invention["rate"] and not mending:
-        text = f"It answered {invention['rate']:.0%} of questions that the documents do not."
-        mending.append(Step("Let it say “I don't know”.", "findings?show=invented", text))
     yield from islice([*mending, *_open_book(bundle, index)], 1)
+
+
+def _manners(summary: Record) -> Iterator[Step]:
+    """Curing one of these two makes the other worse, so only the commoner is named."""
+    rates = (summary["decline_rate"], summary["invention_rate"])
+    declines, invents = (each["rate"] if each else 0 for each in rates)
+    if declines > max(invents, _OFTEN):
+        text = f"It declined {declines:.0%} of the random sample, which the documents answer."
+        yield Step("Check its retrieval.", "findings?show=declined", text)
+    elif invents > _OFTEN:
+        text = f"It answered {invents:.0%} of the questions that have no answer."
+        yield Step("Let it say “I don't know”.", "findings?show=invented", text)
 
 
 def _folders(page: Record) -> Iterator[Step]:

@@ -66,7 +66,7 @@ def listed(bundle: Bundle, index: int, topics: Topics) -> list[Listed]:
             result = state.results[id]
             others = {n: outcome(each) for n, each in bundle.elsewhere(index, result).items()}
             found.append(Listed(result, list(_tags(state, result, id in flagged, others)), others))
-    return found
+    return sorted(found, key=lambda each: not each.result.askings)
 
 
 def _tags(state: RunState, result: Result, flagged: bool, others: dict[int, str]) -> Iterator[str]:

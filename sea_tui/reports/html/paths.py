@@ -54,7 +54,7 @@ class LocalPaths:
 
 def short_name(model: str) -> str:
     """A model without its provider and, if it was loaded from a folder, without the way there."""
-    name = model.partition(":")[2] or model
+    name = (model.partition(":")[2] or model).removeprefix("__main__:")
     return _last(name) if _ABSOLUTE.match(name) or name.startswith(("./", "../")) else name
 
 

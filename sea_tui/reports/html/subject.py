@@ -86,6 +86,7 @@ def _audit(state: RunState, placed: Atlas, topics: Topics) -> Record:
         "dismissed": [each.name for each in topics.closed if each.standing == "dismissed"],
         "documents": design.documents if design else None,
         "example": example(state, examples[0]) if examples else None,
+        "shared": sum(node.control and node.pick.arm != "control" for node in placed.nodes),
         "steps": charts.findings_per_step(state),
         "curves": charts.findings_against_cost(state),
         "map": drawings.passage_map(placed, colours),

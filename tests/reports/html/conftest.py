@@ -27,6 +27,8 @@ def visit(browser):
     faults = []
     context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
 
+    context.set_default_timeout(20_000)
+
     def visit(address):
         page, file = context.new_page(), address.partition("#")[0]
         page.on("request", lambda sent: sent.url.startswith(file) or faults.append(sent.url))

@@ -35,7 +35,7 @@ def test_an_areas_name_finds_its_findings(tmp_path, view):
 
 def test_a_finding_shows_each_asking_with_its_option_order_and_reply(shown):
     page = shown("run2-findings?open=volcano1-0")
-    before, after = page.locator("#run2 details[open] .askings").all()
+    before, _, after = page.locator("#run2 details[open] .askings").all()
     assert (before.locator("li").count(), after.locator("li").count()) == (3, 5)
     second = " ".join(after.locator("li").nth(1).inner_text().split())
     assert second == (
@@ -100,7 +100,7 @@ def test_a_retest_has_its_own_page_with_before_and_after_by_name(shown):
     page.get_by_role("link", name="15 right").click()
     page.locator("#run1 .finding summary").first.click()
     page.locator("#run1 .versions").wait_for()
-    before, after = page.locator("#run1 .versions > div").all_inner_texts()
+    before, after, *_ = page.locator("#run1 .versions > div").all_inner_texts()
     assert before.startswith("Askings in audit") and before.count("✗ wrong") == 3
     assert after.startswith("Askings in tuned") and after.count("✓ right") == 3
 
