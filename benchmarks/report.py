@@ -29,6 +29,7 @@ from sea_tui.store.run import Run
 
 BATCH = 40
 SEARCHES = ("r", "ri", "riv", "river", "river bridge", "no such words", "")
+CLICKS = {"next": ".pager a", "map": ".map circle", "DAG": ".dag circle"}
 # Types or clicks, and waits for the frame after the one that shows it.
 ACT = """async ([selector, text]) => {
     const target = document.querySelector(selector);
@@ -123,7 +124,7 @@ def use_page(out):
         page.get_by_role("searchbox").click()
         times = [act("[type=search]", text) for text in SEARCHES]
         print(f"search, key to frame: {', '.join(times)} ms of CPU")
-        for name, selector in [("next", ".pager a"), ("map", ".map circle"), ("DAG", ".dag circle")]:
+        for name, selector in CLICKS.items():
             page.locator(selector).first.scroll_into_view_if_needed()
             print(f"{name}, click to frame: {act(selector)} ms of CPU")
 

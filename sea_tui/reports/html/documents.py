@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sea_tui.analysis.pages import Pages, headline
 from sea_tui.analysis.records import Record
@@ -18,6 +19,8 @@ _MOST_FOLDERS = 5
 def pages_to_fix(
     state: RunState, pages: Pages, questions: Sequence[Listed], paths: LocalPaths
 ) -> Record:
+    inner = [row for row in pages.folders if not paths.above_a_source(row["folder"])]
+    pages = replace(pages, folders=inner)
     listed = Counter(page_of(state.passage_of(each.result)) for each in questions)
     troubled = [row for row in pages.rows if row["score"] > 0]
     silent = pages.never_asked

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sea_tui.analysis.gate import outcome
+from sea_tui.analysis.gate import Outcome, outcome
 from sea_tui.analysis.records import Record
 from sea_tui.audit import team
 from sea_tui.audit.result import Result
@@ -44,7 +44,7 @@ _ELSEWHERE = {"right": "Findings right in", "wrong": "Findings also wrong in"}
 class Listed:
     result: Result
     tags: list[str]  # the choices of `Show` that hold it
-    elsewhere: dict[int, str]  # its outcome in each other run
+    elsewhere: dict[int, Outcome]  # its outcome in each other run
 
 
 def listed(bundle: Bundle, index: int, topics: Topics) -> list[Listed]:
@@ -69,7 +69,9 @@ def listed(bundle: Bundle, index: int, topics: Topics) -> list[Listed]:
     return sorted(found, key=lambda each: not each.result.askings)
 
 
-def _tags(state: RunState, result: Result, flagged: bool, others: dict[int, str]) -> Iterator[str]:
+def _tags(
+    state: RunState, result: Result, flagged: bool, others: dict[int, Outcome]
+) -> Iterator[str]:
     yield "all"
     if result.status == "finding":
         yield "finding"

@@ -33,6 +33,9 @@ class LocalPaths:
         """A link, or the path within the source. The first release stored absolute ones."""
         return self._within_source(origin) or (_last(origin) if _ABSOLUTE.match(origin) else origin)
 
+    def above_a_source(self, folder: str) -> bool:
+        return any(root != folder and root.startswith(folder) for root in self._roots)
+
     def text(self, text: str) -> str:
         """Any text, made plain. Paths stay as they are, unless they lie among the author's own."""
         text = plain(text)

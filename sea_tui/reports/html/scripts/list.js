@@ -38,7 +38,7 @@ class QuestionList {
       show: offered("show") ? given("show") : this.usualShow,
       area: offered("area") ? given("area") : "",
       page: given("page"),
-      passage: given("passage") in this.run.passages ? given("passage") : "",
+      passage: this.run.passages[given("passage")]?.title ? given("passage") : "",
       from: Math.max(0, Math.floor(Number(given("from"))) || 0),
       open: given("open"),
     };
