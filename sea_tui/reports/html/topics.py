@@ -66,18 +66,16 @@ def find_topics(run: Run, atlas: Atlas) -> Topics:
     closed = [each for each in leads if each.standing in ("dropped", "dismissed")]
     areas = find_areas(state, atlas)
     written = summaries.match(state, areas, summaries.bought(run.folder))
-    if leads:
-        found = (
-            Topic(each.name, each.passages, view.findings_of(state, each), each, None)
-            for each in leads
-            if each.standing not in ("dropped", "dismissed")
+    listed = [
+        Topic(
+            area.name,
+            [node.id for node in area.nodes],
+            area.findings or area.declined,
+            area.lead,
+            summary,
         )
-        listed = [each for each in found if each.confirmed or each.questions]
-    else:
-        listed = [
-            Topic(area.name, [node.id for node in area.nodes], area.findings, None, summary)
-            for area, summary in zip(areas, written, strict=True)
-        ]
+        for area, summary in zip(areas, written, strict=True)
+    ]
     conclusion = outlook.conclusion(state, leads).replace("testee", "model")
     return Topics(listed, closed, conclusion + ("" if view.base_rate(state) else _UNTESTED))
 
