@@ -11,26 +11,23 @@ from tests.support.showcase import showcase
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
-        yield browser
+        yield browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
         browser.close()
 
 
 @pytest.fixture
-def visit(browser):
+def visit(window):
     """Opens an address. Any request but for a file, and any error, fails the test."""
     faults = []
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
-
-    context.set_default_timeout(20_000)
 
     def visit(address):
-        page, file = context.new_page(), address.partition("#")[0]
+        page, file = window.new_page(), address.partition("#")[0]
         page.on("request", lambda sent: sent.url.startswith(file) or faults.append(sent.url))
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
@@ -38,7 +35,8 @@ def visit(browser):
         return page
 
     yield visit
-    context.close()
+    for page in window.pages:
+        page.close()
     assert not faults
 
 
