@@ -31,7 +31,7 @@ def test_a_confirmed_area_stands_apart_from_leads_with_its_evidence(shown):
     (area,) = page.locator("#run4 .weak .card").all()
     for words in ("of 20 fresh\n75%", "base rate\n10%", "120 of 5,000", "Naples"):
         assert words in area.inner_text()
-    page.get_by_text("1 lead, in a table").click()
+    page.locator("#run4 .leads summary").click()
     assert "Glaciers being tested" in text(page, ".leads")
     assert "Dropped for want of evidence: 1 lead" in text(page, ".leads")
     assert "weak area" not in text(page, ".leads").lower()
@@ -56,7 +56,7 @@ def test_where_nothing_is_confirmed_it_says_what_could_have_been_missed(tmp_path
 
 def test_the_table_of_leads_sorts(shown):
     page = shown("run0-areas")
-    page.get_by_text("2 leads, in a table").click()
+    page.locator("#run0 .leads summary").click()
     for order in ("opera", "volcano"):
         page.locator("#run0 .leads").get_by_role("button", name="Findings").click()
         assert order in text(page, ".leads tbody tr").lower()
