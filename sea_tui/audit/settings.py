@@ -70,7 +70,7 @@ class SearchSettings(Section, frozen=True):
     neighbours: Annotated[int, Meta(ge=1, le=10_000)] = 50  # the paper's k
     source_threshold: Share = 0.5  # ξ
     prune_threshold: Share = 0.5  # γ
-    control: Share = 0.1  # the random arm's share of each `adaptive` batch
+    control: Share = 0.1  # the random arm's share of each `adaptive` batch, and a survey's least
     screen: bool = True  # `adaptive` asks only the `cloze` drafts that it expects to be missed
     only: tuple[str, ...] | str = ()  # globs for a document's origin, category or title
     except_: tuple[str, ...] | str = field(default=(), name="except")

@@ -34,6 +34,16 @@ def ids(passages):
     return [passage.id for passage in passages]
 
 
+@pytest.mark.parametrize("index", ["flat", "ivf"])
+def test_a_documents_stored_vector_is_that_of_its_opening(tmp_path, index):
+    folder = make_base(tmp_path / "kb", invented_documents(60, separate=True), index=index)
+    with KnowledgeBase.open(folder) as kb:
+        wanted = [41, 2, 59]
+        likeness = kb.document_vectors(range(60)) @ kb.vectors([kb.opening(n) for n in wanted]).T
+        assert likeness.argmax(axis=0).tolist() == wanted
+        assert [p for n in range(kb.document_count) for p in kb.passages_of(n)] == list(kb)
+
+
 def test_every_passage_is_found_by_its_id(kb):
     assert len(kb) == 240
     assert all(kb.get(passage.id) == passage for passage in kb)

@@ -56,6 +56,8 @@ def conclusion(state: RunState, leads: Sequence[Lead]) -> str:
     confirmed = sum(lead.confirmed for lead in leads)
     if not base.size:
         return "No weak area is confirmed: no lead has been tested on fresh questions."
+    if base.size < _ENOUGH and not confirmed:
+        return "No weak area is confirmed: too few random questions have been asked to tell."
     usual = f"{base.hits / base.size:.0%}"
     if confirmed:
         return f"{counted(confirmed, 'weak area')} confirmed, against a base error rate of {usual}."
