@@ -11,8 +11,3 @@ def status(page):
 
 def focused(page):
     return page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent")
-
-
-def settled_scroll(page):
-    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-    return page.evaluate("scrollY")

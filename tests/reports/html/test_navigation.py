@@ -5,7 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.browsing import focused, settled_scroll, status, text
+from tests.support.browsing import focused, status, text
 from tests.support.runs import FINDING, Script
 
 PAGES = ["run0-findings?open=opera2-0", "run2", "run3", "run4-map?passage=1", "run5"]
@@ -58,9 +58,9 @@ def test_back_returns_to_where_one_was(shown, start, reload):
         page.reload()
         assert " of 23" in status(page)
     page.go_back()
-    settled_scroll(page)
+    expect(link).to_be_focused()
     assert link.bounding_box()["y"] == pytest.approx(where, abs=2)
-    assert focused(page).startswith("See its") and status(page) == "Findings: 23"
+    assert status(page) == "Findings: 23"
 
 
 def test_back_from_another_runs_page_returns_to_the_finding(shown):

@@ -40,8 +40,11 @@ function followAddresses(show) {
   function comeBack({ top, href, nth }) {
     const target = show(currentAddress());
     const left = href ? linksTo(href)[nth] : target;
-    if (left) focusOn(left);
-    if (top !== undefined) scrollTo(0, top);
+    // The browser goes on to scroll to the anchor and drop the focus, so this must come after.
+    setTimeout(() => {
+      if (left) focusOn(left);
+      if (top !== undefined) scrollTo(0, top);
+    });
   }
 
   addEventListener("click", (event) => {
