@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sea_tui.analysis.records import Record, brief_record
+from sea_tui.analysis.records import Record, brief_record, timestamp
 from sea_tui.audit.figures import control_rate, not_reached, rate_fields
 from sea_tui.audit.rates import Rate, clustered
 from sea_tui.audit.result import Result
@@ -127,6 +127,7 @@ def _run(run: Run, decided: Decided, source: int | None) -> Record:
         "name": run.name,
         "testee": run.state.settings.testee.model,
         "mode": mode_of(run.state),
+        "started": timestamp(run.state.started_at),
         "partial": not_reached(run.state) > 0,
         "retest_of": source,
         "decided": len(decided),

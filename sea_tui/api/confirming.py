@@ -1,19 +1,16 @@
 """Testing the leads of a run that has ended, whatever its strategy, on fresh questions."""
 
-import dataclasses
 from pathlib import Path
 
 from sea_tui.api import jobs
 from sea_tui.api.settings import Budget, Function, caps_of
-from sea_tui.audit.budget import with_caps
 from sea_tui.audit.events import BatchPlanned, Decided, LeadStep
 from sea_tui.audit.settings import Caps
 from sea_tui.audit.state import RunState
 from sea_tui.console import keep_quiet
-from sea_tui.engine import preflight
 from sea_tui.errors import BadInput
 from sea_tui.store.locations import AnyPath
-from sea_tui.store.run import Run, whoami
+from sea_tui.store.run import Run
 
 _AMPLE = 20_000  # calls, where only dollars are given and the run has a cap on calls too
 
@@ -27,19 +24,8 @@ def confirm(run: AnyPath, /, *, budget: Budget | None, **passed: Function) -> jo
         state = ended.state
     if state.settings.retest:
         raise BadInput("a retest has no search of its own; confirm the leads of the audit")
-    caps = _raised(state, extra)
-    job = jobs.resume(ended.folder, budget=caps, **passed)
-
-    def reopen() -> Run:
-        preflight.check(job.settings, with_caps(state.caps, caps), functions=job.functions)
-        opened = Run(ended.folder)
-        if opened.engine_alive():
-            opened.close()
-            raise BadInput(f"{opened.name} is still running; stop it, or wait until it ends")
-        opened.record(_clusters_as_leads(opened.state), Decided("confirm", whoami()))
-        return opened
-
-    return dataclasses.replace(job, _open=reopen)
+    job = jobs.resume(ended.folder, budget=_raised(state, extra), **passed)
+    return job.only_to(lambda now, who: [_clusters_as_leads(now), Decided("confirm", who)])
 
 
 def start(run: AnyPath, budget: Budget) -> Path:

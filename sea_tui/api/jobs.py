@@ -2,8 +2,8 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -21,7 +21,8 @@ from sea_tui.api.settings import (
     table_of,
 )
 from sea_tui.api.supply import supply
-from sea_tui.audit.events import EngineEnded
+from sea_tui.audit.budget import with_caps
+from sea_tui.audit.events import EngineEnded, Event
 from sea_tui.audit.settings import Caps, Settings, models_of
 from sea_tui.audit.state import RunState
 from sea_tui.console import Say, keep_quiet
@@ -34,7 +35,7 @@ from sea_tui.reports import output
 from sea_tui.store import catalogue
 from sea_tui.store.config import to_table
 from sea_tui.store.locations import AnyPath, user_path
-from sea_tui.store.run import Run
+from sea_tui.store.run import Run, whoami
 
 if TYPE_CHECKING:
     from sea_tui.engine.process import Engine
@@ -68,6 +69,24 @@ class Job:
     def notices(self) -> list[str]:
         """What it is about to run, and where it will send text, if a run's config chose that."""
         return preflight.about_to_run(self.settings, self.functions) if self._inherits else []
+
+    def only_to(self, orders: Callable[[RunState, str], list[Event]]) -> "Job":
+        """A resume that does one thing, which `orders` put on record for its engine."""
+
+        def reopen() -> Run:
+            run = self._open()
+            with ExitStack() as closing_on_failure:
+                closing_on_failure.callback(run.close)
+                if run.engine_alive():
+                    raise BadInput(f"{run.name} is still running; stop it, or wait until it ends")
+                run.sync()
+                caps = with_caps(run.state.caps, self._caps or Caps())
+                preflight.check(self.settings, caps, functions=self.functions)
+                run.record(*orders(run.state, whoami()))
+                closing_on_failure.pop_all()
+            return run
+
+        return replace(self, _open=reopen)
 
     def detach(self, say: Say = keep_quiet) -> Path:
         """Start an engine in a process of its own, which outlives this one."""

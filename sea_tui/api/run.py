@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 from sea_tui.api import analyses, status, tables
 from sea_tui.api.settings import Budget, caps_of
 from sea_tui.api.tables import Record
-from sea_tui.audit import decisions
+from sea_tui.audit import decisions, reasking
 from sea_tui.audit.events import Decided, Ruling, Undone
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS
@@ -222,7 +222,7 @@ class Run:
     def _decide(
         self, decide: Callable[..., Decided | Undone | list[Decided]], *args: Any, **kwargs: Any
     ) -> str:
-        with self._opened() as (run, _):
+        with self._opened() as (run, alive):
             made = decide(run.state, stored.whoami(), *args, **kwargs)
             if isinstance(made, Undone):
                 run.record(made)
@@ -230,7 +230,8 @@ class Run:
                 return one_line(f"undid {decisions.describe(undone)}")
             events = made if isinstance(made, list) else [made]
             run.record(*events)
-            lines = [*map(decisions.describe, events), *_outcomes(run.state, events), *run.untold]
+            outcomes = _outcomes(run.state, events, alive)
+            lines = [*map(decisions.describe, events), *outcomes, *run.untold]
             return "\n".join(map(one_line, lines))
 
     @contextmanager
@@ -245,14 +246,17 @@ class Run:
             self._state = run.state
 
 
-def _outcomes(state: RunState, events: Sequence[Decided]) -> Iterator[str]:
+def _outcomes(state: RunState, events: Sequence[Decided], alive: bool) -> Iterator[str]:
     """What a person would not expect of their decisions."""
     for event in events:
         for result in filter(None, map(state.results.get, event.targets)):
             now = result.question.consensus
             if event.action == "edit":
-                if not result.askings and result.trials and state.ended:
-                    yield f"{result.id} is asked again when the run is resumed with budget to spare"
+                if not alive and result in reasking.reworded(state):
+                    yield (
+                        f"{result.id} must be asked again: `sea resume RUN --reworded`, or "
+                        "resume_run(run, reworded=True), does that and nothing else"
+                    )
             elif event.action in ("approve", "reject") and now.standing == "disputed":
                 yield f"{result.id} is now in dispute; end that with `sea ctl RUN settle`"
             elif event.action in ("approve", "reject") and now.standing == "partial":

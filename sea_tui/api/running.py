@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, overload
 from sea_tui import console
 from sea_tui.api import jobs
 from sea_tui.api.jobs import Job
+from sea_tui.api.reasking import ask_again
 from sea_tui.api.retesting import RetestFlags
 from sea_tui.api.run import Run
 from sea_tui.api.settings import Budget, Flags, Function, table_of
@@ -90,17 +91,30 @@ async def run_retest_async(
 
 
 def resume_run(
-    run: AnyPath, *, budget: Budget | None = None, progress: bool = True, **functions: Function
+    run: AnyPath,
+    *,
+    budget: Budget | None = None,
+    reworded: bool = False,
+    progress: bool = True,
+    **functions: Function,
 ) -> Run:
-    """Continue a run. `budget` is its new total. Hand in again any function that it was given."""
-    return _finish(_resume(run, budget, functions), progress)
+    """Continue a run. `budget` is its new total. Hand in again any function that it was given.
+
+    With `reworded`, only the questions that people reworded are asked, for the calls that they need.
+    """
+    return _finish(_resume(run, budget, reworded, functions), progress)
 
 
 async def resume_run_async(
-    run: AnyPath, *, budget: Budget | None = None, progress: bool = True, **functions: Function
+    run: AnyPath,
+    *,
+    budget: Budget | None = None,
+    reworded: bool = False,
+    progress: bool = True,
+    **functions: Function,
 ) -> Run:
     """`resume_run` on the caller's event loop."""
-    return await _finish_async(_resume(run, budget, functions), progress)
+    return await _finish_async(_resume(run, budget, reworded, functions), progress)
 
 
 def _retest(source: AnyPath, run: AnyPath | None, flags: RetestFlags) -> Job:
@@ -114,9 +128,12 @@ def _retest(source: AnyPath, run: AnyPath | None, flags: RetestFlags) -> Job:
     return jobs.retest(source, run=run, **flags)
 
 
-def _resume(run: AnyPath, budget: Budget | None, functions: dict[str, Function]) -> Job:
+def _resume(
+    run: AnyPath, budget: Budget | None, reworded: bool, functions: dict[str, Function]
+) -> Job:
     known = run.functions.items() if isinstance(run, Run) else ()
-    return jobs.resume(run, budget=budget, **{str(role): each for role, each in known} | functions)
+    resume = ask_again if reworded else jobs.resume
+    return resume(run, budget=budget, **{str(role): each for role, each in known} | functions)
 
 
 def _finish(job: Job, progress: bool) -> Run:

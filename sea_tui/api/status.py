@@ -98,21 +98,24 @@ def _kind(kind: Kind) -> str:
     return f"{kind.kind} {kind.share:.0%} of questions, {kind.error.value:.0%} missed"
 
 
-def review_rows(state: RunState) -> list[tuple[str, str]]:
-    """How far people have got; nothing until one of them has begun."""
-    people, findings, agreement = team.by_person(state), team.flagged(state), team.agreement(state)
-    if not people:
+def review_rows(state: RunState, viewer: str = "") -> list[tuple[str, str]]:
+    """How far people have got. Unless it is for a `viewer`, nothing until one of them has begun."""
+    people, agreement = team.by_person(state, viewer), team.agreement(state)
+    if not people and not viewer:
         return []
-    standings = ", ".join(f"{count:,} {name}" for name, count in team.standings(findings).items())
-    spot_checks = figures.human_pass_rate(state, spot_checks=True)
+    findings = team.flagged(state)
+    counts = team.standings(findings)
+    if corrected := len(team.corrected(state)):
+        counts["corrected"] = corrected
+    standings = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+    found = counted(len(findings) + corrected, "finding")
+    target = f"the target is {team.spot_check_size(state):,}"
+    spot_check = _told(figures.human_pass_rate(state, spot_checks=True), "drawn at random passed")
     rows = [
-        ("reviewed", f"{standings}, of {counted(len(findings), 'finding')} before review"),
-        ("valid share", _told(team.valid_share(findings), "reviewed findings")),
+        ("reviewed", f"{standings}, of {found} before review"),
+        ("valid share", _told(team.valid_share(state), "reviewed findings")),
         ("human pass", _told(figures.human_pass_rate(state), "reviewed questions")),
-        (
-            "spot check",
-            _told(spot_checks, f"drawn at random; {team.spot_check_size(state)} wanted"),
-        ),
+        ("spot check", f"{spot_check or 'none yet'}; {target}"),
     ]
     if agreement:
         kappa = (

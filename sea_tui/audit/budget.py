@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from sea_tui.audit.events import CallReserved, CallSettled
+from sea_tui.audit.events import CallReserved, CallSettled, Purpose
 from sea_tui.audit.settings import Caps
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
@@ -67,6 +67,7 @@ class Ledger(Struct):
     lost_calls: int = 0  # cut off by a crash, and charged in full
     lost_usd: float = 0.0
     overshoot_usd: float = 0.0  # billed beyond reservations
+    dearest: dict[Purpose, float] = {}  # the largest reservation for each
 
     @classmethod
     def empty(cls) -> "Ledger":
@@ -103,6 +104,8 @@ class Ledger(Struct):
     def reserve(self, call: CallReserved) -> None:
         self.open[call.call] = call
         self.roles[call.role].calls += 1
+        if call.usd > self.dearest.get(call.purpose, 0.0):
+            self.dearest[call.purpose] = call.usd
 
     def settle(self, settled: CallSettled) -> CallReserved:
         call = self.open.pop(settled.call)

@@ -22,6 +22,10 @@ MOST_FUNDED = 100_000
 LONGEST_NAME = 120
 
 
+class Clash(BadInput):
+    """A colleague has changed the same part of a question."""
+
+
 def _resolve(known: Mapping[str, object], given: str, kind: str) -> str:
     """An id, from itself or from a prefix that only it has."""
     if given in known:
@@ -65,7 +69,7 @@ def review(
         for target in targets:
             _require_askable(state.results[target].draft, state.results[target].question)
     scope: Literal["own", "final"] = "final" if settle else "own"
-    if settle and not all(state.results[each].question.consensus.voters for each in targets):
+    if settle and not all(verdicts_on(state, each) for each in targets):
         raise BadInput("nobody has given a verdict on that question, so there is nothing to settle")
     wanted = state.settings.review.reviewers
     return Decided(action, who, targets, reason, spot_check=spot_check, scope=scope, wanted=wanted)
@@ -127,16 +131,18 @@ def edit(
 
 def _merged(seen: Draft, mine: Draft, theirs: Draft) -> Draft:
     """A key is a place among the options, so the two change together or not at all."""
+    clashes = []
     for part, fields in (("wording", ("stem",)), ("answer", ("options", "key", "aliases"))):
         was, wanted, now = ({f: getattr(each, f) for f in fields} for each in (seen, mine, theirs))
         if wanted == was:
             mine = replace(mine, **now)
         elif now not in (was, wanted):
             told = theirs.stem if part == "wording" else theirs.answer
-            raise BadInput(
-                f"a colleague has changed the {part} since you opened the question (now “{told}”); "
-                "save again to replace their change"
-            )
+            clashes.append(f"the {part} (now “{told}”)")
+    if clashes:
+        raise Clash(
+            f"a colleague has changed {' and '.join(clashes)} since you opened the question"
+        )
     return mine
 
 

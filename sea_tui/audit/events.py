@@ -16,7 +16,7 @@ Ending = Literal["finished", "stopped", "failed"]
 Purpose = Literal["write", "rephrase", "ask", "check", "judge", "plan"]
 Action = Literal[
     "approve", "reject", "edit", "grade", "prune", "restore", "pin", "unpin",
-    "budget", "steer", "pause", "resume", "stop", "rename", "dismiss", "fund", "confirm",
+    "budget", "steer", "pause", "resume", "stop", "rename", "dismiss", "fund", "confirm", "reask",
 ]  # fmt: skip
 
 Ruling = Literal[Grade, "unscored"]

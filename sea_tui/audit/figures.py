@@ -111,7 +111,8 @@ def review_fields(state: RunState) -> dict[str, Any]:
     return {
         "reviewers": state.settings.review.reviewers,
         "findings": team.standings(findings),
-        "valid_share": rate_fields(team.valid_share(findings)),
+        "valid_share": rate_fields(team.valid_share(state)),
+        "corrected": len(team.corrected(state)),
         "disputes": len(team.disputes(state)),
         "agreement": agreement._asdict() if agreement else None,
         "people": team.by_person(state),

@@ -13,7 +13,7 @@ from sea_tui.audit.node import Node, add_up
 from sea_tui.audit.question import Question, Wording
 from sea_tui.audit.result import CANNOT_TELL, Result, Trial
 from sea_tui.audit.rules import settle
-from sea_tui.audit.state import Claim, Glimpse, RunState, Stint
+from sea_tui.audit.state import Claim, Glimpse, Reasking, RunState, Stint
 
 RECENT = 200  # askings kept in view of the health checks
 
@@ -122,7 +122,7 @@ class _Folder:
     def engine_ended(self, event: events.EngineEnded) -> None:
         self._write_off()
         self.state.ended, self.state.activity, self.state.paused = event, None, None
-        self.state.inquiry.confirming = False
+        self.state.inquiry.confirming, self.state.reasking = False, None
 
     def scoped(self, event: events.Scoped) -> None:
         state = self.state
@@ -245,6 +245,9 @@ class _Folder:
             state.stopping = True
         elif event.action == "confirm":
             state.inquiry.confirming = True
+        elif event.action == "reask":
+            finished = state.condition(engine_alive=False) == "finished"
+            state.reasking = Reasking(event.targets, "finished" if finished else "stopped")
         else:
             self._effects.make(event)
 

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from msgspec import Struct, field
 
 from sea_tui.audit.budget import Ledger
-from sea_tui.audit.events import Activity, Decided, EngineEnded, EngineReady, RetestPlanned, Scoped
+from sea_tui.audit.events import (
+    Activity,
+    Decided,
+    Ending,
+    EngineEnded,
+    EngineReady,
+    RetestPlanned,
+    Scoped,
+)
 from sea_tui.audit.inquiry import Inquiry
 from sea_tui.audit.node import Mark, Node, Tally
 from sea_tui.audit.result import Result
@@ -33,6 +41,13 @@ class Claim(NamedTuple):
     who: str
     question: str
     at: float
+
+
+class Reasking(NamedTuple):
+    """The engine asks these questions and no others, and then leaves the run as it found it."""
+
+    questions: tuple[str, ...]
+    then: Ending
 
 
 class Glimpse(NamedTuple):
@@ -93,6 +108,7 @@ class RunState(Struct, dict=True):
     activity: Activity | None = None
     paused: str | None = None  # why
     stopping: bool = False
+    reasking: Reasking | None = None
     stint: Stint = field(default_factory=Stint)
 
     @cached_property

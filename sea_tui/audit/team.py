@@ -1,13 +1,16 @@
 """A team's review: who has done what, what is left for whom, and how far they agree."""
 
+import hashlib
 import math
-import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import astuple
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from sea_tui.audit.events import Decided
+from sea_tui.audit.question import Question
 from sea_tui.audit.rates import Rate, wilson
 from sea_tui.audit.result import Result
 from sea_tui.audit.rules import MAJORITY
@@ -40,26 +43,25 @@ def wanted(state: RunState, result: Result) -> int:
     return max(state.settings.review.reviewers, result.question.consensus.wanted)
 
 
-def hidden_from(state: RunState, result: Result, who: str) -> bool:
-    """Whether colleagues' verdicts must be kept from `who`, so that theirs is independent."""
-    now = result.question.consensus
-    return (
-        now.standing in ("partial", "disputed")
-        and who not in now.voters
-        and (len(now.voters) < wanted(state, result))
-    )
-
-
 def awaits(state: RunState, result: Result, who: str) -> bool:
     """Whether the question still needs a verdict that `who` could give."""
     now = result.question.consensus
-    if now.standing == "unseen":
-        return all(
-            each.event.who != who or each.event.scope == "passage"
-            for each in verdicts_on(state, result.id)
-        )
-    open_ = now.standing in ("unreviewed", "partial") or hidden_from(state, result, who)
-    return open_ and who not in now.voters
+    over = now.looked_at or now.standing == "rejected" or len(now.voters) >= wanted(state, result)
+    return not over and who not in now.voters
+
+
+def hidden_from(state: RunState, result: Result, who: str) -> bool:
+    """Whether colleagues' verdicts must be kept from `who`, so that theirs is independent."""
+    return wanted(state, result) > 1 and awaits(state, result, who)
+
+
+def is_secret(state: RunState, decision: Decided, who: str) -> bool:
+    """Whether it is such a verdict."""
+    return (
+        decision.action in _DONE
+        and decision.who != who
+        and any(hidden_from(state, state.results[each], who) for each in decision.targets)
+    )
 
 
 def has_room(state: RunState, result: Result, seat: str, now: float) -> bool:
@@ -67,38 +69,34 @@ def has_room(state: RunState, result: Result, seat: str, now: float) -> bool:
 
     Of two screens that took it at the same moment, the one that is later in the log gives way.
     """
-    voters = result.question.consensus.voters
-    ahead = 0
+    so_far, ahead = result.question.consensus, []
     for holder, claim in state.claims.items():
         if claim.question == result.id and now - claim.at < LEASE:
             if holder == seat:
                 break
-            ahead += claim.who not in voters
-    unseen = result.question.consensus.standing == "unseen"
-    return ahead + (0 if unseen else len(voters)) < wanted(state, result)
+            ahead.append(claim.who)
+    if so_far.standing == "disputed":  # it takes one person to settle
+        return not ahead
+    own = state.claims.get(seat)
+    twice = own is not None and own.who in ahead  # one person, at two screens
+    return not twice and len({*ahead, *so_far.voters}) < wanted(state, result)
 
 
-def next_for(
-    state: RunState, pool: Iterable[Result], who: str, seat: str, now: float, *, shuffled: bool
-) -> Result | None:
-    """The question to give a reviewer: one that lacks only their verdict before an untouched one.
+def shuffled(state: RunState, pool: Iterable[Result], purpose: str) -> list[Result]:
+    """The same random order on every screen, so that any part that is done is a fair sample."""
+    salt = f"{state.settings.seed}/{purpose}/"
+    return sorted(pool, key=lambda each: _digest(salt + each.id))
 
-    In `shuffled` order, whatever part of the pool has been reviewed is a fair sample of it.
-    """
-    own = {
-        claim.question
-        for holder, claim in state.claims.items()
-        if claim.who == who and holder != seat and now - claim.at < LEASE
-    }
 
-    def order(result: Result) -> tuple[bool, bool, int]:
-        standing = result.question.consensus.standing
-        place = zlib.crc32(f"{state.id}/{result.id}".encode()) if shuffled else 0
-        return standing != "partial", standing == "unseen", place
+@cache
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()
 
-    waiting = (each for each in pool if each.id not in own and awaits(state, each, who))
-    free = (each for each in sorted(waiting, key=order) if has_room(state, each, seat, now))
-    return next(free, None)
+
+def in_turn(pool: Iterable[Result]) -> list[Result]:
+    """Those that are part-way come first, and those passed with their passage last."""
+    places = {"partial": -1, "unseen": 1}
+    return sorted(pool, key=lambda each: places.get(each.question.consensus.standing, 0))
 
 
 def disputes(state: RunState) -> list[Result]:
@@ -117,6 +115,21 @@ def flagged(state: RunState) -> list[Result]:
     ]
 
 
+def corrected(state: RunState) -> list[Result]:
+    """What was a finding until a person changed its key, its wording or a grade."""
+
+    def as_found(result: Result) -> Result:
+        return Result(Question(result.id, result.passage, result.question.original), result.trials)
+
+    touched = filter(None, map(state.results.get, state.decisions_on))
+    return [
+        each
+        for each in touched
+        if (each.question.edited or each.overruled)
+        and each.verdicts().count("wrong") < MAJORITY <= as_found(each).verdicts().count("wrong")
+    ]
+
+
 def standings(findings: Iterable[Result]) -> dict[str, int]:
     """They add up to all. `unreviewed` takes in those that are part-way, and those never seen."""
     counts = Counter(each.question.consensus.standing for each in findings)
@@ -124,14 +137,14 @@ def standings(findings: Iterable[Result]) -> dict[str, int]:
     return {**apart, "unreviewed": counts.total()}
 
 
-def valid_share(findings: list[Result]) -> Rate | None:
-    """The share of `findings` that people would verify, taking the rest to be like those seen."""
-    seen = [each for each in findings if each.question.consensus.looked_at]
+def valid_share(state: RunState) -> Rate | None:
+    """The share of the machine's findings that hold, taking the rest to be like those reviewed."""
+    findings, mended = flagged(state), corrected(state)
+    seen = [each for each in findings if each.question.consensus.looked_at] + mended
     if not seen:
         return None
-    counts = standings(findings)
-    total, share = len(findings), sum(each.review == "approved" for each in seen) / len(seen)
-    least = counts["verified"] / total
+    counts, total = standings(findings), len(findings) + len(mended)
+    share, least = counts["verified"] / len(seen), counts["verified"] / total
     most = least + (counts["unreviewed"] + counts["disputed"]) / total
     # The sample is a large part of the whole, which makes it worth more than its size.
     size = len(seen) / max(1 - len(seen) / total, 1e-9)
@@ -170,14 +183,19 @@ def agreement(state: RunState) -> Agreement | None:
     )
 
 
-def by_person(state: RunState) -> dict[str, dict[str, int]]:
-    """Questions by each person's latest verdict on them, busiest person first."""
+def by_person(state: RunState, viewer: str = "") -> dict[str, dict[str, int]]:
+    """Questions by each person's latest verdict on them, busiest person first.
+
+    Verdicts that a `viewer` may not see yet are counted apart, or the counts would give them away.
+    """
     people: dict[str, Counter[str]] = {}
     for question in state.decisions_on.keys() & state.results.keys():
         verdicts = [each.event for each in verdicts_on(state, question)]
         for event in {(each.who, each.scope == "final"): each for each in verdicts}.values():
             kind = {"final": "settled", "passage": "unseen"}.get(event.scope, _DONE[event.action])
+            if viewer and is_secret(state, event, viewer):
+                kind = "hidden"
             people.setdefault(event.who, Counter())[kind] += 1
     ranked = sorted(people.items(), key=lambda each: (-each[1].total(), each[0]))
-    kinds = ("approved", "rejected", "settled", "unseen")
+    kinds = ("approved", "rejected", "settled", "unseen", *["hidden"] * bool(viewer))
     return {who: {kind: counts[kind] for kind in kinds} for who, counts in ranked}

@@ -2,7 +2,7 @@
 
 import argparse
 
-from sea_tui.api import jobs
+from sea_tui.api import jobs, reasking
 from sea_tui.cli import options, running
 
 
@@ -10,8 +10,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "To change how a model is called, first edit config.toml in the run's folder."
     options.add_run(parser)
     options.add_budget(parser)
+    parser.add_argument(
+        "--reworded",
+        action="store_true",
+        help="only ask the questions that people reworded, raising the budget by what they need",
+    )
     running.add_flags(parser, new=False)
 
 
 def run(args: argparse.Namespace) -> int:
-    return running.carry_out(jobs.resume(args.run, budget=args.budget), args)
+    resume = reasking.ask_again if args.reworded else jobs.resume
+    return running.carry_out(resume(args.run, budget=args.budget), args)

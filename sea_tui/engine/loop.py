@@ -84,6 +84,8 @@ class Loop:
         if state.ledger.calls_left(state.caps) < 1:
             self._unaffordable["ask"] = f"all {state.caps.calls:,} calls are used"
         self._examine()
+        if state.reasking:
+            return
         if not self._unaffordable and not state.steers:  # a topic's passages go first
             self._write()
         if not self._unaffordable:
@@ -94,7 +96,8 @@ class Loop:
         barred = set(self._unaffordable)
         if "ask" in barred:
             barred.add("rephrase")
-        for each in self._state.todo:
+        todo, reasking = self._state.todo, self._state.reasking
+        for each in filter(todo.__contains__, reasking.questions) if reasking else todo:
             if len(self._examining) >= most:
                 return
             question = self._state.results[each]
@@ -176,10 +179,16 @@ class Loop:
         if self._state.activity and not self._state.activity.until:
             self._journal.announce("")
 
+    def _awaits_approval(self) -> bool:
+        waiting = self._state.rules.review == "all" and bool(self._state.pending)
+        return waiting and "ask" not in self._unaffordable
+
     def _rest(self) -> None:
         """Nothing is running: wait for a reviewer, or end."""
         state = self._state
-        if state.rules.review == "all" and state.pending and "ask" not in self._unaffordable:
+        if state.reasking and state.todo.keys().isdisjoint(state.reasking.questions):
+            self._journal.halt(state.reasking.then, "the reworded questions were asked again")
+        elif not state.reasking and self._awaits_approval():
             self._journal.announce("waiting for questions to be approved")
         elif reason := health.unreadable(state, least=5):
             self._journal.halt("failed", reason)

@@ -94,6 +94,8 @@ def _settings(source: QuestionSet, table: Table, items: list[Item]) -> Settings:
         "questions": {"ask": "choice" if all(each.draft.choices for each in items) else "open"},
         # Enough to ask everything, with room for retries.
         "budget": table.get("budget") or {"calls": 2 * MOST_ASKINGS * len(items)},
+        # Verdicts hold in both runs, so it takes as many in each.
+        "review": {"reviewers": source.settings.review.reviewers if source.settings else 1},
         "retest": table.get("retest", {}) | {"of": str(source.path)},
         **{key: table[key] for key in ("kb",) if key in table},
     }

@@ -1,5 +1,6 @@
 """What a screen may ask of the app. No screen imports the app itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from textual.dom import DOMNode
 from textual.message import Message
 from textual.notifications import SeverityLevel
 
+from sea_tui.audit.result import Result
+from sea_tui.audit.state import RunState
 from sea_tui.plain import plain
 
 
@@ -14,6 +17,23 @@ from sea_tui.plain import plain
 class OpenRun(Message):
     folder: Path
     at_areas: bool = False
+
+
+@dataclass(frozen=True)
+class Subset:
+    """Some of a run's questions, such as a page's."""
+
+    name: str
+    has: Callable[[RunState, Result], bool]
+
+
+@dataclass
+class ShowQuestions(Message):
+    """List them on the run's audit screen, or review them."""
+
+    folder: Path
+    subset: Subset
+    review: bool
 
 
 class Leave(Message):

@@ -1,5 +1,7 @@
 """The base of every pane."""
 
+from collections.abc import Callable
+
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.strip import Strip
@@ -59,6 +61,19 @@ class Canvas(Widget):
             self._lines, self._drawn_at = self.draw(*size), size
         line = _line(self._lines, y).truncate(size.width, ellipsis=True, pad=True)
         return Strip(line.render_segments(self.visual_style), size.width).simplify()
+
+
+class Drawing(Canvas):
+    """A pane that only shows what a function makes of its width and height."""
+
+    def __init__(
+        self, lines: Callable[[int, int], list[Content]], title: str = "", *, id: str | None = None
+    ) -> None:
+        super().__init__(title, id=id)
+        self._make_lines = lines
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        return self._make_lines(width, height)
 
 
 def _line(lines: list[Content], y: int) -> Content:

@@ -33,6 +33,10 @@ def put(asker: DOMNode, dialog: Screen[_Answer | None], then: Callable[[_Answer]
     asker.app.push_screen(dialog, answered)
 
 
+def _safely(hint: str | Content, longest: int = 600) -> Content:
+    return safe(hint, longest=longest) if isinstance(hint, str) else hint
+
+
 class Field(Input):
     """A one-line input whose cursor does not blink, so that an idle screen sends nothing."""
 
@@ -50,7 +54,7 @@ class Ask(ModalScreen[str | None]):
     def __init__(
         self,
         title: str,
-        hint: str = "",
+        hint: str | Content = "",
         value: str = "",
         placeholder: str = "",
         check: Callable[[str], object] | None = None,
@@ -64,7 +68,7 @@ class Ask(ModalScreen[str | None]):
             box.border_title = safe_line(self._heading).markup
             box.border_subtitle = "enter confirm · esc cancel"
             if self._hint:
-                yield Static(safe(self._hint, longest=600))
+                yield Static(_safely(self._hint))
             yield self._field
             yield Static(classes="problem")
 
@@ -104,7 +108,7 @@ class Choose(ModalScreen[str | None]):
     ]
 
     def __init__(
-        self, title: str, hint: str, choices: Sequence[Choice], *, whole: bool = False
+        self, title: str, hint: str | Content, choices: Sequence[Choice], *, whole: bool = False
     ) -> None:
         """A long hint is cut short, unless the person must see it `whole` to choose."""
         super().__init__()
@@ -116,7 +120,7 @@ class Choose(ModalScreen[str | None]):
             box.border_title = safe_line(self._heading).markup
             box.border_subtitle = "enter choose · esc cancel"
             if self._hint:
-                yield Static(safe(self._hint, longest=self._longest))
+                yield Static(_safely(self._hint, self._longest))
             prompts = (
                 Content.assemble((f" {each.key} ", "bold"), " ", safe_line(each.text))
                 for each in self._choices

@@ -94,7 +94,7 @@ def account(
     for name, fact in _facts(state, lead, base):
         yield from wrap(safe_line(fact), width, Content.styled(f"{name:10}", MUTED))
     for decision in state.in_force(lead.id):
-        yield from wrap(signed(decision), width, "✎ ")
+        yield from wrap(signed(state, decision), width, "✎ ")
     if summary:
         yield from section("The pattern, as an LLM sees it", width)
         yield from wrap(safe(summary), width)

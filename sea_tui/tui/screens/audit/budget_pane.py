@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from sea_tui.audit import figures
+from sea_tui.audit import figures, reasking
 from sea_tui.audit.budget import dollars
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.audit import area_lines
@@ -25,19 +25,43 @@ class BudgetPane(Canvas):
     HELP = """\
 █ is spent, and ▒ is reserved for calls in flight. The error rate on random passages, with its 95% \
 interval, is the one to quote: the search seeks errors, so its own rate is inflated. Unscored \
-replies never count as errors. The pass rate is the share of questions that the checks let through.\
+replies never count as errors. The machine checks are the validity checks and the checker: \
+people's verdicts do not move that figure. They give the valid share of the findings instead.\
 """
 
     def __init__(self, watched: Watch, digest: Digest) -> None:
         super().__init__("Budget")
         self._watched, self._digest = watched, digest
 
+    @property
+    def _brief(self) -> bool:
+        """On a small screen, a run that has ended tells its spending and its end in the border."""
+        return not self._watched.alive and self.app.size.height < _ROOMY
+
+    def _halt(self) -> Content | None:
+        keys = key_for(self, "audit.pause"), key_for(self, "audit.budget")
+        return condition.halt(self._watched, *keys)
+
+    def _ending(self) -> str | None:
+        """How it ended, if nothing went wrong and that fits the border."""
+        halt = self._halt() if self._watched.condition in ("finished", "stopped") else None
+        fits = halt and halt.cell_length <= self.app.size.width - 6
+        return halt.plain if halt and fits and self._brief else None
+
+    def on_resize(self) -> None:
+        self.update()
+
     def update(self) -> None:
-        self.label(subtitle=one_line(condition.activity(self._watched)[:300]))
+        title, subtitle = "Budget", condition.activity(self._watched)
+        if self._brief:
+            title = f"Budget · {self._spending(self.app.size.width - 16, gauge=False).plain}"
+            subtitle = self._ending() or ""
+        self.label(title, one_line(subtitle[:300]))
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Content]:
-        lines = [self._spending(width), self._yield(width), self._rates(width)]
+        lines = [] if self._brief else [self._spending(width)]
+        lines += [self._yield(width), self._rates(width)]
         digest = self._digest
         if digest.declined or digest.invented:
             rates = {"declined": digest.declined, "invented when unanswerable": digest.invented}
@@ -53,7 +77,7 @@ replies never count as errors. The pass rate is the share of questions that the 
             lines.append(spread(areas, key, width))
         return lines + self._notices(width)
 
-    def _spending(self, width: int) -> Content:
+    def _spending(self, width: int, *, gauge: bool = True) -> Content:
         watch = self._watched
         ledger, caps = watch.state.ledger, watch.state.caps
         # What a dead engine had reserved is charged in full.
@@ -72,8 +96,9 @@ replies never count as errors. The pass rate is the share of questions that the 
         left = figures.seconds_left(watch.state) if paced else None
         paid = [(role, spend.usd) for role, spend in ledger.roles.items() if spend.usd]
         unpriced = watch.state.ready and watch.state.ready.unpriced
+        total = Content.styled(" · ".join(amounts), "bold")
         parts = [
-            Content.styled(" · ".join(amounts), "bold") + " " + bar(used, held, width // 6),
+            total + " " + bar(used, held, width // 6) if gauge else total,
             None if left is None else Content(f"~{condition.duration(left)}"),
             Content.styled("price unknown", WARNING) if unpriced else None,
             _figure("spent", dollars(usd)) if usd and caps.usd is None else None,
@@ -88,16 +113,24 @@ replies never count as errors. The pass rate is the share of questions that the 
         tally, ledger = state.tally, state.ledger
         found = Content.styled(counted(tally.findings, "finding"), "bold")
         each = None
+        standings, valid = self._digest.standings, self._digest.valid
+        reviewed = sum(standings.values()) > standings["unreviewed"]
+        if reviewed:
+            now = (name for name in ("verified", "disputed", "unreviewed") if standings[name])
+            found += ": " * bool(tally.findings) + ", ".join(f"{standings[e]:,} {e}" for e in now)
+            found += f"; {standings['rejected']:,} rejected" * bool(standings["rejected"])
         if tally.findings:
-            found += " " + sparkline(self._digest.curve, 8)
+            found += "" if reviewed else ", unreviewed"
             calls = f"{ledger.testee_calls / tally.findings:.1f} calls"
             each = Content(f"{dollars(ledger.usd / tally.findings) if ledger.usd else calls} each")
         passed = None if state.settings.retest else figures.pass_rate(state)
         parts = [
             found,
+            _figure("valid", condition.interval(valid)) if valid else None,
             each,
             Content.styled(f"{tally.unscored:,} unscored", WARNING if tally.unscored else ""),
-            None if passed is None else _figure("pass rate", f"{passed:.0%}"),
+            None if passed is None else _figure("machine checks pass", f"{passed:.0%}"),
+            sparkline(self._digest.curve, 8) if tally.findings else None,
             None if state.settings.retest else Content(counted(tally.sources, "source")),
             Content(f"{counted(tally.tested, 'passage')} tested"),
         ]
@@ -125,20 +158,23 @@ replies never count as errors. The pass rate is the share of questions that the 
         if inflated:
             parts.append(_figure("search", f"{inflated.value:.0%} (inflated)"))
         if human := figures.human_pass_rate(self._watched.state):
-            parts.append(_figure("human pass", condition.interval(human)))
+            parts.append(_figure("people passed", condition.interval(human)))
         return fit(parts, width)
 
     def _notices(self, width: int) -> list[Content]:
         rows = self.app.size.height
-        keys = key_for(self, "audit.pause"), key_for(self, "audit.budget")
-        halt = condition.halt(self._watched, *keys)
-        lines = wrap(halt, width) if halt else []
-        warnings = [*self._digest.warnings, *condition.cautions(self._watched)]
+        watch, halt = self._watched, self._halt()
+        lines = wrap(halt, width) if halt and not self._ending() else []
+        warnings = [*self._digest.warnings, *condition.cautions(watch)]
+        if not watch.alive and (reworded := len(reasking.reworded(watch.state))):
+            key = key_for(self, "question.reask")
+            warnings.insert(0, f"{counted(reworded, 'reworded question')} to ask again; {key} asks")
+        few = 1 if self._ending() else _BRIEF_WARNINGS
         more = Content.styled(f"{key_for(self, 'audit.figures')} for all", MUTED)
         lead = Content.styled("! ", f"bold {WARNING}")
-        for count, warning in enumerate(warnings if rows >= _ROOMY else warnings[:_BRIEF_WARNINGS]):
+        for count, warning in enumerate(warnings if rows >= _ROOMY else warnings[:few]):
             text = safe_line(warning, WARNING)
-            hides = count == _BRIEF_WARNINGS - 1 and len(warnings) > _BRIEF_WARNINGS
+            hides = count == few - 1 and len(warnings) > few
             if rows >= _ROOMY or (text.cell_length + 2 <= width and not hides):
                 lines += wrap(text, width, lead)
             else:

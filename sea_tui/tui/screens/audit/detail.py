@@ -42,7 +42,7 @@ class Detail(Reader):
 
     def _question(self, question: Result, width: int) -> Page:
         state, evidence = self._watched.state, question.draft.evidence
-        lines = question_lines.summary(state, question, width)
+        lines = question_lines.summary(state, question, self._watched.who, width)
         passage = question_lines.passage_page(state.passage_of(question), question.draft, width)
         out_of_sight = len(lines) + 2 + passage.key_lines.stop > self.size.height
         if passage.key_lines and out_of_sight:

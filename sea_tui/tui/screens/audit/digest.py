@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from sea_tui.analysis.gate import judge
-from sea_tui.audit import figures, health
+from sea_tui.audit import figures, health, team
 from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.audit.state import RunState
 
@@ -35,6 +35,7 @@ class Digest:
             self._catch_up()
         elif self._decided != self._decisions():  # a person must see at once what they did
             self._look_at_leads()
+            self._look_at_reviews()
         elif self.stale and self._due(size):
             self._at = next(self._steps)
 
@@ -60,6 +61,10 @@ class Digest:
         self.leads = {lead.id: lead for lead in leads}
         self.bases = {signal: base_rate(state, signal) for signal in {at.signal for at in leads}}
 
+    def _look_at_reviews(self) -> None:
+        self.standings = team.standings(team.flagged(self._state))
+        self.valid = team.valid_share(self._state)
+
     def _work_out(self) -> Iterator[float]:
         state = self._state
         while True:
@@ -67,6 +72,7 @@ class Digest:
             self._look_at_leads()
             if state.inquiry.design:
                 yield time.monotonic()
+            self._look_at_reviews()
             self.curve = figures.findings_curve(state)
             yield time.monotonic()
             self.search = figures.search_rate(state)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
+from sea_tui.tui.shell.messages import Subset
 
 VERDICTS: dict[str, Callable[[Result], bool]] = {
     "all": lambda _: True,
@@ -20,6 +21,10 @@ VERDICTS: dict[str, Callable[[Result], bool]] = {
         result.draft.answerable and any(map(result.declined, result.askings))
     ),
     "invented": lambda result: not result.draft.answerable and "wrong" in result.verdicts(),
+    "unverified findings": lambda result: (
+        result.status == "finding" and result.question.consensus.standing != "verified"
+    ),
+    "disputed": lambda result: result.question.consensus.standing == "disputed",
 }
 
 
@@ -29,6 +34,7 @@ class Filter:
     passage: str = ""
     text: str = ""  # every word of it must occur
     area: str = ""  # a lead's id
+    subset: Subset | None = None
 
 
 class Feed:
@@ -49,6 +55,16 @@ class Feed:
 
     def rows(self) -> list[str]:
         return list(self._matching)
+
+    def pool(self) -> Callable[[], list[Result]]:
+        """What the filter lets through at any later time, as the run goes on."""
+        every, matches = self._state.results.values(), self._matcher()
+        rejected_too = self.filter.verdict == "rejected"
+        return lambda: [
+            each
+            for each in every
+            if _has_news(each) and matches(each) and (rejected_too or each.status != "rejected")
+        ]
 
     def apply(self, wanted: Filter) -> None:
         self.filter = wanted
@@ -77,13 +93,15 @@ class Feed:
 
     def _matcher(self) -> Callable[[Result], bool]:
         state, passage = self._state, self.filter.passage
-        area, ground = self.filter.area, self.ground
+        area, ground, subset = self.filter.area, self.ground, self.filter.subset
         has_verdict, words = VERDICTS[self.filter.verdict], self.filter.text.casefold().split()
 
         def matches(result: Result) -> bool:
             if (passage and result.passage != passage) or not has_verdict(result):
                 return False
-            if area and result.passage not in ground:
+            if (area and result.passage not in ground) or (
+                subset and not subset.has(state, result)
+            ):
                 return False
             if not words:
                 return True

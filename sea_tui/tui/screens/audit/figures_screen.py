@@ -12,7 +12,7 @@ from sea_tui.audit.mix import Kind, mix
 from sea_tui.tui.screens.audit.chart import Chart
 from sea_tui.tui.screens.audit.digest import Digest
 from sea_tui.tui.screens.run import condition
-from sea_tui.tui.screens.run.decision_lines import deed, signed
+from sea_tui.tui.screens.run.decision_lines import signed
 from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
@@ -60,7 +60,7 @@ class FiguresScreen(LiveScreen):
         warnings = [*self._digest.warnings, *condition.cautions(self.watched)]
         rejections = figures.rejections(state).most_common()
         decided = [
-            signed(each, deed(state, each.event)).append_text(
+            signed(state, each, self.watched.who, whole=True).append_text(
                 " (undone)" * (each.undone_by is not None), WARNING
             )
             for each in islice(reversed(state.decisions.values()), _DECISIONS)
@@ -71,7 +71,9 @@ class FiguresScreen(LiveScreen):
             "Cost": [*map(safe_line, self._costs())],
             "Results": [*map(safe_line, self._results())],
             "Kinds of fact, and the first askings missed": [*map(safe, self._kinds())],
-            "Rejected by the checks": [safe_line(f"{n:,} × {why}") for why, n in rejections],
+            "Rejected by the machine checks": [
+                safe_line(f"{n:,} × {why}") for why, n in rejections
+            ],
             "Decisions, latest first": decided,
             "Run": [safe_line(self.watched.run.name)],
         }
@@ -128,8 +130,9 @@ class FiguresScreen(LiveScreen):
             "first askings declined on random passages": digest.declined,
             "unanswerable questions answered all the same": digest.invented,
             "findings still wrong": digest.still_failing,
-            "passed by people": figures.human_pass_rate(state),
-            "passed in spot checks": figures.human_pass_rate(state, spot_checks=True),
+            "findings that hold, going by those reviewed": digest.valid,
+            "reviewed questions that people passed": figures.human_pass_rate(state),
+            "spot checks that people passed": figures.human_pass_rate(state, spot_checks=True),
         }
         for name, rate in rates.items():
             if rate:

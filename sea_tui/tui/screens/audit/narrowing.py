@@ -5,9 +5,10 @@ from sea_tui.audit.state import RunState
 from sea_tui.tui.screens.audit.dag_tree import DagTree
 from sea_tui.tui.screens.audit.feed import VERDICTS
 from sea_tui.tui.screens.audit.stream import Stream
+from sea_tui.tui.shell.messages import Subset
 from sea_tui.tui.widgets.prompts import Choice, Choose, Field, put
 
-_KEYS = "aftndurpmei"  # of the verdicts
+_KEYS = "aftndurpmeivs"  # of the verdicts
 
 
 class Narrowing:
@@ -39,6 +40,10 @@ class Narrowing:
         self._afresh(missed if lead.signal == "errors" else "declined", lead.id)
         self._tree.select(lead.source)
 
+    def to_subset(self, subset: Subset) -> None:
+        self.clear()
+        self._stream.narrow(subset=subset)
+
     def keep_up_with(self, lead: Lead) -> None:
         self._stream.set_area(lead)
         self._tree.set_area(lead)
@@ -50,4 +55,4 @@ class Narrowing:
 
     def _afresh(self, verdict: str, area: str) -> None:
         self._finder.value = ""
-        self._stream.narrow(verdict=verdict, passage="", text="", area=area)
+        self._stream.narrow(verdict=verdict, passage="", text="", area=area, subset=None)

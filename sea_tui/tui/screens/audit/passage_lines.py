@@ -40,7 +40,7 @@ def account(watch: Watch, node: Node, width: int) -> list[Content]:
     for name, fact in facts.items():
         lines += wrap(safe_line(fact), width, Content.styled(f"{name:8}", MUTED))
     for decision in state.in_force(node.id):
-        lines += wrap(signed(decision), width, "✎ ")
+        lines += wrap(signed(state, decision), width, "✎ ")
     lines += [BLANK, Content.styled("Questions", HEADING)]
     for each in state.results_of(node):
         stem = safe_line(each.draft.stem) + "  " + question_lines.note(each, watch.alive)

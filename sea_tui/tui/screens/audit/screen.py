@@ -8,7 +8,8 @@ from functools import partial
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal
+from textual.containers import Container
+from textual.widget import Widget
 from textual.widgets import Input
 
 from sea_tui.audit.events import Decided
@@ -27,6 +28,7 @@ from sea_tui.tui.screens.audit.stream import Stream
 from sea_tui.tui.screens.results import menu
 from sea_tui.tui.screens.review import queue
 from sea_tui.tui.screens.review.screen import ReviewScreen
+from sea_tui.tui.screens.review.team_screen import DISPUTES, TEAM, TeamScreen
 from sea_tui.tui.screens.run import judging
 from sea_tui.tui.screens.run.condition import tests_leads
 from sea_tui.tui.screens.run.header import Header
@@ -40,18 +42,18 @@ from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Field
 
 class AuditScreen(LiveScreen):
     DEFAULT_CSS = """
-    AuditScreen #lists { height: 1fr; min-height: 3; }
-    AuditScreen #lower { height: 1fr; min-height: 3; }
-    AuditScreen DagTree { width: 9fr; height: 1fr; }
-    AuditScreen Stream { width: 11fr; height: 1fr; }
-    AuditScreen Detail { width: 2fr; height: 1fr; }
-    AuditScreen Chart { width: 1fr; height: 1fr; display: none; }
-    AuditScreen.-wide Chart { display: block; }
-    AuditScreen AreaList { width: 1fr; height: 1fr; display: none; }
-    AuditScreen.-wide.-surveyed AreaList { display: block; }
+    AuditScreen #panes { height: 1fr; min-height: 6; layout: horizontal; }
+    AuditScreen.-narrow Stream { dock: top; height: 55%; }
+    AuditScreen DagTree { width: 36%; height: 1fr; }
+    AuditScreen DagTree:focus { width: 46%; }
+    AuditScreen Detail { width: 1fr; height: 1fr; }
+    AuditScreen Chart, AuditScreen AreaList { display: none; }
+    AuditScreen.-wide #panes { layout: grid; grid-size: 3 2; }
+    AuditScreen.-wide #panes > .pane { width: 1fr; height: 1fr; }
+    AuditScreen.-wide Stream, AuditScreen.-wide Detail { column-span: 2; }
+    AuditScreen.-wide Chart, AuditScreen.-wide.-surveyed AreaList { display: block; }
     AuditScreen.-wide.-surveyed Chart { display: none; }
-    AuditScreen.-wide Stream { width: 16fr; }
-    AuditScreen .pane.-maximized { width: 100%; height: 1fr; }
+    AuditScreen #panes > .pane.-maximized { width: 100%; height: 1fr; }
     AuditScreen #find { dock: bottom; display: none; }
     """
     ALLOW_IN_MAXIMIZED_VIEW = "KeyBar, Header, #find"
@@ -63,9 +65,11 @@ class AuditScreen(LiveScreen):
         UNDO,  # here, so that the help lists the most used first
         *steering.BINDINGS,
         Binding("v", "review", "review", id="audit.review",
-                tooltip="Review the questions that wait, or else the findings"),
+                tooltip="Review what the filter shows, or else what waits, or else the findings"),
         Binding("V", "spot_check", "spot check", id="audit.spot_check",
                 tooltip="Spot-check a random sample of the questions"),
+        DISPUTES,
+        TEAM,
         Binding("slash", "find", "find", id="audit.find", tooltip="Filter the questions by text"),
         Binding("f", "filter", "filter", id="audit.filter",
                 tooltip="Filter the questions by verdict"),
@@ -104,10 +108,14 @@ class AuditScreen(LiveScreen):
     def compose(self) -> ComposeResult:
         yield self.header
         yield self.budget
-        yield Horizontal(self.dag_tree, self.stream, id="lists")
-        yield Horizontal(self.detail, self.chart, self.areas, id="lower")
+        yield Container(self.dag_tree, self.stream, self.detail, self.chart, self.areas, id="panes")
         yield KeyBar()
         yield self.finder
+
+    @property
+    def focus_chain(self) -> list[Widget]:
+        """Tab goes the same way round, however the panes are laid out."""
+        return sorted(super().focus_chain, key=self.walk_children(Widget).index)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._load_dag)
@@ -164,13 +172,16 @@ class AuditScreen(LiveScreen):
             later |= {"tree.open": "questions", "tree.links": "other parents"}
         else:
             keys = {"question.approve": "approve", "question.reject": "reject"}
-            keys |= {"audit.review": "review"} if self.state.pending else {"audit.prune": "prune"}
+            reviewing = self.state.pending or self.stream.terms()
+            keys |= {"audit.review": "review"} if reviewing else {"audit.prune": "prune"}
             later = {"audit.find": "find", "audit.review": "review", "audit.filter": "filter"}
             later |= {"stream.open": "open", "audit.steer": "topic"}
         if self.stream.filter != Filter() or self.maximized:
             back = self.maximized or self.stream.filter.area
             keys = {"audit.clear": "back" if back else "clear"} | keys
         keys["run.undo"] = "undo"
+        if self.digest.standings["disputed"]:
+            keys["review.disputes"] = "disputes"
         if tests_leads(self.state):
             keys["results.areas"] = "areas"
         if self.watched.condition == "finished":
@@ -179,6 +190,7 @@ class AuditScreen(LiveScreen):
         else:
             keys["audit.pause"] = "pause" if self.watched.condition == "running" else "resume"
         rest = {"audit.figures": "chart", "audit.budget": "budget", "audit.results": "results"}
+        rest["review.team"] = "team"
         return keys | later | rest | {"app.palette": "commands", "audit.leave": "leave"}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -209,8 +221,8 @@ class AuditScreen(LiveScreen):
             self.recorder.say("Select a passage first")
         return node.id if node else None
 
-    def is_spot_check(self, question: Result) -> bool:
-        return False
+    def verdict_flags(self, question: Result) -> dict[str, bool]:
+        return {}
 
     def move_on(self) -> None:
         if not self._on_tree:
@@ -240,14 +252,27 @@ class AuditScreen(LiveScreen):
             self.judging.copy()
 
     def action_review(self) -> None:
-        self.app.push_screen(ReviewScreen(self.watched, queue.waiting(self.state)))
+        watch, pool, terms = self.watched, self.stream.feed.pool(), self.stream.terms()
+        if self.stream.filter.verdict == "disputed":
+            self._review(queue.disputes(watch, pool))
+        else:
+            self._review(queue.of(watch, " ".join(terms), pool) if terms else queue.waiting(watch))
 
     def action_spot_check(self) -> None:
-        self.app.push_screen(ReviewScreen(self.watched, queue.sample(self.state, self.watched.who)))
+        self._review(queue.sample(self.watched))
+
+    def action_disputes(self) -> None:
+        self._review(queue.disputes(self.watched))
+
+    def _review(self, questions: queue.Queue) -> None:
+        self.app.push_screen(ReviewScreen(self.watched, questions))
+
+    def action_team(self) -> None:
+        self.app.push_screen(TeamScreen(self.watched, self.action_disputes))
 
     def on_stream_opened(self) -> None:
         if result := self.take_question():
-            listed = queue.listed(self.state, self.stream.rows, result.id)
+            listed = queue.listed(self.watched, self.stream.rows, result.id)
             screen = ReviewScreen(self.watched, listed)
             self.app.push_screen(screen, lambda _: self.stream.select(listed.last_seen))
 

@@ -1,6 +1,5 @@
 """The keys that steer a run: pruning, the budget, pausing, stopping and leaving."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Literal
 
@@ -10,10 +9,10 @@ from sea_tui.audit import decisions
 from sea_tui.audit.budget import describe_caps, dollars, parse_caps, with_caps
 from sea_tui.audit.events import Decided
 from sea_tui.audit.settings import Caps
-from sea_tui.errors import BadInput, SeaError
+from sea_tui.errors import BadInput
 from sea_tui.tui.screens.run.recorder import Recorder
+from sea_tui.tui.screens.run.resuming import Resuming
 from sea_tui.tui.shell.messages import tell
-from sea_tui.tui.widgets.lines import sentences
 from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
 from sea_tui.wording import counted
 
@@ -45,7 +44,7 @@ class Steering:
         self._watched, self._state = recorder.watched, recorder.watched.state
         self._screen, self._decide, self._say = recorder.screen, recorder.decide, recorder.say
         self._take_passage = take_passage
-        self._starting = False
+        self._resuming = Resuming(recorder)
         self.leaving = False  # the person is being asked how
 
     def mark(self, action: Literal["prune", "restore", "pin"]) -> None:
@@ -99,7 +98,7 @@ class Steering:
         if self._watched.alive:
             self._decide(decisions.budget, parse_caps(amount))
         else:
-            self._start_engine(parse_caps(amount))
+            self._resuming.resume(parse_caps(amount))
 
     def _spent(self, caps: Caps) -> bool:
         return self._state.ledger.calls_left(caps) < 1 or self._state.ledger.usd_left(caps) <= 0
@@ -114,37 +113,10 @@ class Steering:
             case "finished":
                 self.budget()
             case _:
-                self._start_engine(None)
+                self._resuming.resume(None)
 
     def _order(self, action: Literal["pause", "resume", "stop"]) -> bool:
         return bool(self._decide(lambda _, who: Decided(action, who)))
-
-    def _start_engine(self, caps: Caps | None, *, agreed: bool = False) -> None:
-        if not self._starting:
-            self._starting = True
-            self._screen.run_worker(self._resume(caps, agreed))
-
-    async def _resume(self, caps: Caps | None, agreed: bool) -> None:
-        from sea_tui.api import jobs
-
-        self._say("Starting the engine…")
-        try:
-            job = await asyncio.to_thread(jobs.resume, self._watched.run.folder, budget=caps)
-            if agreed or not (notices := await asyncio.to_thread(job.notices)):
-                await asyncio.to_thread(job.detach)
-            else:  # the run may be someone else's, so one key must not start what it names
-                choices = [Choice("yes", "Resume it", "r"), Choice("", "Leave it as it is", "l")]
-                ask = Choose("Resume the audit?", sentences(notices), choices, whole=True)
-                put(
-                    self._screen,
-                    ask,
-                    lambda yes: self._start_engine(caps, agreed=True) if yes else None,
-                )
-        except (SeaError, OSError) as error:
-            tell(self._screen, f"The audit was not resumed: {error}", "error")
-        self._starting = False
-        self._watched.poll()
-        self._say("Resumed the audit" if self._watched.alive else "")
 
     def stop(self) -> None:
         if not self._watched.alive:

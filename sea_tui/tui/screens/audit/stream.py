@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from textual.binding import Binding
 from textual.content import Content
@@ -36,7 +37,7 @@ class Stream(Rows):
     def __init__(self, watched: Watch) -> None:
         super().__init__("Questions")
         self._watched = watched
-        self._feed = Feed(watched.state)
+        self.feed = Feed(watched.state)
         self._listed: set[str] | None = None  # the rows, while not following
         self._held_since = 0.0
         self._area = ""  # its name
@@ -48,10 +49,10 @@ class Stream(Rows):
 
     @property
     def filter(self) -> Filter:
-        return self._feed.filter
+        return self.feed.filter
 
     def update(self, touched: Collection[str]) -> None:
-        arrivals = self._feed.update(touched)
+        arrivals = self.feed.update(touched)
         if self._listed is not None:
             self.rows += [each for each in arrivals if each not in self._listed]
             self._listed.update(arrivals)
@@ -59,15 +60,15 @@ class Stream(Rows):
             self._follow(afresh=time.monotonic() - self._held_since > _HOLD)
         self.redraw()
 
-    def narrow(self, **changes: str) -> None:
-        self._feed.apply(replace(self.filter, **changes))
+    def narrow(self, **changes: Any) -> None:
+        self.feed.apply(replace(self.filter, **changes))
         self.action_last()
 
     def set_area(self, lead: Lead) -> None:
         """Keep up with the filter's area, which grows and may be renamed."""
         self._area = lead.name
-        if new := set(lead.passages) ^ self._feed.ground:
-            self._feed.ground = frozenset(lead.passages)
+        if new := set(lead.passages) ^ self.feed.ground:
+            self.feed.ground = frozenset(lead.passages)
             nodes = self._watched.state.nodes
             self.update([each for passage in new for each in nodes[passage].questions])
 
@@ -87,7 +88,7 @@ class Stream(Rows):
     def _follow(self, *, afresh: bool) -> None:
         """Select the latest finding, or failing that the latest question."""
         before, questions = self.selected, self._watched.state.results
-        self._listed, self.rows = None, self._feed.rows()
+        self._listed, self.rows = None, self.feed.rows()
         recent = range(len(self.rows) - 1, max(-1, len(self.rows) - 1 - _LOOK_BACK), -1)
         eligible = [
             row for row in recent if questions[self.rows[row]].status == "finding"
@@ -102,16 +103,22 @@ class Stream(Rows):
         if self.following:
             self.top = max(0, len(self.rows) - height)
 
-    def redraw(self) -> None:
-        wanted, state = self.filter, self._watched.state
-        node = state.nodes.get(wanted.passage)
+    def terms(self) -> list[str]:
+        """The filter, in words."""
+        wanted = self.filter
+        node = self._watched.state.nodes.get(wanted.passage)
         terms = [
             wanted.verdict * (wanted.verdict != "all"),
             f"in {node.title[:200]}" if node else "",
             f"in {self._area}" if wanted.area else "",
+            f"in {wanted.subset.name}" if wanted.subset else "",
             f"“{wanted.text}”" if wanted.text else "",
         ]
-        title = " · ".join(["Questions", *filter(None, terms)])
+        return list(filter(None, terms))
+
+    def redraw(self) -> None:
+        wanted, state = self.filter, self._watched.state
+        title = " · ".join(["Questions", *self.terms()])
         notes = [f"{state.tally.pending:,} to review"] * bool(state.tally.pending)
         if wanted != Filter():
             notes.append(f"{len(self.rows):,} shown")

@@ -95,6 +95,8 @@ class NewAuditScreen(Screen[Path | None]):
         self._budget = BudgetFields()
         self._strategy = Radio("strategy", _STRATEGIES)
         self._review = Radio("review", _REVIEWS)
+        hint = "How many people should judge each question, none seeing another's verdict first."
+        self._reviewers = Entry("review.reviewers", hint, placeholder="1")
         self._ask = Radio("ask", _ASKS)
         hint = "The share of questions that the documents do not answer, such as 10%."
         self._unanswerable = Entry("questions.unanswerable", hint, placeholder="none")
@@ -112,7 +114,7 @@ class NewAuditScreen(Screen[Path | None]):
             yield Row("  only", only, Label("except"), without, classes="scope")
             yield from (self._testee, self._generator, self._budget)
             yield Row("Strategy", self._strategy)
-            yield Row("Review", self._review)
+            yield Row("Review", self._review, Label("reviewers"), self._reviewers)
             yield Row("Ask", self._ask)
             yield Row("  no answer", self._unanswerable, classes="open")
             yield self._judge.add_class("open")
@@ -135,6 +137,7 @@ class NewAuditScreen(Screen[Path | None]):
         self._budget.show(Caps(**table.get("budget") or {"calls": DEFAULT_CALLS}))
         self._strategy.value = table.get("search", {}).get("strategy", DEFAULT_STRATEGY)
         self._review.value = table.get("review", {}).get("mode", "off")
+        self._reviewers.show(table.get("review", {}).get("reviewers"))
         self._ask.value = table.get("questions", {}).get("ask", "choice")
         share = table.get("questions", {}).get("unanswerable")
         self._unanswerable.show(f"{share * 100:g}%" if share else None)
@@ -166,6 +169,8 @@ class NewAuditScreen(Screen[Path | None]):
             "search": self._search(),
             "review": given.get("review", {}) | {"mode": self._review.value},
         }
+        reviewers = self._reviewers.count()
+        table["review"]["reviewers"] = 1 if reviewers is None else reviewers
         table["questions"] = given.get("questions", {}) | {
             "ask": self._ask.value,
             "unanswerable": 0,

@@ -1,6 +1,7 @@
 """Several runs side by side."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,6 @@ from sea_tui.tui.widgets.lines import BLANK, GOOD, MUTED, safe_line, section, wr
 from sea_tui.wording import counted
 
 _LISTED = 100  # of each kind of question
-_CELL = 17
 _KINDS = {
     "fixed": "Fixed: findings of {0} that {1} gets right",
     "new": "New: findings of {1} that {0} gets right",
@@ -57,21 +57,31 @@ class CompareScreen(Browser):
         found = await apart(analyses.compare_runs, self._runs)
         parts = [Part(Content("Overview"), "Overview", partial(_overview, found))]
         for pair in found["pairs"]:
-            title = f"{_number(pair['first'])} and {_number(pair['second'])}"
+            title = f"{_name(found, pair['first'])} → {_name(found, pair['second'])}"
             counts = ", ".join(f"{len(pair[kind]):,} {kind}" for kind in _KINDS)
-            line = Content.assemble(f"{title}  ", (counts, MUTED))
+            line = safe_line(title) + Content.styled(f"  {counts}", MUTED)
             parts.append(Part(line, title, partial(_pair, found, pair)))
         self.show(parts, "Comparison")
 
 
-def _number(index: int) -> str:
-    return f"#{index + 1}"
+def _name(found: Json, index: int) -> str:
+    """With its date, if another has the same name."""
+    runs = found["runs"]
+    name = runs[index]["name"]
+    shared = sum(each["name"] == name for each in runs) > 1
+    return one_line(f"{name} ({_date(runs[index])})" if shared else name)
+
+
+def _date(run: Json) -> str:
+    return f"{datetime.fromisoformat(run['started']).astimezone():%Y-%m-%d %H:%M}"
 
 
 def _run(found: Json, index: int, width: int) -> list[Content]:
     run = found["runs"][index]
-    line = safe_line(run["testee"]) + "  " + safe_line(f"{run['mode']} · {run['name']}", MUTED)
-    return wrap(line, width, Content.styled(f"{_number(index)} ", "bold"))
+    about = safe_line(f"{run['mode']} · {_date(run)}", MUTED)
+    return wrap(
+        Content("  ").join([safe_line(run["name"], "bold"), safe_line(run["testee"]), about]), width
+    )
 
 
 def _overview(found: Json, width: int) -> Iterator[Content]:
@@ -79,18 +89,19 @@ def _overview(found: Json, width: int) -> Iterator[Content]:
     for index, run in enumerate(runs):
         yield from _run(found, index, width)
         rate = run["control_error"] and f" · {share(run['control_error'])} of random ones missed"
-        yield Content(f"   {counted(run['findings'], 'finding')}{rate or ''}")
+        yield Content(f"  {counted(run['findings'], 'finding')}{rate or ''}")
         for style, each in run["styles"].items():
-            yield Content(f"   {one_line(style)}: {share(each)} right")
-    yield from section("Accuracy of each column's run on each row's findings", width)
-    across = max(1, (width - 3) // _CELL)
-    for start in range(0, len(runs), across):
-        columns = range(start, min(start + across, len(runs)))
-        yield Content.styled("   " + "".join(_number(i).rjust(_CELL) for i in columns), "bold")
-        for index, rates in enumerate(found["accuracy"]):
-            cells = "".join(share(rates[i]).rjust(_CELL) for i in columns)
-            yield Content.assemble((f"{_number(index):<3}", "bold"), cells)
-        yield BLANK
+            yield Content(f"  {one_line(style)}: {share(each)} right")
+    for finder, rates in enumerate(found["accuracy"]):
+        if any(rates):
+            yield from section(f"Right on the findings of {_name(found, finder)}", width)
+        for index, rate in enumerate(rates):
+            if rate:
+                line = safe_line(f"{_name(found, index)}  ") + safe_line(
+                    runs[index]["testee"], MUTED
+                )
+                yield from wrap(line, width, f"{share(rate):>15}  ")
+    yield BLANK
     for note in found["notes"]:
         yield from wrap(safe_line(note, MUTED), width)
 
@@ -107,7 +118,7 @@ def _pair(found: Json, pair: Json, width: int) -> Iterator[Content]:
         yield from wrap(safe_line(pair["note"], MUTED), width)
     for kind, title in _KINDS.items():
         if questions := pair[kind]:
-            named = title.format(_number(first), _number(second))
+            named = title.format(_name(found, first), _name(found, second))
             yield from section(f"{named} ({len(questions):,})", width)
         for each in questions[:_LISTED]:
             answer = safe_line(f"✓ {each['answer']}", GOOD)

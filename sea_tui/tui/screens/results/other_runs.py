@@ -1,23 +1,26 @@
 """A list in which to tick the runs that go beside one."""
 
 import asyncio
-from contextlib import suppress
+import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 from textual import work
 from textual.binding import Binding
 from textual.content import Content
 
+from sea_tui.audit.events import RunStarted
 from sea_tui.errors import SeaError
 from sea_tui.store import catalogue
 from sea_tui.store.config import read_toml
+from sea_tui.store.log import RunLog
 from sea_tui.store.run import CONFIG
-from sea_tui.tui.widgets.lines import GOOD, safe_line
+from sea_tui.tui.widgets.lines import GOOD, MUTED, safe_line, spread
 from sea_tui.tui.widgets.rows import Rows
 
 
 class OtherRuns(Rows):
-    """A run's retests, and the run that it retests, come first and start ticked."""
+    """A run's retests, and the run that it retests, come first. None starts ticked."""
 
     DEFAULT_CSS = "OtherRuns { height: 3; max-height: 10; }"
     BINDINGS = [Binding("space", "tick", "tick", id="runs.tick", tooltip="Tick or untick this run")]
@@ -27,6 +30,7 @@ class OtherRuns(Rows):
     def __init__(self, folder: Path) -> None:
         super().__init__("Other runs")
         self._folder = folder.resolve()
+        self._about: dict[str, str] = {}
         self._ticks: dict[str, bool] = {}
 
     @property
@@ -41,14 +45,16 @@ class OtherRuns(Rows):
     @work
     async def _list(self) -> None:
         with suppress(OSError):
-            self._ticks = await asyncio.to_thread(_others, self._folder)
+            self._about = await asyncio.to_thread(_others, self._folder)
+        self._ticks = dict.fromkeys(self._about, False)
         self.rows = list(self._ticks)
         self.styles.height = max(1, len(self.rows)) + 2
         self.redraw()
 
     def row(self, id: str, width: int) -> Content:
         tick = ("✓", f"bold {GOOD}") if self._ticks[id] else " "
-        return Content.assemble("[", tick, "] ", safe_line(Path(id).name))
+        about = safe_line(self._about[id], MUTED).truncate(width * 2 // 3, ellipsis=True)
+        return spread(Content.assemble("[", tick, "] ", safe_line(Path(id).name)), about, width)
 
     def empty_text(self) -> str:
         return "There is no other run yet."
@@ -62,14 +68,29 @@ class OtherRuns(Rows):
             self.redraw()
 
 
-def _others(folder: Path) -> dict[str, bool]:
+def _others(folder: Path) -> dict[str, str]:
     source = _retested_by(folder)
     related = {
         str(entry): entry.resolve() == source or _retested_by(entry) == folder
         for entry in catalogue.listed()
         if entry.resolve() != folder
     }
-    return dict(sorted(related.items(), key=lambda item: not item[1]))
+    return {id: _about(Path(id)) for id in sorted(related, key=lambda id: not related[id])}
+
+
+def _about(entry: Path) -> str:
+    """Its testee, and when it began."""
+    with (
+        suppress(SeaError, OSError, ValueError, StopIteration),
+        closing(RunLog(entry / catalogue.LOG)) as log,
+        closing(log.read()) as entries,
+    ):
+        _, at, start = next(entries)
+        if isinstance(start, RunStarted):
+            testee = start.settings.testee.model.partition(":")[2].rpartition("/")[2]
+            kind = " · retest" * bool(start.settings.retest)
+            return f"{testee}{kind} · {time.strftime('%Y-%m-%d %H:%M', time.localtime(at))}"
+    return "unreadable"
 
 
 def _retested_by(entry: Path) -> Path | None:

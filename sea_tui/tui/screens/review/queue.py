@@ -1,11 +1,15 @@
-"""The order in which a reviewer meets questions."""
+"""The order in which a reviewer meets questions, shared out with whoever else is reviewing."""
 
-import random
 from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
+from sea_tui.audit import team
 from sea_tui.audit.result import Result
-from sea_tui.audit.state import RunState
 from sea_tui.plain import one_line
+from sea_tui.tui.screens.run.watch import Watch
+
+Kind = Literal["waiting", "shuffled", "spot check", "disputes", "listed"]
+Pool = Callable[[], Iterable[Result]]
 
 
 class Queue:
@@ -14,39 +18,35 @@ class Queue:
     `at` equals `len(met)` when the source has run dry. A live run may fill it again.
     """
 
-    def __init__(
-        self,
-        state: RunState,
-        name: str,
-        pool: Callable[[], Iterable[str]],
-        rng: random.Random | None = None,
-    ) -> None:
-        self._state, self._pool, self._rng = state, pool, rng
-        self.name = name
+    def __init__(self, watched: Watch, name: str, kind: Kind, pool: Pool) -> None:
+        self._watched, self._state, self._pool = watched, watched.state, pool
+        self.name, self.kind = name, kind
         self.met: list[str] = []
         self.drawn: set[str] = set()  # those that came from the pool
         self.at = 0
-
-    @property
-    def is_random(self) -> bool:
-        return self._rng is not None
+        self._left: tuple[int, list[Result]] = -1, []  # and the event up to which that holds
 
     @property
     def last_seen(self) -> str:
         return self.met[min(self.at, len(self.met) - 1)]
 
     def current(self) -> Result | None:
-        if self.at == len(self.met) and not self._draw():
-            return None
-        return self._state.results[self.met[self.at]]
+        """The question to show, which colleagues are then not given."""
+        found = self.at < len(self.met) or self._draw()
+        result = self._state.results[self.met[self.at]] if found else None
+        wanted = result and result.id in self.drawn and self._needs_me(result)
+        self._watched.claim(result if wanted else None)
+        return result
 
     def step(self, by: int) -> None:
         self.at = max(0, min(self.at + by, len(self.met)))
 
     def move_on(self) -> None:
-        """To the next question that nobody has judged."""
+        """To the next question that needs this person, and that no colleague has taken."""
         self.step(1)
-        while self.at < len(self.met) and _judged(self._state.results[self.met[self.at]]):
+        for each in map(self._state.results.__getitem__, self.met[self.at :]):
+            if self._needs_me(each) and self._watched.is_free(each):
+                return
             self.at += 1
 
     def go_to(self, result: str) -> None:
@@ -55,67 +55,65 @@ class Queue:
         else:
             self.met.insert(self.at, result)
 
+    def left(self) -> list[Result]:
+        """All that this person could still judge, in order, whoever is looking at them now."""
+        if self._left[0] != self._state.seq:
+            left = list(filter(self._needs_me, self._pool()))
+            if self.kind in ("shuffled", "spot check"):
+                left = team.shuffled(self._state, left, self.kind)
+            # To put any first would spoil a random sample.
+            self._left = self._state.seq, left if self.kind == "spot check" else team.in_turn(left)
+        return self._left[1]
+
     def skipped(self) -> int:
-        return sum(not _judged(self._state.results[each]) for each in self.drawn)
+        return sum(self._needs_me(self._state.results[each]) for each in self.drawn)
+
+    def _needs_me(self, result: Result) -> bool:
+        if self.kind == "disputes":
+            return result.question.consensus.standing == "disputed"
+        return team.awaits(self._state, result, self._watched.who)
 
     def _draw(self) -> bool:
-        met, questions = set(self.met), self._state.results
-        fresh = (each for each in self._pool() if each not in met)
-        if self._rng:
-            choices = list(fresh)
-            choice = self._rng.choice(choices) if choices else None
-        else:
-            choice = next(fresh, None)
-            if choice and self.met:  # finish a passage while it is fresh in the mind
-                siblings = self._state.nodes[questions[self.met[-1]].passage].questions
-                choice = next((e for e in siblings if e not in met and self._waits(e)), choice)
-        if choice:
-            self.met.append(choice)
-            self.drawn.add(choice)
-        return choice is not None
-
-    def _waits(self, result: str) -> bool:
-        return result in self._state.pending
+        watch, met = self._watched, set(self.met)
+        fresh = [each for each in self.left() if each.id not in met]
+        if self.kind == "waiting" and self.met:  # finish a passage while it is fresh in the mind
+            passage = self._state.results[self.met[-1]].passage
+            fresh.sort(key=lambda each: each.passage != passage)
+        for each in filter(watch.is_free, fresh):
+            watch.claim(each)  # which reads the log, where another's claim or verdict may be first
+            if watch.is_free(each) and self._needs_me(each):
+                self.met.append(each.id)
+                self.drawn.add(each.id)
+                return True
+        return False
 
 
-def _judged(result: Result) -> bool:
-    return result.review in ("approved", "rejected")
+def waiting(watched: Watch) -> Queue:
+    """What the engine waits for or, where it waits for nobody, the findings."""
+    state = watched.state
+    if state.rules.review == "off":
+        return Queue(watched, "Review findings", "shuffled", state.findings)
+    return Queue(watched, "Review", "waiting", lambda: (state.results[e] for e in state.pending))
 
 
-def waiting(state: RunState) -> Queue:
-    """What the engine waits for or, where it waits for nobody, the findings not yet judged."""
-    if state.rules.review != "off":
-        return Queue(state, "Review", lambda: state.pending)
-    every = state.results.values()
+def sample(watched: Watch) -> Queue:
+    """A uniform draw from the questions that passed the checks."""
+    every = watched.state.results.values()
     return Queue(
-        state,
-        "Review findings",
-        lambda: (each.id for each in every if each.status == "finding" and not each.review),
+        watched, "Spot check", "spot check", lambda: (e for e in every if e.status != "rejected")
     )
 
 
-def sample(state: RunState, who: str) -> Queue:
-    """A uniform draw from the questions that passed the checks and that nobody has judged."""
-    every = state.results.values()
-    return Queue(
-        state,
-        "Spot check",
-        lambda: (each.id for each in every if each.status != "rejected" and not _judged(each)),
-        random.Random(f"{state.settings.seed} {who} {len(state.decisions)}"),
-    )
+def of(watched: Watch, name: str, pool: Pool) -> Queue:
+    return Queue(watched, f"Review {one_line(name[:40])}", "shuffled", pool)
 
 
-def of(state: RunState, area: str, questions: Sequence[str]) -> Queue:
-    """Those of an area's `questions` that nobody has judged."""
-    return Queue(
-        state,
-        f"Review {one_line(area[:40])}",
-        lambda: (each for each in questions if not _judged(state.results[each])),
-    )
+def disputes(watched: Watch, pool: Pool | None = None) -> Queue:
+    return Queue(watched, "Disputes", "disputes", pool or watched.state.results.values)
 
 
-def listed(state: RunState, questions: Sequence[str], first: str) -> Queue:
-    queue = Queue(state, "Question", tuple)
+def listed(watched: Watch, questions: Sequence[str], first: str) -> Queue:
+    queue = Queue(watched, "Question", "listed", tuple)
     queue.met = list(questions)
     queue.go_to(first)
     return queue

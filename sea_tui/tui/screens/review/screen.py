@@ -5,59 +5,45 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.content import Content
 
-from sea_tui.audit import figures
+from sea_tui.audit import team
 from sea_tui.audit.events import Decided
 from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
-from sea_tui.tui.screens.review.queue import Queue
+from sea_tui.tui.screens.review import progress
+from sea_tui.tui.screens.review.queue import Queue, disputes
+from sea_tui.tui.screens.review.team_screen import DISPUTES, TEAM, TeamScreen
 from sea_tui.tui.screens.run import asking_lines, judging, question_lines
-from sea_tui.tui.screens.run.condition import interval
 from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import WIDE, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
-from sea_tui.tui.widgets.canvas import Canvas
+from sea_tui.tui.widgets.canvas import Drawing
 from sea_tui.tui.widgets.key_bar import KeyBar
-from sea_tui.tui.widgets.lines import BLANK, MUTED, fit, wrap
+from sea_tui.tui.widgets.lines import BLANK, wrap
 from sea_tui.tui.widgets.reader import Page, Reader
 from sea_tui.wording import counted
 
-
-class Score(Canvas):
-    """How far the review has come, and the human pass rate with its 95% interval."""
-
-    DEFAULT_CSS = "Score { height: 1; padding: 0 1; }"
-
-    def __init__(self, watched: Watch, queue: Queue) -> None:
-        super().__init__()
-        self._state, self._queue = watched.state, queue
-
-    def draw(self, width: int, height: int) -> list[Content]:
-        state, spot = self._state, self._queue.is_random
-        parts = [Content.styled(self._queue.name, "bold")]
-        if state.rules.review != "off" and not spot:
-            parts.append(Content(f"{state.tally.pending:,} waiting"))
-        name = "spot checks passed" if spot else "passed by people"
-        if rate := figures.human_pass_rate(state, spot_checks=spot):
-            passed = f"{rate.value * rate.count:,.0f} of {rate.count:,.0f}, {interval(rate)}"
-            parts.append(Content.assemble((f"{name} ", MUTED), passed))
-        else:
-            parts.append(Content.styled("is the key the one defensible answer?", MUTED))
-        return [fit(parts, width, " · ")]
+_TALL = 34  # rows, from which a wide screen also shows the queue and the team
 
 
 class ReviewScreen(LiveScreen):
     DEFAULT_CSS = """
+    ReviewScreen #score { height: 1; padding: 0 1; }
     ReviewScreen #passage { height: 1fr; }
     ReviewScreen.-wide #both { layout: horizontal; }
     ReviewScreen.-wide Reader { width: 1fr; }
+    ReviewScreen #around { display: none; }
+    ReviewScreen.-wide.-tall #around { display: block; layout: horizontal; }
+    ReviewScreen #around Drawing { width: 1fr; height: 1fr; }
+    ReviewScreen #around #team { padding: 0 1; }
     """
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (_TALL, "-tall")]
     AUTO_FOCUS = "#passage"
     HELP_TITLE = "Review"
     HELP = """\
 Approve a question if it stands alone and its key is the one defensible answer, going by the \
 »evidence« in its passage. A new key rescores the askings so far; new wording is asked afresh. \
-The pass rate's range is its 95% interval, and only that of spot checks speaks for all questions."""
+Colleagues are given other questions than yours. Ranges are 95% intervals."""
     BINDINGS = [
         Binding("right,l,n", "step(1)", "skip", id="review.next",
                 tooltip="Skip to the next question"),
@@ -65,6 +51,8 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
                 tooltip="Go back to the previous question"),
         Binding("escape,q", "back", "back", id="review.back", tooltip="Go back to the audit"),
         *judging.BINDINGS,
+        DISPUTES,
+        TEAM,
     ]  # fmt: skip
     WRITES = {"undo", "judge"}
 
@@ -72,38 +60,57 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         super().__init__(watched)
         self.queue, self.judging = queue, judging.Judging(self.recorder, self)
         self._shown: Result | None = None
-        self._header, self._score = Header(watched), Score(watched, queue)
+        self._header, self._both = Header(watched), Container(id="both")
+        self._score = Drawing(lambda w, _: [progress.score(watched, self.queue, w)], id="score")
+        self._around = (
+            Drawing(lambda w, h: progress.line_up(watched, self.queue, w, h), "Queue"),
+            Drawing(lambda w, _: progress.of_team(watched, w), "Team", id="team"),
+        )
         self._question = Reader("Question", id="question")
         self._passage = Reader("Passage", id="passage")
 
     def compose(self) -> ComposeResult:
         yield self._header
         yield self._score
-        yield Container(self._question, self._passage, id="both")
+        with self._both:
+            yield from (self._question, self._passage)
+        yield Container(*self._around, id="around")
         yield KeyBar()
 
     def offered_keys(self) -> dict[str, str]:
-        free = self._shown and asking_lines.free_replies(self._shown)
+        if not self._shown:
+            keys = {"review.disputes": "disputes", "review.team": "team", "run.undo": "undo"}
+            return keys | {"review.previous": "previous", "review.back": "back"}
+        free = asking_lines.free_replies(self._shown)
+        settles = "settle: " * self.verdict_flags(self._shown)["settle"]
         return {
-            "question.approve": "approve",
-            "question.reject": "reject",
+            "question.approve": f"{settles}approve",
+            "question.reject": f"{settles}reject",
             **({"question.grade": "regrade"} if free else {}),
             "question.reject_why": "why",
             "question.edit": "edit",
             "run.undo": "undo",
             "review.next": "skip",
-            "review.previous": "previous",
             "question.key": "fix key",
+            "review.previous": "previous",
+            "review.team": "team",
+            "review.disputes": "disputes",
             "question.approve_passage": "approve passage",
             "question.reject_passage": "reject passage",
             "question.copy": "copy",
             "review.back": "back",
         }
 
+    def outdated(self) -> bool:
+        return not self._shown and bool(self.state.claims)  # one may lapse
+
+    def on_unmount(self) -> None:
+        self.watched.claim(None)
+
     def paint(self) -> None:
         question = self._shown = self.queue.current()
-        self._header.redraw()
-        self._score.redraw()
+        for pane in (self._header, self._score, *self._around):
+            pane.redraw()
         self._passage.label(subtitle=self.recorder.said)
         if question is None:
             self._question.label("Question")
@@ -122,19 +129,26 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         self._passage.show(question.id, lambda w: question_lines.passage_page(passage, draft, w))
 
     def _make_room(self, question: Result) -> None:
-        """Stacked, the panes keep their sizes from one question to the next unless one is long."""
-        width, height = self.app.size
-        needed = len(question_lines.summary(self.state, question, width - 4)) + 2
-        rows = min(max(needed, height * 5 // 12), height * 2 // 3)
-        self._question.styles.height = "1fr" if width >= WIDE else rows
+        """The panes keep their sizes from one question to the next, unless one is long."""
+        state, (width, height) = self.state, self.app.size
+        self._question.styles.height = self._both.styles.height = "1fr"
+        if width < WIDE:
+            needed = len(question_lines.summary(state, question, self.watched.who, width - 4)) + 2
+            self._question.styles.height = min(max(needed, height * 5 // 12), height * 2 // 3)
+        elif height >= _TALL:
+            half = width // 2 - 4
+            passage = question_lines.passage_page(state.passage_of(question), question.draft, half)
+            needed = max(len(self._about(question, half).lines), len(passage.lines)) + 2
+            self._both.styles.height = min(max(needed, height * 9 // 20), height * 2 // 3)
 
     def on_resize(self) -> None:
-        self.show()
+        if self.is_current:
+            self.show()
 
     def _about(self, question: Result, width: int) -> Page:
         state = self.state
         return Page(
-            question_lines.summary(state, question, width)
+            question_lines.summary(state, question, self.watched.who, width)
             + question_lines.record(state, question, width)
         )
 
@@ -142,7 +156,13 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
         lines = ["Nothing more to review."]
         if self.watched.condition == "running":
             lines = ["Nothing to review just now. The next question appears here as it comes."]
-        if skipped := self.queue.skipped():
+        skipped = self.queue.skipped()
+        if (taken := len(self.queue.left()) - skipped) > 0:
+            lines = [f"Colleagues are looking at the last {counted(taken, 'question')}."]
+        if self.queue.kind != "disputes" and (disputed := len(team.disputes(self.state))):
+            key = key_for(self, "review.disputes")
+            lines.append(f"Reviewers disagree on {counted(disputed, 'question')}; {key} settles.")
+        if skipped:
             key = key_for(self, "review.previous")
             lines.append(f"You skipped {counted(skipped, 'question')}; {key} goes back.")
         lines.append(f"{key_for(self, 'review.back')} returns to the audit.")
@@ -154,8 +174,9 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
     def take_passage(self) -> str | None:
         return self._shown.passage if self._shown else None
 
-    def is_spot_check(self, question: Result) -> bool:
-        return self.queue.is_random and question.id in self.queue.drawn
+    def verdict_flags(self, question: Result) -> dict[str, bool]:
+        kind = self.queue.kind if question.id in self.queue.drawn else "listed"
+        return {"spot_check": kind == "spot check", "settle": kind == "disputes"}
 
     def move_on(self) -> None:
         self.queue.move_on()
@@ -175,6 +196,13 @@ The pass rate's range is its 95% interval, and only that of spot checks speaks f
     def action_step(self, by: int) -> None:
         self.queue.step(by)
         self.recorder.say("")
+
+    def action_disputes(self) -> None:
+        self.queue = disputes(self.watched)
+        self.recorder.say("")
+
+    def action_team(self) -> None:
+        self.app.push_screen(TeamScreen(self.watched, self.action_disputes))
 
     def action_back(self) -> None:
         self.dismiss()

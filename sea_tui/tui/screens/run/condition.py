@@ -62,7 +62,8 @@ def halt(watch: Watch, resume_key: str = "", budget_key: str = "") -> Content | 
         case "stopped":
             text = reason.capitalize() if reason.startswith("stopped") else f"Stopped: {reason}"
         case "finished":
-            text, remedy = f"Finished: {reason}", f"{budget_key} raises the budget and goes on"
+            reason = reason.replace("the budget is reached: all", "all")
+            text, remedy = f"Finished: {reason}", f"{budget_key} raises the budget"
     line = safe(text.rstrip(":. "), style)
     return (
         line.append_text(f" · {remedy}", "bold") if resume_key and not watch.run.read_only else line

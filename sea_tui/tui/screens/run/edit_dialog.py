@@ -1,5 +1,6 @@
 """Mends a question's wording, and its options and key or its answer."""
 
+from collections.abc import Callable
 from typing import Any
 
 from textual.app import ComposeResult
@@ -11,15 +12,15 @@ from textual.widgets import Label, Static, TextArea
 from sea_tui.audit import decisions
 from sea_tui.audit.result import Result
 from sea_tui.audit.values import LETTERS
-from sea_tui.errors import BadInput
+from sea_tui.errors import SeaError
 from sea_tui.plain import one_line, plain
-from sea_tui.tui.screens.run.watch import Watch
+from sea_tui.tui.screens.run.question_lines import EVIDENCE
 from sea_tui.tui.widgets.lines import MUTED, safe
 from sea_tui.tui.widgets.prompts import CANCEL, Field
 
 
-class EditDialog(ModalScreen[dict[str, Any] | None]):
-    """Gives the arguments for `decisions.edit`."""
+class EditDialog(ModalScreen[bool | None]):
+    """`save` takes the keywords of `decisions.edit`. If it fails, what was typed stays."""
 
     DEFAULT_CSS = """
     EditDialog .dialog { width: 100; }
@@ -38,10 +39,10 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
         ),
     ]
 
-    def __init__(self, watched: Watch, result: Result) -> None:
+    def __init__(self, result: Result, save: Callable[..., object]) -> None:
         super().__init__()
-        self._watched, self._question = watched, result
-        draft = result.draft
+        self._question, self._save = result, save
+        self._opened = self._seen = draft = result.draft
         # What the checks rejected may have any number of options, and must end with four.
         padded = [*draft.options, "", "", "", ""][:4] if result.question.flaw else draft.options
         self._open = draft.ask == "open"
@@ -58,6 +59,8 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
         with VerticalScroll(classes="dialog", can_focus=False) as box:
             box.border_title = "Edit the question"
             box.border_subtitle = "tab next · enter save · esc cancel"
+            if evidence := " ".join(self._opened.evidence.split()):
+                yield Static(safe(f"»{evidence}«", EVIDENCE, 400))
             yield self._stem
             for name, field in self._fields.items():
                 yield Horizontal(Label(name), field)
@@ -71,7 +74,7 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
 
     def action_save(self) -> None:
         # What was left alone is kept as stored, though it is shown without control characters.
-        draft, stem = self._question.draft, self._stem.text
+        draft, stem = self._opened, self._stem.text
         options = [
             before if self._fields[name].value == one_line(before) else self._fields[name].value
             for name, before in self._options.items()
@@ -81,11 +84,20 @@ class EditDialog(ModalScreen[dict[str, Any] | None]):
             changes["answer"] = None if options[0] == draft.answer else options[0]
         else:
             letter = self._fields["Key"].value.strip().upper()
-            changes["options"] = None if tuple(options) == draft.options else options
-            changes["key"] = LETTERS.index(letter) if letter in self._options else -1
+            key = LETTERS.index(letter) if letter in self._options else -1
+            if (tuple(options), key) != (draft.options, draft.key):
+                changes |= {"options": options, "key": key}
         try:
-            decisions.edit(self._watched.state, self._watched.who, self._question.id, **changes)
-        except BadInput as error:
-            self.query_one(".problem", Static).update(safe(str(error)))
+            self._save(seen=self._seen, **changes)
+        except decisions.Clash as clash:
+            self._seen = self._question.draft
+            self._complain(f"{clash}. Save again to replace that with yours")
+        except (SeaError, OSError) as error:
+            self._complain(str(error))
         else:
-            self.dismiss(changes)
+            self.dismiss(True)
+
+    def _complain(self, text: str) -> None:
+        problem = self.query_one(".problem", Static)
+        problem.update(safe(text))
+        problem.scroll_visible(animate=False)

@@ -5,12 +5,13 @@ from typing import Literal, Protocol
 
 from textual.binding import Binding
 
-from sea_tui.audit import decisions
+from sea_tui.audit import decisions, reasking
 from sea_tui.audit.result import Result
 from sea_tui.audit.values import LETTERS
 from sea_tui.tui.screens.run import question_lines
 from sea_tui.tui.screens.run.asking_lines import free_replies
 from sea_tui.tui.screens.run.recorder import Recorder
+from sea_tui.tui.screens.run.resuming import Resuming
 from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
 
 Judgement = Literal["approve", "reject"]
@@ -41,6 +42,8 @@ BINDINGS = [
             tooltip="Edit the question's wording, options, key or answer"),
     Binding("K", "judge('fix_key')", "key", id="question.key",
             tooltip="Make another option the key"),
+    Binding("w", "judge('ask_again')", "ask again", id="question.reask",
+            tooltip="Ask the reworded questions of a run that has ended, and nothing else"),
     Binding("O", "judge('regrade')", "regrade", id="question.grade",
             tooltip="Overrule the grade of a reply to an open question"),
     Binding("A", "judge('passage', 'approve')", "approve passage", id="question.approve_passage",
@@ -57,7 +60,7 @@ class Selection(Protocol):
 
     def take_question(self) -> Result | None: ...
     def take_passage(self) -> str | None: ...
-    def is_spot_check(self, question: Result) -> bool: ...
+    def verdict_flags(self, question: Result) -> dict[str, bool]: ...  # for `decisions.review`
     def move_on(self) -> None: ...
 
 
@@ -65,6 +68,7 @@ class Judging:
     def __init__(self, recorder: Recorder, selection: Selection) -> None:
         self._recorder, self._selection = recorder, selection
         self._screen, self._decide = recorder.screen, recorder.decide
+        self._resuming = Resuming(recorder)
 
     def question(self, judgement: Judgement) -> None:
         if question := self._selection.take_question():
@@ -72,13 +76,13 @@ class Judging:
 
     def reject_why(self) -> None:
         if question := self._selection.take_question():
-            usual = "\n".join(f" {number}  {reason}" for number, reason in _REASONS.items())
-            ask = Ask(
-                "Why reject it?", usual, placeholder="one of those numbers, or your own words"
-            )
+            usual = [f"{number} {reason}" for number, reason in _REASONS.items()]
+            hint = question_lines.grounds(question.draft, options=True)
+            hint += f"\n\n{usual[0]:42}{usual[1]}\n{usual[2]:42}{usual[3]}"
+            ask = Ask("Why reject it?", hint, "", "one of those numbers, or your own words")
             put(
                 self._screen,
-                ask.add_class("-low"),
+                ask.add_class("-beside"),
                 lambda why: self._judge(question, "reject", _REASONS.get(why.strip(), why)),
             )
 
@@ -88,7 +92,7 @@ class Judging:
             judgement,
             [question.id],
             reason.strip(),
-            spot_check=self._selection.is_spot_check(question),
+            **self._selection.verdict_flags(question),
         ):
             self._selection.move_on()
 
@@ -101,8 +105,16 @@ class Judging:
         from sea_tui.tui.screens.run.edit_dialog import EditDialog
 
         if question := self._selection.take_question():
-            save = partial(self._decide, decisions.edit, question.id)
-            put(self._screen, EditDialog(self._recorder.watched, question), lambda to: save(**to))
+            save = partial(self._recorder.commit, decisions.edit, question.id)
+            put(self._screen, EditDialog(question, save), lambda _: self._edited(question))
+
+    def _edited(self, question: Result) -> None:
+        watch = self._recorder.watched
+        if not watch.alive and question in reasking.reworded(watch.state):
+            self.ask_again()
+
+    def ask_again(self) -> None:
+        self._resuming.offer_to_ask_again()
 
     def fix_key(self) -> None:
         if not (question := self._selection.take_question()):
@@ -114,11 +126,14 @@ class Judging:
         ]
 
         def save(letter: str) -> None:
-            if (key := LETTERS.index(letter)) != draft.key:
-                self._decide(decisions.edit, question.id, key=key)
+            key = LETTERS.index(letter)
+            if key != draft.key and self._decide(decisions.edit, question.id, key=key, seen=draft):
+                self._edited(question)
 
         if choices:
-            put(self._screen, Choose("Which option is right?", draft.stem, choices), save)
+            hint = question_lines.grounds(draft, options=False)
+            ask = Choose("Which option is right?", hint, choices)
+            put(self._screen, ask.add_class("-beside"), save)
         else:
             self.edit()
 

@@ -38,6 +38,12 @@ LEGEND = """\
 EVIDENCE = f"bold underline {WARNING}"
 _AGREES: dict[Status, Verdict] = {"finding": "wrong", "known": "right", "declined": "declined"}
 _RIGHTLY = Content.styled("rightly declined", MUTED)
+_REVIEWED = {
+    "verified": Content.styled("verified", GOOD),
+    "unseen": Content.styled("approved unseen", MUTED),
+    "rejected": Content.styled("rejected", MUTED),
+    "disputed": Content.styled("disputed", BAD),
+}
 _UNANSWERABLE = "none: the documents do not say"
 _NEEDS = {"check": "checking", "rephrase": "rephrasing", "ask": "asking", "judge": "judging"}
 
@@ -62,10 +68,13 @@ def badge(result: Result) -> Content:
 
 def note(result: Result, running: bool) -> Content:
     """What the badge leaves unsaid."""
+    people = result.question.consensus
+    if people.standing in _REVIEWED:
+        return _REVIEWED[people.standing]
+    if people.voters:
+        return Content.styled(f"{len(people.voters)} of {people.wanted} verdicts", WARNING)
     if result.review == "pending":
         return Content.styled("to review", WARNING)
-    if result.review:
-        return Content.styled(result.review, GOOD if result.review == "approved" else MUTED)
     if result.reason:
         return safe_line(result.reason.removeprefix("the "), MUTED)
     if result.status == "declined":
@@ -87,7 +96,7 @@ def note(result: Result, running: bool) -> Content:
 
 def row(state: RunState, result: Result, width: int, running: bool) -> Content:
     left = badge(result) + " "
-    if width >= 72:
+    if width >= 56:
         title = safe_line(state.passage_of(result).title, MUTED)
         left += title.truncate(width // 5, ellipsis=True, pad=True) + "  "
     left += safe_line(result.draft.stem, MUTED if result.status == "rejected" else "")
@@ -117,22 +126,23 @@ def standing(result: Result) -> Content:
     else:
         line = Content.styled("○ Not asked yet", MUTED)
     unscored = len(result.askings) - len(verdicts)
+    disputed = result.question.consensus.standing == "disputed"
     extras = [
         f"{unscored} unscored" if unscored else "",
-        "awaits review" if result.review == "pending" else "",
+        "in dispute" if disputed else "awaits review" if result.review == "pending" else "",
         "" if result.question.grounded else "ungrounded",
     ]
     return line.append_text("".join(f" · {each}" for each in extras if each), WARNING)
 
 
-def summary(state: RunState, result: Result, width: int) -> list[Content]:
+def summary(state: RunState, result: Result, viewer: str, width: int) -> list[Content]:
     """The wording, the key, what the testee picked or said, and the status."""
     stem = safe(result.draft.stem.strip(), "bold", LONGEST_PART)
     lines = wrap(stem.highlight_regex("_{4,}", style=WARNING), width)
     lines += _options(result, width) if result.draft.choices else _answer(result.draft, width)
     lines += asking_lines.said(result, width) + wrap(standing(result), width)
     for decision in state.in_force(result.id):
-        lines += wrap(signed(decision), width, "✎ ")
+        lines += wrap(signed(state, decision, viewer), width, "✎ ")
     return lines
 
 
@@ -159,6 +169,18 @@ def _options(result: Result, width: int) -> list[Content]:
         cells = [lead + text for lead, text in options]
         return [cells[i].truncate(half, pad=True) + cells[i + 1] for i in (0, 2)]
     return [line for lead, text in options for line in wrap(text, width, lead)]
+
+
+def grounds(draft: Draft, *, options: bool) -> Content:
+    """What a person needs in order to choose, for a dialog that hides the panes."""
+    lines = [safe(" ".join(draft.stem.split()), "bold", 280)]
+    if options:
+        key = safe(f"✓ {draft.answer or _UNANSWERABLE}", GOOD, 100)
+        others = (safe(each, "", 40) for each in draft.choices if each != draft.answer)
+        lines.append(Content(" · ").join([key, *others]))
+    if draft.evidence:
+        lines.append(safe(f"»{' '.join(draft.evidence.split())}«", EVIDENCE, 480))
+    return Content("\n").join(lines)
 
 
 def passage_page(passage: Passage, draft: Draft, width: int) -> Page:

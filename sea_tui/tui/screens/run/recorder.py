@@ -35,15 +35,20 @@ class Recorder:
             self.said = ""
 
     def decide(self, make: Callable[..., Event], *args: Any, **keywords: Any) -> Event | None:
-        """Record `make(state, who, ...)`. A refusal or a failed write becomes a message."""
-        watch = self.watched
+        """`commit`, where a refusal or a failed write becomes a message."""
         try:
-            watch.poll()
-            event = make(watch.state, watch.who, *args, **keywords)
-            watch.record(event)
+            return self.commit(make, *args, **keywords)
         except (SeaError, OSError) as error:
             tell(self.screen, f"Nothing was changed: {error}", "error")
             return None
+
+    def commit(self, make: Callable[..., Event], *args: Any, **keywords: Any) -> Event:
+        """Record `make(state, who, ...)`."""
+        watch = self.watched
+        watch.poll()
+        event = make(watch.state, watch.who, *args, **keywords)
+        for why in watch.record(event):
+            tell(self.screen, why, "error")
         if isinstance(event, Decided):
             undoable = event.action not in ("pause", "resume", "stop")
             hint = f" · {key_for(self.screen, 'run.undo')} undoes" if undoable else ""

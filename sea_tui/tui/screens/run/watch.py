@@ -2,10 +2,15 @@
 
 import asyncio
 import importlib
+import time
+import uuid
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from sea_tui.audit.events import Event
+from sea_tui.audit import team
+from sea_tui.audit.events import Claimed, Event
 from sea_tui.audit.fold import Changes
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import Condition
 from sea_tui.errors import SeaError
 from sea_tui.store.anchor import Gone
@@ -25,6 +30,7 @@ class Watch:
         self.run = run
         self.state = run.state
         self.who = whoami()
+        self._seat = uuid.uuid4().hex[:12]  # this screen, among those of reviewers
         self.alive = False
         self.trouble = ""  # why the log can no longer be read
         self.closed = False
@@ -80,11 +86,25 @@ class Watch:
             return True
         return before != (self.alive, self.state.seq, self.run.folder)
 
-    def record(self, *events: Event) -> None:
+    def record(self, *events: Event) -> list[str]:
+        """Gives the reasons why any related run could not be told."""
         if self.refusal:
             raise SeaError(self.refusal)
-        self.run.log.append(events)
-        self.poll()
+        self._note(self.run.record(*events))
+        untold, self.run.untold = self.run.untold, []
+        return untold
+
+    def is_free(self, question: Result) -> bool:
+        """Whether colleagues' screens leave room for this one to take it."""
+        return team.has_room(self.state, question, self._seat, time.time())
+
+    def claim(self, question: Result | None) -> None:
+        """Keep it from colleagues' screens, in place of any other. `is_free` says who was first."""
+        held, id = self.state.claims.get(self._seat), question.id if question else ""
+        if id != (held.question if held else "") and not (self.refusal or self.closed):
+            # Without a claim, the worst is that two people read one question.
+            with suppress(SeaError, OSError):
+                self._note(self.run.record(Claimed(self._seat, self.who, id), durable=False))
 
     def take_changes(self) -> Changes:
         """What has been touched since the last call."""
@@ -93,6 +113,7 @@ class Watch:
 
     def close(self) -> None:
         if not self.closed:
+            self.claim(None)
             self.closed = True
             self.run.close()
 
