@@ -29,6 +29,7 @@ class _Asked:
 
     counts: Counter[str] = field(default_factory=Counter)
     examples: list[Record] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)  # of its passages
     tried: int = 0  # passages, whether or not they gave a question
     passages: list[tuple[int, int]] = field(default_factory=list)  # what went wrong, of how many
 
@@ -45,7 +46,7 @@ class Pages:
 
 
 def find_pages(state: RunState, examples: int = 0, moved_base: str | None = None) -> Pages:
-    """With `examples`, each row also lists up to so many of the questions that went wrong."""
+    """With `examples`, each row lists its passages, and up to so many questions that went wrong."""
     pages, note = _in_scope(state, moved_base)
     place, listed = listing.finder(pages), len(pages)
     unlisted: dict[str, int] = {}  # documents that have left the base, or were never listed
@@ -64,17 +65,23 @@ def find_pages(state: RunState, examples: int = 0, moved_base: str | None = None
         page = asked[number]
         page.counts += counts
         page.tried += 1
+        page.ids.append(node.id)
         page.passages.append(_trouble(counts))
         for result in results:
-            if len(page.examples) < examples and {"wrong", "declined"} & {*_first_asking(result)}:
+            if len(page.examples) < examples and went_wrong(result):
                 page.examples.append(brief_record(state, result))
     nothing = _Asked()
     rows = [_row(page, asked.get(n, nothing), n < listed) for n, page in enumerate(pages)]
     for number, row in enumerate(rows if examples else ()):
-        row["examples"] = asked.get(number, nothing).examples
+        page = asked.get(number, nothing)
+        row["examples"], row["passage_ids"] = page.examples, page.ids
     rows.sort(key=itemgetter("origin"))
     ranked = sorted((row for row in rows if row["asked"]), key=lambda r: (-r["score"], r["asked"]))
     return Pages(ranked + [row for row in rows if not row["asked"]], _folders(pages, asked), note)
+
+
+def went_wrong(result: Result) -> bool:
+    return bool({"wrong", "declined"} & {*_first_asking(result)})
 
 
 def _first_asking(result: Result) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 from sea_tui.analysis.records import question_record
+from sea_tui.api.area_findings import findings_in
 from sea_tui.audit.events import Arm
 from sea_tui.audit.result import Status
 from sea_tui.errors import BadInput
@@ -31,9 +32,11 @@ class Filters(TypedDict, total=False):
     status: str | Sequence[str] | None
     arm: str | Sequence[str] | None
     match: str
+    area: int | str | None
 
 
 def select(
+    run: AnyPath,
     *,
     findings_only: bool = False,
     approved_only: bool = False,
@@ -41,10 +44,12 @@ def select(
     status: str | Sequence[str] | None = None,
     arm: str | Sequence[str] | None = None,
     match: str = "",
+    area: int | str | None = None,
 ) -> Selection:
     statuses = _among(get_args(Status), status, "status") + ("finding",) * findings_only
     arms = _among(get_args(Arm), arm, "arm")
-    return Selection(statuses, arms, approved_only, grounded_only, match)
+    ids = None if area is None else frozenset(findings_in(run, area))
+    return Selection(statuses, arms, approved_only, grounded_only, match, ids)
 
 
 def _among(known: Sequence[str], given: str | Sequence[str] | None, flag: str) -> tuple[str, ...]:
@@ -58,7 +63,7 @@ def export(
     run: AnyPath, out: AnyPath | None, *, format: str | None = None, **filters: Unpack[Filters]
 ) -> str:
     """Write to `out`, or else to stdout. Gives what to tell the person about it."""
-    path, selection = output.target(out), select(**filters)
+    path, selection = output.target(out), select(run, **filters)
     suffix = path.suffix.lower().removeprefix(".") if path else ""
     (kind,) = _among(FORMATS, format or (suffix if suffix in FILES else "jsonl"), "format")
     with Run.open(run, read_only=True) as opened:
@@ -72,7 +77,7 @@ def export(
     if kind in TASKS:
         rows = samples(state, results)
         return _write_task(TASKS[kind](rows), path, f"{len(rows):,} questions")
-    sifted = bool(selection.statuses or selection.approved)
+    sifted = bool(selection.statuses or selection.approved or selection.ids)
     records = (question_record(state, result) | {"sifted": sifted} for result in results)
     if kind == "jsonl":
         output.write(path, tables.json_lines(records))

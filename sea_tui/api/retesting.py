@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from sea_tui.api.area_findings import findings_in
 from sea_tui.api.settings import ModelFlags, table_of
 from sea_tui.audit.settings import RetestMode
-from sea_tui.console import say
 from sea_tui.engine.retest.files import of_file
 from sea_tui.engine.retest.items import QuestionSet, Wanted, of_run
 from sea_tui.engine.retest.setup import Retest, plan_retest
@@ -72,21 +72,6 @@ def _questions(source: AnyPath) -> QuestionSet:
 
 
 def _area(source: QuestionSet, wanted: str) -> list[str]:
-    """The ids of an area's findings. It goes by its rank, id or name in `sea areas`."""
     if source.settings is None:
         raise BadInput("--area is for a run; a file has no areas")
-    from sea_tui.analysis import atlas
-    from sea_tui.analysis.areas import area_record, find_areas
-
-    with Run.open(source.path, read_only=True) as run:
-        state = run.state
-    found = find_areas(state, atlas.survey(state, say))
-    for rank, each in enumerate(found, 1):
-        area = area_record(state, each, rank, None)
-        names = (str(area[key]).casefold() for key in ("rank", "id", "name") if area.get(key))
-        if wanted.strip().casefold() in names:
-            return list(area["question_ids"])
-    raise BadInput(
-        f"{source.name} has no area {wanted!r}; give the rank or name of one of the "
-        f"{len(found):,} that `sea areas` lists"
-    )
+    return findings_in(source.path, wanted)

@@ -59,8 +59,9 @@ class Run:
         from sea_tui.api.exporting import select
         from sea_tui.reports.exports.tables import columns_of
 
+        selection = select(self.folder, **filters)
         with self._opened() as (run, _):
-            results = select(**filters).questions(run.state)
+            results = selection.questions(run.state)
             return [tables.flat(columns_of(question_record(run.state, each))) for each in results]
 
     def areas(self, **flags: Any) -> list[Record]:

@@ -100,7 +100,7 @@ def resume_run(
 ) -> Run:
     """Continue a run. `budget` is its new total. Hand in again any function that it was given.
 
-    With `reworded`, only the questions that people reworded are asked, for the calls that they need.
+    With `reworded`, only the questions that people reworded are asked, for the calls they need.
     """
     return _finish(_resume(run, budget, reworded, functions), progress)
 

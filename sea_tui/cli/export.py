@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     filters.add_argument("--grounded-only", action="store_true", help="written from a passage")
     filters.add_argument("--status", action="append", choices=get_args(Status), help="repeatable")
     filters.add_argument("--arm", action="append", choices=get_args(Arm), help="repeatable")
+    filters.add_argument("--area", metavar="AREA", help="the findings of one, by its rank or name")
     filters.add_argument(
         "--match", default="", metavar="TEXT", help="in the title, category, question or options"
     )

@@ -130,11 +130,11 @@ class SeaApp(App[int]):
     @work(exclusive=True, group="open")
     async def on_open_run(self, wanted: OpenRun) -> None:
         folder = wanted.folder
-        for screen in self.screen_stack if wanted.at_areas else ():
+        for screen in self.screen_stack if wanted.at_areas or wanted.subset else ():
             if isinstance(screen, AuditScreen) and screen.watched.run.folder == folder.resolve():
-                while not screen.is_active:  # the run is open already, beneath
+                while not screen.is_active and not wanted.review:  # it is open, beneath
                     await self.pop_screen()
-                screen.open_areas()
+                screen.go_to(wanted)
                 return
         slow = self.set_timer(0.5, partial(tell, self, f"Reading the log of {folder.name}…"))
         try:
@@ -144,8 +144,7 @@ class SeaApp(App[int]):
         else:
             self.clear_notifications()
             opened = self._show(run)
-            if wanted.at_areas:
-                opened.open_areas()
+            opened.call_after_refresh(opened.go_to, wanted)
         finally:
             slow.stop()
 

@@ -79,21 +79,28 @@ def test_a_verdict_on_a_passage_overwrites_nobody_and_verifies_nothing(run):
     ]
 
 
-@pytest.mark.parametrize("wanted", [1, 2])
-def test_three_reviewers_share_the_work_out_exactly(script, wanted):
-    run, chance = script(review={"reviewers": wanted}), random.Random(0)
-    for passage in "abcd":
-        run.passage(passage, *[FINDING] * 5)
-    state, holding = run.state, {}
-    for who in chance.choices(["ann", "bob", "cy"], k=120):
-        if who in holding:
-            judge(run, who, "approve", holding.pop(who))
-        if given := team.next_for(
-            state, state.findings(), who, who, state.updated_at, shuffled=True
-        ):
-            holding[who] = given.id
-        run.record(Claimed(who, who, holding.get(who, "")))
-    assert {len(team.verdicts_on(state, each)) for each in state.results} == {wanted}
+def test_a_verdict_on_a_passage_takes_no_reviewers_place(pair):
+    state, result = pair.state, pair.state.results["p-0"]
+    pair.record(decisions.review_passage(state, "ann", "reject", "p"))
+    assert judge(pair, "bob", "approve") == "partial"
+    assert team.awaits(state, result, "ann") and team.has_room(state, result, "1", 0)
+    assert judge(pair, "ann", "approve") == "verified"
+
+
+def test_nothing_tells_the_last_reviewer_that_the_others_disagree(script):
+    run = script(review={"reviewers": 3})
+    run.passage("p", FINDING)
+    assert [judge(run, "ann", "approve"), judge(run, "bob", "reject")] == ["partial"] * 2
+    counts = team.by_person(run.state, "cy")["bob"]
+    assert (counts["rejected"], counts["hidden"]) == (0, 1)
+    assert judge(run, "cy", "approve") == "disputed"
+
+
+def test_a_finding_that_a_corrected_key_overturns_lowers_the_valid_share(run):
+    judge(run, "ann", "approve")
+    run.record(decisions.edit(run.state, "ann", "p-1", key=1))
+    judge(run, "ann", "approve", "p-1")
+    assert team.valid_share(run.state).value == 0.5
 
 
 def test_the_later_of_two_claims_gives_way_and_a_stale_one_lapses(run):
@@ -126,7 +133,7 @@ def test_the_valid_share_narrows_to_the_truth_as_findings_are_reviewed(script):
     shares = []
     for number in range(20):
         judge(run, "ann", "reject" if number % 4 == 0 else "approve", f"p-{number}")
-        shares.append(team.valid_share(team.flagged(run.state)))
+        shares.append(team.valid_share(run.state))
     assert all(each.low <= 0.75 <= each.high for each in shares)
     assert (shares[-1].low, shares[-1].high, shares[3].high - shares[3].low > 0.4) == (
         0.75,

@@ -15,6 +15,7 @@ class Selection:
     approved: bool = False
     grounded: bool = False
     match: str = ""
+    ids: frozenset[str] | None = None
 
     def questions(self, state: RunState) -> list[Result]:
         return [each for each in state.results.values() if self._admits(state, each)]
@@ -25,6 +26,7 @@ class Selection:
         arms = {node.pick.arm, "control"} if node.control else {node.pick.arm}
         return (
             (not self.statuses or result.status in self.statuses)
+            and (self.ids is None or result.id in self.ids)
             and (not self.arms or not arms.isdisjoint(self.arms))
             and (not self.approved or result.review == "approved")
             and (not self.grounded or result.question.grounded)

@@ -13,12 +13,6 @@ from sea_tui.audit.state import RunState
 from sea_tui.plain import plain
 
 
-@dataclass
-class OpenRun(Message):
-    folder: Path
-    at_areas: bool = False
-
-
 @dataclass(frozen=True)
 class Subset:
     """Some of a run's questions, such as a page's."""
@@ -28,12 +22,11 @@ class Subset:
 
 
 @dataclass
-class ShowQuestions(Message):
-    """List them on the run's audit screen, or review them."""
-
+class OpenRun(Message):
     folder: Path
-    subset: Subset
-    review: bool
+    at_areas: bool = False
+    subset: Subset | None = None  # to list
+    review: bool = False  # the subset, instead
 
 
 class Leave(Message):

@@ -1,8 +1,9 @@
+import json
 import os
 
 import pytest
 
-from sea_tui.audit.leads.view import leads_of
+from sea_tui.audit.leads.view import findings_of, leads_of
 from sea_tui.store import lock
 from sea_tui.store.locations import runs_dir
 from sea_tui.store.run import Run
@@ -131,3 +132,17 @@ async def test_the_leads_of_another_strategy_are_confirmed_from_the_screen(tmp_p
             assert "Error DAG" in await after(pilot, "escape")
             assert len(pilot.app.screen_stack) == 2
         assert 100 < len(server.sent("ask")) <= 400
+
+
+async def test_an_areas_findings_are_exported_and_offered_for_a_retest(
+    surveyed, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    findings = [each.id for each in findings_of(surveyed.state, lead(surveyed, "a1"))]
+    async with viewing(Run(surveyed.run.folder)) as pilot:
+        await after(pilot, "W", "T")
+        await until(pilot, "Asks the findings in “Volcanoes” again")
+        await pilot.press("escape", "E", "enter")
+        await until(pilot, "Wrote")
+    rows = (tmp_path / "survey-volcanoes.jsonl").read_text().splitlines()
+    assert findings and sorted(json.loads(row)["id"] for row in rows) == sorted(findings)

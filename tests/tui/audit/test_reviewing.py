@@ -19,7 +19,7 @@ async def test_one_key_judges_and_moves_on_and_undo_walks_all_the_way_back(opera
             "castrato-0": "rejected",
         }
         assert script.state.nodes["opera"].is_source
-        assert "passed by people 2 of 3, 67% (21–94%)" in text
+        assert "3 left · valid findings 67%" in text
         assert "approved by tester, 2023-11-14 22:13" in await after(pilot, "h", "h")
         assert "Question 1 · Baroque opera" in await after(pilot, "u", "u", "u")
     assert reviews(script) == {}
@@ -35,14 +35,14 @@ async def test_a_reason_is_typed_or_chosen_and_cancelling_rejects_nothing(opera)
 
 
 async def test_a_corrected_key_rescores_the_question(opera):
-    script = opera()
+    script = opera(**FINDINGS)
     async with viewing(Run(script.folder)) as pilot:
         assert "✓ Known" in await after(pilot, "v", "K", "b")
     assert script.now().results["opera-0"].status == "known"
 
 
 async def test_new_wording_is_checked_and_then_asked_afresh(opera):
-    script = opera()
+    script = opera(**FINDINGS)
     async with viewing(Run(script.folder)) as pilot:
         text = await after(pilot, "v", "e", "backspace", *" first?", "tab", *"Lyon", "enter")
         assert "four different options" in text
@@ -75,7 +75,7 @@ async def test_spot_checks_are_drawn_at_random_once_each_and_counted_apart(opera
     script = opera()
     async with viewing(Run(script.folder)) as pilot:
         text = await after(pilot, "r", "V", *"a" * 10)
-    assert "spot checks passed 10 of 10" in text
+    assert "10 of 10 done · target reached · passed 100%" in text
     drawn = [e.event.targets[0] for e in script.now().decisions.values() if e.event.spot_check]
     rest = [id for id, each in script.state.results.items() if each.review != "rejected"]
     assert sorted(drawn) == sorted(rest)

@@ -23,7 +23,7 @@ async def test_pages_show_what_went_wrong_and_their_text_stays_text():
             page = await after(pilot, "j")
             assert "What went wrong" in page
             assert "<script>window.hacked=1" in page
-            assert "Never asked" in await after(pilot, "v", "v")
+            assert "Never asked" in await after(pilot, "s", "s")
 
 
 async def test_a_file_is_asked_from_the_list_and_a_short_budget_shows_as_partial(tmp_path):

@@ -1,6 +1,7 @@
 """Each result, by the real command behind it."""
 
 import json
+import re
 
 import pytest
 
@@ -75,11 +76,11 @@ async def test_a_run_is_compared_with_its_retest_and_their_text_stays_text():
         ended_run("unrelated", age=9)
         async with viewing(source.run, (160, 48)) as pilot:
             await pilot.press("C")
-            await until(pilot, "[✓] again")
-            assert "[ ] unrelated" in text_of(pilot.app)
-            assert "tick at least one run" in await after(pilot, "space", "enter")
+            await until(pilot, "[ ] again")
+            assert re.search(r"\[ \] unrelated .*flan-t5-small · 20\d\d-", text_of(pilot.app))
+            assert "tick at least one run" in await after(pilot, "enter")
             await pilot.press("space", "enter")
-            await until(pilot, "6 fixed, 0 new, 0 shared")
+            await until(pilot, "awkward → again  6 fixed, 0 new, 0 shared")
             page = await after(pilot, "j")
     assert "<script>window.hacked=1</script>" in page
     assert "東京" in page

@@ -20,6 +20,7 @@ from sea_tui.tui.screens.audit import area_lines
 from sea_tui.tui.screens.audit.area_list import AreaList
 from sea_tui.tui.screens.audit.digest import Digest
 from sea_tui.tui.screens.audit.steering import Steering
+from sea_tui.tui.screens.results import area, menu
 from sea_tui.tui.screens.review import queue
 from sea_tui.tui.screens.review.screen import ReviewScreen
 from sea_tui.tui.screens.run import condition
@@ -52,6 +53,7 @@ class AreasScreen(LiveScreen):
                 tooltip="List its findings on the audit screen, or unfold the dropped leads"),
         Binding("d", "branch", "DAG", id="area.branch", tooltip="Show its branch of the DAG"),
         Binding("v", "review", "review", id="area.review", tooltip="Review its misses"),
+        *area.BINDINGS,
         Binding("n", "rename", "rename", id="area.rename", tooltip="Give it another name"),
         Binding("b", "fund", "budget", id="area.fund", tooltip="Send more of the budget there"),
         Binding("x", "dismiss_area", "dismiss", id="area.dismiss",
@@ -157,10 +159,14 @@ class AreasScreen(LiveScreen):
 
     def action_review(self) -> None:
         if lead := self._take():
-            misses = [each.id for each in area_lines.misses(self.state, lead)]
-            self.app.push_screen(
-                ReviewScreen(self.watched, queue.of(self.state, lead.name, misses))
-            )
+            misses = partial(area_lines.misses, self.state, lead)
+            watch = self.watched
+            self.app.push_screen(ReviewScreen(watch, queue.of(watch, lead.name, misses)))
+
+    def action_result(self, name: str) -> None:
+        if lead := self._take():
+            run = self.watched.run
+            menu.show(self, run.folder, name, run.read_only, area.Area(lead.name, lead.id))
 
     def action_rename(self) -> None:
         if lead := self._take():

@@ -35,7 +35,7 @@ from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import UNDO, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
-from sea_tui.tui.shell.messages import Leave
+from sea_tui.tui.shell.messages import Leave, OpenRun
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Field
 
@@ -329,6 +329,18 @@ class AuditScreen(LiveScreen):
         from sea_tui.tui.screens.audit.figures_screen import FiguresScreen
 
         self.app.push_screen(FiguresScreen(self.watched, self.digest))
+
+    def go_to(self, wanted: OpenRun) -> None:
+        state, subset = self.state, wanted.subset
+        if wanted.at_areas:
+            self.open_areas()
+        elif subset and wanted.review:
+            pool = partial(filter, partial(subset.has, state), state.results.values())
+            self._review(queue.of(self.watched, subset.name, pool))
+        elif subset:
+            self.narrowing.to_subset(subset)
+            self.minimize()
+            self.set_focus(self.stream)
 
     def open_areas(self, first: str = "") -> None:
         from sea_tui.tui.screens.audit.areas_screen import AreasScreen

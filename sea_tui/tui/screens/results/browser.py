@@ -25,6 +25,7 @@ class Part(NamedTuple):
     line: Content
     title: str
     body: Callable[[int], Iterable[Content]]  # its lines, at a width
+    about: Json | None = None  # the record that it shows
 
     def page(self, width: int) -> Page:
         return Page(list(self.body(width)))
@@ -94,6 +95,10 @@ class Browser(Screen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "dismiss" or bool(self._list.parts)
+
+    @property
+    def selected(self) -> Json | None:
+        return self._list.parts[self._list.cursor].about
 
     def on_rows_moved(self) -> None:
         for part in self._list.parts[self._list.cursor :][:1]:

@@ -9,10 +9,12 @@ from textual.content import Content
 
 from sea_tui.api import analyses
 from sea_tui.api.apart import apart
+from sea_tui.tui.screens.results.area import BINDINGS as AREA_BINDINGS
+from sea_tui.tui.screens.results.area import Area
 from sea_tui.tui.screens.results.browser import Browser, Json, Part, share
 from sea_tui.tui.screens.results.confirm import ConfirmDialog
 from sea_tui.tui.screens.results.summarise import SummariseDialog
-from sea_tui.tui.shell.messages import open_run
+from sea_tui.tui.shell.messages import OpenRun, Subset, open_run
 from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, safe, safe_line, section, wrap
 from sea_tui.tui.widgets.prompts import put
 from sea_tui.wording import counted
@@ -27,6 +29,10 @@ _ORDERS: dict[str, Callable[[Json], float]] = {
 
 class ClustersScreen(Browser):
     BINDINGS = [
+        Binding("f", "findings(False)", "findings", id="area.findings",
+                tooltip="List its findings on the audit screen"),
+        Binding("v", "findings(True)", "review", id="area.review", tooltip="Review its findings"),
+        *AREA_BINDINGS,
         Binding("c", "confirm", "confirm", id="areas.confirm",
                 tooltip="Test the leads on fresh questions, for a budget that you state"),
         Binding("s", "sort", "sort", id="areas.sort",
@@ -41,9 +47,12 @@ class ClustersScreen(Browser):
         "find errors. Reach counts the passages that its sources led to."
     )
 
-    def __init__(self, folder: Path, read_only: bool) -> None:
+    def __init__(
+        self, folder: Path, read_only: bool, show_result: Callable[[str, Area], None]
+    ) -> None:
         super().__init__(f"Leads of {folder.name}", "Clustering the findings…")
         self._folder, self._read_only = folder, read_only
+        self._show_result = show_result
         self._found: Json = {}
         self._order = "overall"
 
@@ -59,7 +68,7 @@ class ClustersScreen(Browser):
         areas, findings = self._found["areas"], self._found["findings"]
         ranked = sorted(areas, key=_ORDERS[self._order])
         self.show(
-            [Part(_line(area), area["name"], partial(_body, area)) for area in ranked],
+            [Part(_line(area), area["name"], partial(_body, area), area) for area in ranked],
             f"{counted(len(areas), 'lead')}, ranked {'by ' * (self._order != 'overall')}"
             + self._order,
             f"{counted(findings, 'finding')}, {self._found['scattered']:,} in no lead",
@@ -69,6 +78,16 @@ class ClustersScreen(Browser):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         barred = action in ("summarise", "confirm") and self._read_only
         return not barred and super().check_action(action, parameters)
+
+    def action_findings(self, review: bool) -> None:
+        if area := self.selected:
+            ids = set(area["question_ids"])
+            subset = Subset(area["name"], lambda _, result: result.id in ids)
+            self.app.post_message(OpenRun(self._folder, subset=subset, review=review))
+
+    def action_result(self, name: str) -> None:
+        if area := self.selected:
+            self._show_result(name, Area(area["name"], area["id"] or area["name"]))
 
     def action_sort(self) -> None:
         orders = list(_ORDERS)

@@ -1,11 +1,13 @@
 """The dialogs that write a report or an export. Each gives back what to tell the person."""
 
+import re
 from pathlib import Path
 
 from textual.app import ComposeResult
 
 from sea_tui.api import analyses, exporting
 from sea_tui.api.apart import apart
+from sea_tui.tui.screens.results.area import Area
 from sea_tui.tui.screens.results.other_runs import OtherRuns
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Radio, Row
@@ -48,9 +50,10 @@ class ExportDialog(Dialog[str]):
     VERB = "Export"
     WORKING = "Exporting…"
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__("Export", f"Take the questions of {folder.name} elsewhere.")
-        self._folder = folder
+    def __init__(self, folder: Path, area: Area | None = None) -> None:
+        what = f"findings in “{area.name}”" if area else f"questions of {folder.name}"
+        super().__init__("Export", f"Take the {what} elsewhere.")
+        self._folder, self._area = folder, area
         self._format = Radio("format", _FORMATS)
         self._questions = Radio("questions", _QUESTIONS)
         self._review = Radio("review", _REVIEWS)
@@ -59,13 +62,15 @@ class ExportDialog(Dialog[str]):
 
     def fields(self) -> ComposeResult:
         yield Row("Format", self._format)
-        yield Row("Questions", self._questions)
+        if not self._area:
+            yield Row("Questions", self._questions)
         yield Row("Review", self._review)
         yield Row("To", self._target)
 
     def _suggestion(self) -> str:
         kind = self._format.value
-        return f"{self._folder.name}{'.' if kind in exporting.FILES else '-'}{kind}"
+        part = "-" + "-".join(re.findall(r"\w+", self._area.name.lower())[:4]) if self._area else ""
+        return f"{self._folder.name}{part}{'.' if kind in exporting.FILES else '-'}{kind}"
 
     def on_radio_changed(self) -> None:
         if self._target.value == self._suggested:
@@ -80,5 +85,6 @@ class ExportDialog(Dialog[str]):
             format=self._format.value,
             findings_only=self._questions.value == "findings",
             approved_only=self._review.value == "approved",
+            area=self._area.key if self._area else None,
         )
         return said

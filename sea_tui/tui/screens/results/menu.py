@@ -9,6 +9,7 @@ from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 
+from sea_tui.tui.screens.results.area import Area
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.shell.messages import open_run, tell
 from sea_tui.tui.widgets.prompts import Choice, Choose, put
@@ -40,7 +41,9 @@ def choose(
     put(asker, Choose(f"Results of {folder.name}", "", choices), then)
 
 
-def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> None:
+def show(
+    asker: DOMNode, folder: Path, name: str, read_only: bool = False, area: Area | None = None
+) -> None:
     # Imported here, so that the first frame does not wait for them.
     from sea_tui.tui.screens.results.clusters import ClustersScreen
     from sea_tui.tui.screens.results.compare import CompareDialog, CompareScreen
@@ -49,7 +52,11 @@ def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> No
 
     app = asker.app
     if name == "areas":
-        app.push_screen(ClustersScreen(folder, read_only))
+        app.push_screen(
+            ClustersScreen(
+                folder, read_only, lambda then, of: show(app.screen, folder, then, read_only, of)
+            )
+        )
     elif name == "pages":
         app.push_screen(PagesScreen(folder))
     elif name == "compare":
@@ -57,9 +64,9 @@ def show(asker: DOMNode, folder: Path, name: str, read_only: bool = False) -> No
     elif name == "retest" and read_only:
         tell(app, "A retest would spend money, and this run was opened read-only.", "warning")
     elif name == "retest":
-        asker.run_worker(_retest(app, folder), group="retest", exclusive=True)
+        asker.run_worker(_retest(app, folder, area), group="retest", exclusive=True)
     else:
-        dialog = ReportDialog(folder) if name == "report" else ExportDialog(folder)
+        dialog = ReportDialog(folder) if name == "report" else ExportDialog(folder, area)
         put(asker, dialog, partial(_written, app))
 
 
@@ -73,7 +80,7 @@ def _written(app: App[object], said: str) -> None:
         tell(app, said)
 
 
-async def _retest(app: App[object], folder: Path) -> None:
+async def _retest(app: App[object], folder: Path, area: Area | None) -> None:
     from sea_tui.tui.screens.results.retest import RetestDialog
     from sea_tui.tui.screens.run_summaries import Unreadable, summarise
 
@@ -83,4 +90,4 @@ async def _retest(app: App[object], folder: Path) -> None:
     elif not summary.questions:
         tell(app, "This run has no questions to retest.", "warning")
     else:
-        put(app, RetestDialog(folder, summary), partial(open_run, app))
+        put(app, RetestDialog(folder, summary, area), partial(open_run, app))

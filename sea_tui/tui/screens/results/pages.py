@@ -7,10 +7,14 @@ from pathlib import Path
 from textual.binding import Binding
 from textual.content import Content
 
+from sea_tui.analysis.pages import went_wrong
 from sea_tui.api.apart import apart
 from sea_tui.api.pages import pages
+from sea_tui.audit.result import Result
+from sea_tui.audit.state import RunState
 from sea_tui.reports.wording import page_name
 from sea_tui.tui.screens.results.browser import Browser, Json, Part, share
+from sea_tui.tui.shell.messages import OpenRun, Subset, tell
 from sea_tui.tui.widgets.lines import BAD, BLANK, GOOD, MUTED, WARNING, safe_line, section, wrap
 from sea_tui.wording import counted
 
@@ -20,7 +24,11 @@ _VIEWS = ("pages", "folders", "never asked")
 
 class PagesScreen(Browser):
     BINDINGS = [
-        Binding("v", "view", "view", id="pages.view",
+        Binding("f", "questions(False)", "questions", id="pages.questions",
+                tooltip="List its questions on the audit screen"),
+        Binding("v", "questions(True)", "review", id="pages.review",
+                tooltip="Review the questions that went wrong there"),
+        Binding("s", "view", "view", id="pages.view",
                 tooltip="List the pages, the folders, or the pages never asked"),
     ]  # fmt: skip
     HELP_TITLE = "Pages to fix"
@@ -44,17 +52,31 @@ class PagesScreen(Browser):
         self._view = (self._view + 1) % len(_VIEWS)
         self._list_parts()
 
+    def action_questions(self, review: bool) -> None:
+        if not (row := self.selected):
+            return tell(self, "Select a page or a folder first.")
+        folder, passages = row.get("folder"), set(row.get("passage_ids", ()))
+
+        def has(state: RunState, result: Result) -> bool:
+            inside = folder and state.passage_of(result).origin.startswith(folder)
+            return bool(inside or result.passage in passages) and (not review or went_wrong(result))
+
+        subset = Subset(folder or page_name(row), has)
+        self.app.post_message(OpenRun(self._folder, subset=subset, review=review))
+
     def _list_parts(self) -> None:
         found, view = self._found, _VIEWS[self._view]
         parts = [Part(Content.styled("In short", "bold"), "In short", partial(_in_short, found))]
         for row in found["folders"]:
             if view == "folders" or (view == "pages" and row["stands_out"]):
                 name = row["folder"] + " stands out" * row["stands_out"]
-                parts.append(Part(_line(row, name), row["folder"], partial(_folder, found, row)))
+                parts.append(
+                    Part(_line(row, name), row["folder"], partial(_folder, found, row), row)
+                )
         for row in found["pages"]:
             if view == ("pages" if row["asked"] else "never asked"):
                 name = page_name(row)
-                parts.append(Part(_line(row, name), name, partial(_page, row)))
+                parts.append(Part(_line(row, name), name, partial(_page, row), row))
         subtitle = f"{found['asked']:,} asked, {found['never_asked']:,} never asked"
         self.show(parts, "Pages, worst first" if view == "pages" else view.capitalize(), subtitle)
 

@@ -18,6 +18,7 @@ from sea_tui.errors import BadInput
 from sea_tui.store.config import to_table
 from sea_tui.tui.screens.forms.checks import AboutToRun
 from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
+from sea_tui.tui.screens.results.area import Area
 from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Entry, Mistake, Paths, Radio, Row
@@ -43,10 +44,14 @@ class RetestDialog(Dialog[Path]):
     WORKING = "Starting…"
     INTERRUPTIBLE = False
 
-    def __init__(self, folder: Path | None = None, summary: Summary | None = None) -> None:
+    def __init__(
+        self, folder: Path | None = None, summary: Summary | None = None, area: Area | None = None
+    ) -> None:
         what = "a file's questions"
         if folder and summary:
             what = f"the {counted(summary.findings, 'finding')} of {folder.name} again, or others"
+        if area:
+            what = f"the findings in “{area.name}” again"
         super().__init__("Retest", f"Asks {what}, as a new run.")
         self._folder = folder
         testee = to_table(summary.settings)["testee"] if summary else {}
@@ -58,7 +63,12 @@ class RetestDialog(Dialog[Path]):
         hint = "A CSV or JSON lines file with the columns question and answer."
         source = "this run, or a file" if folder else "a file"
         self._file = Entry("file", hint, "", source, Paths())
-        self._area = Entry("area", "The rank or name of one area of the run.", "", "every area")
+        self._area = Entry(
+            "area",
+            "The rank or name of one area of the run.",
+            area.key if area else "",
+            "every area",
+        )
         hint = "Questions whose evidence has gone from this base or folder are set aside."
         self._documents = Entry("kb", hint, "", "not checked", Paths())
         hint = "A run or its export. The gate fails if the testee does worse, beyond noise."
