@@ -27,7 +27,7 @@ def claims_are_fresh(steady, monkeypatch):
 
 @pytest.fixture
 async def sit(monkeypatch):
-    """Attaches a person's screen, and gives a way to press their keys. Each app has its own task."""
+    """Attaches a person's screen, in a task of its own, and gives a way to press their keys."""
     seats = []
 
     async def serve(run, inbox):

@@ -30,8 +30,10 @@ TEAM = Binding(
 class TeamScreen(LiveScreen):
     DEFAULT_CSS = "TeamScreen Reader { height: 1fr; }"
     HELP_TITLE = "Team"
-    HELP = """The valid share is that of all findings, taking the rest to be like those reviewed. κ is agreement \
-less what chance would give: 0 is chance, and 1 is perfect. Ranges are 95% intervals."""
+    HELP = (
+        "The valid share is that of all findings, taking the rest to be like those reviewed. κ is "
+        "agreement less what chance would give: 0 is chance, and 1 is perfect."
+    )
     BINDINGS = [
         DISPUTES,
         Binding("escape,q,M", "dismiss", "back", id="team.back", tooltip="Go back"),
