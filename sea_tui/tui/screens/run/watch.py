@@ -14,6 +14,7 @@ from sea_tui.audit.result import Result
 from sea_tui.audit.state import Condition
 from sea_tui.errors import SeaError
 from sea_tui.store.anchor import Gone
+from sea_tui.store.log import Damaged
 from sea_tui.store.run import Run, whoami
 
 if TYPE_CHECKING:
@@ -81,8 +82,7 @@ class Watch:
             )
             return True
         except (SeaError, OSError) as error:
-            # The fold may have stopped halfway through an event, so it must not go on.
-            self.trouble = f"{error}. This screen no longer follows the run; attach again."
+            self._give_up(error)
             return True
         return before != (self.alive, self.state.seq, self.run.folder)
 
@@ -90,7 +90,7 @@ class Watch:
         """Gives the reasons why any related run could not be told."""
         if self.refusal:
             raise SeaError(self.refusal)
-        self._note(self.run.record(*events))
+        self._append(*events)
         untold, self.run.untold = self.run.untold, []
         return untold
 
@@ -104,7 +104,7 @@ class Watch:
         if id != (held.question if held else "") and not (self.refusal or self.closed):
             # Without a claim, the worst is that two people read one question.
             with suppress(SeaError, OSError):
-                self._note(self.run.record(Claimed(self._seat, self.who, id), durable=False))
+                self._append(Claimed(self._seat, self.who, id), durable=False)
 
     def take_changes(self) -> Changes:
         """What has been touched since the last call."""
@@ -116,6 +116,17 @@ class Watch:
             self.claim(None)
             self.closed = True
             self.run.close()
+
+    def _append(self, *events: Event, durable: bool = True) -> None:
+        try:
+            self._note(self.run.record(*events, durable=durable))
+        except Damaged as error:
+            self._give_up(error)
+            raise
+
+    def _give_up(self, error: Exception) -> None:
+        """The fold may have stopped halfway through an event, so it must not go on."""
+        self.trouble = f"{error}. This screen no longer follows the run; attach again."
 
     def _note(self, changes: Changes) -> None:
         self._unshown.events += changes.events
