@@ -58,7 +58,7 @@ async def test_a_rejected_question_is_listed_with_its_reason(new_run):
         text = text_of(pilot.app)
     assert "⊘ Rejected: does not stand alone" in text
     assert "Its evidence is not in the passage" in text
-    assert "machine checks pass 0%" in text
+    assert "auto checks pass 0%" in text
 
 
 async def test_a_back_off_counts_down_and_odd_money_is_named(opera):

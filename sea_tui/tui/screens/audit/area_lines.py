@@ -15,7 +15,6 @@ from sea_tui.tui.screens.run.condition import interval
 from sea_tui.tui.screens.run.decision_lines import signed
 from sea_tui.tui.widgets.lines import (
     BAD,
-    GOOD,
     MUTED,
     WARNING,
     bar,
@@ -103,8 +102,7 @@ def account(
     for each in examples:
         yield from wrap(safe_line(each.draft.stem), width, question_lines.badge(each) + " ")
         answers = [
-            safe_line(f"✓ {each.draft.answer or 'no answer'}", GOOD),
-            safe_line(_mistake(each), BAD),
+            question_lines.gist(each),
             safe_line(state.passage_of(each).title, MUTED),
         ]
         yield from wrap(Content("   ").join(filter(None, answers)), width, " " * 6)
@@ -143,11 +141,3 @@ def _verb(lead: Lead) -> str:
 def _named(lead: Lead) -> Content:
     mark, style = _MARKS.get(lead.standing, ("⊘", MUTED))
     return Content.styled(f"{mark} ", style) + safe_line(lead.name, MUTED * (mark == "⊘"))
-
-
-def _mistake(result: Result) -> str:
-    for asking in result.askings:
-        if result.verdict(asking) == "wrong":
-            picked = asking.order and asking.pick is not None
-            return f"✗ {result.draft.options[asking.pick or 0] if picked else asking.reply[:80]}"
-    return ""

@@ -25,7 +25,7 @@ class BudgetPane(Canvas):
     HELP = """\
 █ is spent, and ▒ is reserved for calls in flight. The error rate on random passages, with its 95% \
 interval, is the one to quote: the search seeks errors, so its own rate is inflated. Unscored \
-replies never count as errors. The machine checks are the validity checks and the checker: \
+replies never count as errors. The auto checks are the validity checks and the checker: \
 people's verdicts do not move that figure. They give the valid share of the findings instead.\
 """
 
@@ -129,7 +129,7 @@ people's verdicts do not move that figure. They give the valid share of the find
             _figure("valid", condition.interval(valid)) if valid else None,
             each,
             Content.styled(f"{tally.unscored:,} unscored", WARNING if tally.unscored else ""),
-            None if passed is None else _figure("machine checks pass", f"{passed:.0%}"),
+            None if passed is None else _figure("auto checks pass", f"{passed:.0%}"),
             sparkline(self._digest.curve, 8) if tally.findings else None,
             None if state.settings.retest else Content(counted(tally.sources, "source")),
             Content(f"{counted(tally.tested, 'passage')} tested"),

@@ -14,6 +14,8 @@ from sea_tui.tui.widgets.lines import BLANK, GOOD, HEADING, MUTED, safe, wrap
 from sea_tui.tui.widgets.reader import Page, Reader
 from sea_tui.wording import counted
 
+_CRAMPED = 10  # rows, in which a long question would leave its answer out of sight
+
 
 class Detail(Reader):
     HELP_TITLE = "Detail"
@@ -43,6 +45,8 @@ class Detail(Reader):
     def _question(self, question: Result, width: int) -> Page:
         state, evidence = self._watched.state, question.draft.evidence
         lines = question_lines.summary(state, question, self._watched.who, width)
+        if len(lines) > self.size.height and self.size.height < _CRAMPED:
+            lines.insert(0, question_lines.gist(question))
         passage = question_lines.passage_page(state.passage_of(question), question.draft, width)
         out_of_sight = len(lines) + 2 + passage.key_lines.stop > self.size.height
         if passage.key_lines and out_of_sight:

@@ -71,9 +71,7 @@ class FiguresScreen(LiveScreen):
             "Cost": [*map(safe_line, self._costs())],
             "Results": [*map(safe_line, self._results())],
             "Kinds of fact, and the first askings missed": [*map(safe, self._kinds())],
-            "Rejected by the machine checks": [
-                safe_line(f"{n:,} × {why}") for why, n in rejections
-            ],
+            "Rejected by the auto checks": [safe_line(f"{n:,} × {why}") for why, n in rejections],
             "Decisions, latest first": decided,
             "Run": [safe_line(self.watched.run.name)],
         }

@@ -32,7 +32,7 @@ from sea_tui.tui.screens.review.team_screen import DISPUTES, TEAM, TeamScreen
 from sea_tui.tui.screens.run import judging
 from sea_tui.tui.screens.run.condition import tests_leads
 from sea_tui.tui.screens.run.header import Header
-from sea_tui.tui.screens.run.live_screen import UNDO, LiveScreen
+from sea_tui.tui.screens.run.live_screen import UNDO, WIDE, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.shell.messages import Leave, OpenRun
@@ -153,7 +153,10 @@ class AuditScreen(LiveScreen):
         self._paint_detail()
 
     def _paint_detail(self) -> None:
-        self.detail.label(subtitle=self.recorder.said)
+        said, in_stream = self.recorder.said, self.app.size.width < WIDE  # whichever is wider
+        in_stream = self.maximized is self.stream if self.maximized else in_stream
+        self.stream.say(said * in_stream)
+        self.detail.label(subtitle=said * (not in_stream))
         if self._on_tree and (node := self.dag_tree.node):
             self.detail.show_node(node)
         elif self._on_tree and self.dag_tree.rows:

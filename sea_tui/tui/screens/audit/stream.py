@@ -41,6 +41,7 @@ class Stream(Rows):
         self._listed: set[str] | None = None  # the rows, while not following
         self._held_since = 0.0
         self._area = ""  # its name
+        self._said = ""
         self._follow(afresh=True)
 
     @property
@@ -71,6 +72,12 @@ class Stream(Rows):
             self.feed.ground = frozenset(lead.passages)
             nodes = self._watched.state.nodes
             self.update([each for passage in new for each in nodes[passage].questions])
+
+    def say(self, text: str) -> None:
+        """Show it in place of the notes on the lower edge."""
+        if text != self._said:
+            self._said = text
+            self.redraw()
 
     def hold(self) -> None:
         """Stop following, so that the selected question stays selected."""
@@ -124,7 +131,7 @@ class Stream(Rows):
             notes.append(f"{len(self.rows):,} shown")
         if not self.following and self._watched.alive:
             notes.append(f"{key_for(self, 'move.end')} follows")
-        self.label(one_line(title), " · ".join(notes))
+        self.label(one_line(title), self._said or " · ".join(notes))
         super().redraw()
 
     def row(self, id: str, width: int) -> Content:

@@ -171,6 +171,16 @@ def _options(result: Result, width: int) -> list[Content]:
     return [line for lead, text in options for line in wrap(text, width, lead)]
 
 
+def gist(result: Result) -> Content:
+    """The answer, and the first mistake."""
+    line = safe_line(f"✓ {result.draft.answer or 'no answer'}", GOOD)
+    for asking in result.askings:
+        if result.verdict(asking) == "wrong":
+            said = asking.reply[:80] if asking.pick is None else result.draft.options[asking.pick]
+            return line + "   " + safe_line(f"✗ {said}", BAD)
+    return line
+
+
 def grounds(draft: Draft, *, options: bool) -> Content:
     """What a person needs in order to choose, for a dialog that hides the panes."""
     lines = [safe(" ".join(draft.stem.split()), "bold", 280)]
