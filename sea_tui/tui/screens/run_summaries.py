@@ -8,6 +8,7 @@ import msgspec
 
 from sea_tui import __version__
 from sea_tui.analysis.gate import judge
+from sea_tui.audit import team
 from sea_tui.audit.figures import control_rate, finding_rate, not_reached
 from sea_tui.audit.leads.view import leads_of
 from sea_tui.audit.rates import Rate
@@ -37,6 +38,7 @@ class Summary(msgspec.Struct, frozen=True):
     pending: int
     rate: Rate | None  # an audit's unbiased error rate, or the share that a retest still fails
     areas: int | None = None  # confirmed; None if it has tested no lead
+    standings: dict[str, int] = {}  # of the findings, by what people made of them
     partial: bool = False  # a retest that ended before it had asked everything
     gate: str = ""  # how an ended retest fared at its gate
 
@@ -117,6 +119,7 @@ def _summary_of(run: Run, alive: bool) -> Summary:
         questions=state.tally.questions,
         findings=state.tally.findings,
         pending=state.tally.pending,
+        standings=team.standings(team.flagged(state)),
         rate=finding_rate(state) if state.settings.retest else control_rate(state),
         areas=sum(each.confirmed for each in leads_of(state)) if tests_leads(state) else None,
     )

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
+from sea_tui.audit import team
 from sea_tui.audit.leads import view
 from sea_tui.audit.leads.view import STANDINGS, Lead
 from sea_tui.audit.rates import Rate
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.tui.screens.run import question_lines
-from sea_tui.tui.screens.run.condition import interval
+from sea_tui.tui.screens.run.condition import interval, reviewed
 from sea_tui.tui.screens.run.decision_lines import signed
 from sea_tui.tui.widgets.lines import (
     BAD,
@@ -125,7 +126,9 @@ def _facts(state: RunState, lead: Lead, base: Rate | None) -> Iterator[tuple[str
         "dismissed": "dismissed: it is not claimed, and nothing more is spent here",
     }
     yield "Standing", standings[lead.standing]
-    size = f"{counted(len(view.findings_of(state, lead)), _FOUND[lead.signal])} so far"
+    findings = view.findings_of(state, lead)
+    size = f"{counted(len(findings), _FOUND[lead.signal])} so far"
+    size += f" ({people})" if (people := reviewed(team.standings(findings))) else ""
     if lead.documents and design:
         share = f"{lead.documents / design.documents:.1%}"
         size = f"{lead.documents:,} of {counted(design.documents, 'document')} ({share}); {size}"

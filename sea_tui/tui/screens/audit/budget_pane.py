@@ -113,14 +113,9 @@ people's verdicts do not move that figure. They give the valid share of the find
         tally, ledger = state.tally, state.ledger
         found = Content.styled(counted(tally.findings, "finding"), "bold")
         each = None
-        standings, valid = self._digest.standings, self._digest.valid
-        reviewed = sum(standings.values()) > standings["unreviewed"]
-        if reviewed:
-            now = (name for name in ("verified", "disputed", "unreviewed") if standings[name])
-            found += ": " * bool(tally.findings) + ", ".join(f"{standings[e]:,} {e}" for e in now)
-            found += f"; {standings['rejected']:,} rejected" * bool(standings["rejected"])
+        valid, reviewed = self._digest.valid, condition.reviewed(self._digest.standings)
+        found += f": {reviewed}" if reviewed else ", unreviewed" * bool(tally.findings)
         if tally.findings:
-            found += "" if reviewed else ", unreviewed"
             calls = f"{ledger.testee_calls / tally.findings:.1f} calls"
             each = Content(f"{dollars(ledger.usd / tally.findings) if ledger.usd else calls} each")
         passed = None if state.settings.retest else figures.pass_rate(state)

@@ -7,6 +7,7 @@ from textual.content import Content
 
 from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.plain import one_line
+from sea_tui.tui.screens.run.condition import reviewed
 from sea_tui.tui.screens.run.header import MARKS
 from sea_tui.tui.screens.run_summaries import Summary, Unreadable
 from sea_tui.tui.widgets.lines import MUTED, safe, safe_line, wrap
@@ -99,6 +100,7 @@ def detail(known: Known, width: int) -> list[Content]:
         how += f", questions by {settings.generator.model}"
     found = f"{known.findings:,} in {counted(known.questions, 'question')}"
     found += f" on {counted(known.passages, 'passage')}"
+    found += f" · {people}" if (people := reviewed(known.standings)) else ""
     if known.areas is not None:
         found += f" · {counted(known.areas, 'weak area')} confirmed"
     lines = {

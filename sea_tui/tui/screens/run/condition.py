@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 
 from textual.content import Content
 
@@ -15,6 +16,15 @@ from sea_tui.wording import counted
 
 def interval(rate: Rate) -> str:
     return f"{rate.value:.0%} ({rate.low * 100:.0f}–{rate.high:.0%})"
+
+
+def reviewed(standings: Mapping[str, int]) -> str:
+    """What people made of some findings; nothing until they have begun."""
+    if sum(standings.values()) == standings.get("unreviewed", 0):
+        return ""
+    now = (name for name in ("verified", "disputed", "unreviewed") if standings[name])
+    rejected = f"{standings['rejected']:,} rejected" * bool(standings["rejected"])
+    return "; ".join(filter(None, [", ".join(f"{standings[e]:,} {e}" for e in now), rejected]))
 
 
 def duration(seconds: float) -> str:
