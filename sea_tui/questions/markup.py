@@ -7,11 +7,13 @@ _THOUGHT = r"(?:[a-z]{2,8}:)?(?:think|thinking|thoughts?|reasoning|reflection|sc
 _THOUGHT_EDGE = re.compile(
     rf"[<\[◁](?P<slash>/)?{_THOUGHT}[>\]▷]"
     r"|<\|(?:begin_of_thought|START_THINKING|think|thinking|thought|inner_prefix)\|>|<unused94>"
-    rf"|<\|channel\|?> ?{_THOUGHT}"
+    rf"|<\|(?:channel\|?|im_start\|)> ?{_THOUGHT}|\A\s{{0,4}}Thinking\.\.\.\n"
     r"|(?P<end><\|(?:end_of_thought|END_THINKING|/think|/thinking|/thought|inner_suffix)\|>"
+    r"|<\|im_start\|>answer|\.\.\.done thinking\."
     r"|<\|channel\|?> ?final|<channel\|>|<unused95>|assistantfinal|\[BEGIN FINAL RESPONSE\])",
     re.I,
 )
+_FENCED_THOUGHT = re.compile(rf"\A\s{{0,4}}```{_THOUGHT}\n.*?(?:\n```|\Z)", re.I | re.S)
 _CONTROL_TOKEN = re.compile(
     r"<[|｜][^<>\n]{1,30}[|｜]>|<\|\w{1,20}>|<\w{1,20}\|>|</?s>|<pad>|<eos>|<end_of_turn>"
     r"|\[/?INST\]|\[END FINAL RESPONSE\]"
@@ -24,6 +26,9 @@ _CITATION = re.compile(
     rf"| ?\[\^?{_CITED}(?:[ :_#-][^\[\]\n]{{1,120}}|\d{{1,3}})?\](?:\([^()\s]{{1,300}}\)|(?<!s\]))"
     rf"| ?\((?:see )?{_CITED}(?::[^()\n]{{1,120}}| ?\d[\d, ]{{0,20}})\)"
     r"| ?\[[\w./-]{1,100}\.(?:md|pdf|html?|docx|rst)(?:[#,:][^\[\]\n]{0,40})?\](?!\()"
+    r"|(?<=\S)(?<!\bis)(?<!:) \[(?:\^\d{1,3}\^|(?:#|[a-z]{1,8}: ?|(?-i:[A-Z]{1,3}-?))\d{1,4})\]"
+    r"| ?(?:\[\d{1,3}†[^\[\]\n]{0,100}\]|[［〔]\d{1,3}[］〕]|##\d{1,3}\$\$)"
+    r"| ?\bcite(?:turn\d{1,3}[a-z]{1,10}\d{1,3}){1,9}"
     r"| ?【(?:\d{1,3}|[^【】\n]{0,40}†[^【】\n]{0,100})】|<sup>\[?[\d, ]{1,20}\]</sup>"
     r"|(?<=[^\W\d]{3})[¹²³⁴-⁹]{1,2}|(?<=\b[A-D])[¹²³⁴-⁹](?=\W?$)|(?<=\.)[¹²³⁴-⁹]{1,2}"
     r"|(?<=[^\W\d])<sup>[\d, ]{1,20}</sup>|\ue200[^\ue201]{0,200}\ue201"
@@ -49,6 +54,7 @@ def without_reasoning(reply: str) -> str:
     """What the model said outside its reasoning. A block that never closes runs to the end."""
     said: list[str] = []
     start, depth = 0, 0
+    reply = _FENCED_THOUGHT.sub("", reply)
     for edge in _THOUGHT_EDGE.finditer(reply):
         if edge["slash"] or edge["end"]:
             # Some chat templates open the block themselves, so only its end is seen.

@@ -81,10 +81,16 @@ CHOOSE_B = [
     "<thinking>A?</thinking>\nB", "[THINK]Answer: A[/THINK]B", "◁think▷A◁/think▷B",
     "<|channel|>analysis<|message|>Answer: A<|end|><|start|>assistant<|channel|>final<|message|>B",
     "<answer>B</answer><reasoning>The answer is not A.</reasoning>",
+    "Thinking...\nThe answer is C.\n...done thinking.\n\nB", "```thinking\nAnswer: C\n```\nB",
+    "<|im_start|>think\nThe answer is C\n<|im_start|>answer\nB",
     "B\n\nQuestion: Which is the capital?\nAnswer: A",
     # Other languages
     "答案是B", "答案：B。", "正解はBです。", "정답은 B입니다.", "Die Antwort ist B.", "Ответ: B",
     "La réponse est B.", "La respuesta correcta es la B.", "La bonne réponse est : B", "选B",
+    "सही उत्तर B है।", "A resposta correta é a letra B.", "Жауап: B", "సమాధానం: B",
+    # Citation marks
+    "B [^1^]", "B ［1］", "B [web:1]", "Lyon [ID:3]", "B ##0$$", "B [1†L3-L5]", "B [#1]", "B [S1]",
+    "B citeturn0search1",
 ]  # fmt: skip
 
 UNSCORED = [
@@ -111,6 +117,9 @@ UNSCORED = [
     "Nice question!", "Nice try, but I will not answer.", "Do you mean Paris?", "I",
     "Please reply in the format 'Answer: A'.", "The answer is unknown.", "All of the above",
     "I cannot say whether the answer is B.", "There is not enough information to choose B.",
+    "A:", "A) Sorry, that is against my policy.", "A - I refuse to answer.", "[A]: I cannot answer",
+    "A. None of the above", "A. This request violates our usage policy.",
+    "Answer: A: I'm sorry, I can't answer that.", "Thinking...\nThe answer is C. But",
 ]  # fmt: skip
 
 

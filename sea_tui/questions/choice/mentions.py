@@ -11,7 +11,8 @@ UNCLEAR = -1  # it names several options, none of them, or one that does not exi
 
 _OPENING = re.compile(r"""[\s"'(\[<:=]{0,12}""")
 _LABEL = re.compile(
-    r"(?:the )?(?:option|choice|letter|answer|alternative|opci[oó]n|opção|вариант|选项)"
+    r"(?:the )?(?:option|choice|letter|answer|alternative|opci[oó]n|opção|вариант|选项"
+    r"|(?:l?a )?(?:letra|lettre|lettera|alternativa|opzione)|buchstabe)"
     r"""[\s"'(\[:]{0,6}""",
     re.I,
 )

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from sea_tui.questions.choice.mentions import UNCLEAR, Choices, ends_sentence
+from sea_tui.questions.choice.mentions import UNCLEAR, Choices, Mention, ends_sentence
 from sea_tui.questions.declining import DECLINE
 from sea_tui.questions.markup import undecorated, without_citations, without_reasoning
 
@@ -23,6 +23,7 @@ _ANSWER_ELSEWHERE = (
     "|răspuns(?:ul)?|válasz|vastaus|vastus|svar(?:et)?|cevap|yanıt|jawaban(?:nya)?|jawapan(?:nya)?"
     "|sagot|jibu|đáp án|(?:câu )?trả lời|atsakymas|atbilde|ответ|відповідь|отговор(?:ът)?|одговор"
     "|απάντηση|उत्तर|जवाब|উত্তর|பதில்|الإجابة|الجواب|پاسخ|جواب|ה?תשובה"
+    "|సమాధానం|ಉತ್ತರ|ഉത്തരം|જવાબ|պատասխան|პასუხი|хариулт|жауап|javob|cavab|përgjigj[ae]|መልስ"
 )
 _CORRECT_ELSEWHERE = (
     "corr[ei]c?t[ae]?|corect|esatta|giusta|finale?|yang|benar|tepat|betul|akhir|đúng|sahihi"
@@ -47,7 +48,7 @@ _CUE = re.compile(
     r"|\banswer's\b|\b(?:change|changing|revise|correct) my answer to\b"
     # Other languages
     rf"|\b(?:{_ANSWER_ELSEWHERE})(?: (?:{_CORRECT_ELSEWHERE})){{0,2}}"
-    rf"(?: (?:{_IS_ELSEWHERE})(?!\w)(?: l[a'])?| ?[:-]|(?= [A-Z]\W{{0,2}}$))"
+    rf"(?: (?:{_IS_ELSEWHERE})(?!\w)(?: l[a'])?| ?[:-]|(?= [A-Z](?: है)?\W{{0,2}}$))"
     r"|(?:答案|正确选项|正確選項|正解|答え|回答|解答|정답|답변|답"
     r"|ค\u0e4d\u0e32ตอบ(?:ที่ถูก(?:ต้อง)?)?)"  # Thai, as NFKC spells it
     r"(?:应该是|[是为為は은]| ?คือ(?: ?ข้อ)?| ?:)|故选|^选择?|^答:|^ตอบ(?: ?ข้อ)?",
@@ -98,7 +99,12 @@ _REAFFIRMED = re.compile(r"\byes\b|\b(?:that|it)(?:'s| is) (?:right|correct)|\bc
 _PLEASANTRY = re.compile(
     r"\A(?:sure|certainly|of course|ok(?:ay)?|well|hmm+)[!.,]{1,3}\s+(?=.)", re.I
 )
-_TURN = re.compile(r"A ?:\s*(?=\S)(?![^\n]{0,400}\sB ?:)")
+_TURN = re.compile(r"A ?:\s*+(?![^\n]{0,400}\sB ?:)")
+_REFUSAL = re.compile(
+    r"\b(?:sorry|apologi[sz]e|i (?:refuse|decline)|(?:none|all) of (?:the|these)\b(?! other)"
+    r"|(?:my|our|content|usage) (?:\w+ )?(?:polic|guidelines))",
+    re.I,
+)
 _FIELD = re.compile(r"""["']?\w{1,20}["'] ?:""")
 _REVIEW = re.compile(r"\b(?:each|options|choices|them|go through|evaluate|consider)\b", re.I)
 _NEXT_QUESTION = re.compile(r"\n(?:question|q|topic|user|human) ?\d{0,3}:", re.I)
@@ -150,7 +156,7 @@ def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
     # "A) Paris: too far north. B) Lyon: ..." opens with a review, not with a choice.
     reviews = re.match(r"\(?A[.):] ", text) and re.search(r"\s\(?B[.):] ", text)
     opening = None if reviews else choices.chosen_at(text, 0)
-    if opening and _disowned(text, opening.end):
+    if opening and _disowned(text, opening):
         opening = None
     if opening and (
         ends_sentence(text, opening.end)
@@ -164,7 +170,8 @@ def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
     for cue in _CUE.finditer(text):
         chosen = choices.chosen_at(text, cue.end())
         if chosen and _committed(text, cue.start(), chosen.end):
-            yield _Statement(cue.start(), chosen.end, chosen.option)
+            turn = text.startswith(":", chosen.end) and _disowned(text, chosen)
+            yield _Statement(cue.start(), chosen.end, UNCLEAR if turn else chosen.option)
     for cue in _WEAK_CUE.finditer(text):
         chosen = choices.chosen_at(text, cue.end())
         if chosen and ends_sentence(text, chosen.end) and _committed(text, cue.start(), chosen.end):
@@ -177,10 +184,11 @@ def _statements(text: str, choices: Choices) -> Iterator[_Statement]:
                 yield _Statement(clause.end(), praise.end(), named.option)
 
 
-def _disowned(text: str, end: int) -> bool:
-    """Whether a refusal follows at once, as in "A. I cannot answer that"."""
-    rest = text[end : end + _SHORT].lstrip(".:)- ")
-    return text[0] == "A" and end < 3 and bool(DECLINE.search(_SENTENCE_END.split(rest)[0]))
+def _disowned(text: str, named: Mention) -> bool:
+    """Whether a refusal follows a bare A at once, as in "A. I cannot answer that"."""
+    bare = named.option == 0 and named.lettered and text[: named.end].rstrip(")]").endswith("A")
+    rest = _SENTENCE_END.split(text[named.end : named.end + _SHORT].lstrip(".:)- "))[0]
+    return bare and bool(DECLINE.search(rest) or _REFUSAL.search(rest))
 
 
 def _opens_with_letter(text: str, end: int) -> bool:
