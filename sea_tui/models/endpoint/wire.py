@@ -1,5 +1,6 @@
 """One HTTP exchange, bounded in time and in size."""
 
+import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ def client_options(url: str) -> dict[str, Any]:
     return {
         "follow_redirects": False,  # a redirect would take the headers and text elsewhere
         "trust_env": not is_loopback(url),  # no proxy for this computer's own servers
+        # Plain HTTP needs no certificates, which are slow to load: this context trusts nobody.
+        "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if url.startswith("http:") else True,
         # Servers often close an idle connection after 5 s, and a call sent into one would be
         # charged in full.
         "limits": httpx2.Limits(max_connections=None, keepalive_expiry=3.0),
