@@ -118,6 +118,8 @@ async def test_a_wait_of_hours_ends_the_run(server, connect):
         (403, {"error": {"message": "Your input was flagged"}}, "filtered"),
         (400, {"error": {"code": "content_filter", "message": "Filtered"}}, "filtered"),
         (404, {"error": "model 'x' not found, try pulling it first"}, "model"),
+        (403, {"error": {"message": "Content violates usage guidelines"}}, "filtered"),
+        (498, {"error": {"code": "capacity_exceeded", "message": "Flex tier"}}, "rate"),
         (404, "<html>Not found</html>", "address"),
         (200, {"error": {"code": 402, "message": "Add credits"}}, "quota"),
         (200, {"error": {"code": "insufficient_quota"}}, "quota"),
@@ -126,6 +128,19 @@ async def test_a_wait_of_hours_ends_the_run(server, connect):
 )
 def test_providers_own_words_are_understood(status, body, cause):
     assert read_failure(status, body, {}).cause == cause
+
+
+@pytest.mark.parametrize(
+    ("said", "later"), [("Request blocked", "refused"), ("This key was revoked", "fatal")]
+)
+async def test_a_403_after_an_answer_is_the_prompts_unless_it_names_the_key(
+    server, connect, said, later
+):
+    server.faults = [error(403, said), None, error(403, said)]
+    model = await connect(server)
+    assert (await fault_of(model)).kind == "fatal"
+    await model.complete(QUESTION)
+    assert (await fault_of(model)).kind == later
 
 
 _KEYS = st.sampled_from(

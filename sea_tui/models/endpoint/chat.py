@@ -50,6 +50,7 @@ class Endpoint:
         self._tariff = tariff_of(settings)
         self._ceiling = Ceiling(self._tariff.dearest, settings)
         self._transport: Transport | None = None
+        self._has_answered = False
         self._served: dict[str, Any] = {}  # what /models says, by name
 
     def worst_case(self, prompt: Prompt) -> float:
@@ -96,11 +97,14 @@ class Endpoint:
         if reply is None and response.status in (200, 400, 422):
             reply = read_rejected_reply(response.body)
         if reply is None:
-            failure = read_failure(response.status, response.body, response.headers)
+            failure = read_failure(
+                response.status, response.body, response.headers, has_answered=self._has_answered
+            )
             fault = self._fault(failure, prompt, sent)
             if failure.maybe_billed or bill.usd or bill.usage.input:
                 fault.usd = self._cost(bill)
             raise fault
+        self._has_answered = True
         self._dialect.taken(prompt, sent)
         return self._completion(reply, bill, prompt, sent, cap)
 

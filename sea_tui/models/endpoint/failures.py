@@ -19,6 +19,7 @@ Cause = Literal[
 ]
 
 _LONGEST_WAIT = 3600.0
+_CREDENTIALS = r"\bkeys?\b|api.?key|token|credential|expired|revoked|suspended|disabled|authenticat"
 _RETRY_DELAY = re.compile(r'"retrydelay": "([\d.]+)s"')
 
 
@@ -58,7 +59,10 @@ class Failure:
         return None
 
 
-def read_failure(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
+def read_failure(
+    status: int, body: Any, headers: Mapping[str, str], *, has_answered: bool = False
+) -> Failure:
+    """`has_answered` says whether the endpoint has taken another request with the same key."""
     body = dig(body, 0) or body  # Gemini wraps its error in a list
     error = dig(body, "error") or dig(body, "choices", 0, "error") or dig(body, "detail") or body
     whole = (error if isinstance(error, str) else json.dumps(error))[:4000].lower()
@@ -71,7 +75,10 @@ def read_failure(status: int, body: Any, headers: Mapping[str, str]) -> Failure:
             page = f"{_WEB_PAGE}; is base_url right?"
             return Failure(status, "server", page if said == _WEB_PAGE else "no reply in it", None)
     wait = _retry_after(headers, whole)
-    return Failure(status, _cause(status, "" if said == _WEB_PAGE else whole, wait), said, wait)
+    cause = _cause(status, "" if said == _WEB_PAGE else whole, wait)
+    if has_answered and (status, cause) == (403, "key") and not re.search(_CREDENTIALS, whole):
+        cause = "filtered"  # by a firewall or a moderator, which one prompt must not end a run for
+    return Failure(status, cause, said, wait)
 
 
 _WEB_PAGE = "a web page"

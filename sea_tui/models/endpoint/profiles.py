@@ -59,7 +59,10 @@ PROFILES = (
             "cut off": r"could not finish the message|output limit was reached",
         },
     ),
-    Profile("Azure", says={"model": r"deployment.?not.?found"}),
+    Profile("Azure", says={"model": r"deployment.?not.?found", "filtered": r"responsibleai"}),
+    Profile("Alibaba", says={"filtered": r"data_?inspection_?failed"}),
+    Profile("DeepSeek", says={"filtered": r"content exists risk"}),
+    Profile("xAI", says={"filtered": r"violates usage guidelines"}),
     Profile("Anthropic", says={"quota": r"credit balance|usage limits"}),
     Profile(
         "Gemini",
@@ -69,7 +72,11 @@ PROFILES = (
     ),
     Profile(
         "Groq",
-        says={"too large": r"request too large", "cut off": r"max.completion.tokens reached"},
+        says={
+            "too large": r"request too large",
+            "cut off": r"max.completion.tokens reached",
+            "rate": r"capacity_exceeded",
+        },
     ),
     Profile("OpenRouter", says={"rate": r"in_flight_budget"}),
     Profile("Together", ("api.together.ai",), listed_at="https://api.together.xyz/v1"),

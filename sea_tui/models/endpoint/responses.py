@@ -14,7 +14,7 @@ CUT_OFF_THINKING = "cut off while reasoning"
 
 # By the words in a finish_reason, which may be as long as "content_filter: PROHIBITED_CONTENT".
 _FLAWS = {
-    CUT_OFF: r"length|max_\w*tokens|abort|insufficient_system_resource",
+    CUT_OFF: r"length|max_\w*tokens|context_window|abort|insufficient_system_resource",
     "refused": r"filter|refus|safety|prohibit|block|recitation|guardrail|sensitive|spii",
 }
 

@@ -81,7 +81,9 @@ class _Service:
         return self._reply(raw)
 
     def _fault(self, response: wire.Response) -> CallFault:
-        failure = read_failure(response.status, response.body, response.headers)
+        failure = read_failure(
+            response.status, response.body, response.headers, has_answered=self._has_answered
+        )
         fault = failure.of_any_request(self._role, self._credentials)
         if fault is not None:
             fault.usd = None if failure.maybe_billed else 0.0
