@@ -147,6 +147,7 @@ class Caller:
             ledger.next_call, call.role, call.purpose, usd, call.passage, size(call.prompt)
         )
         self._journal.record(reserved, durable=usd > 0)
+        self._journal.sync()  # a folder that went meanwhile may have been copied without it
         return reserved
 
     async def _attempt(self, line: _Line, call: Call, reserved: CallReserved) -> CallFault | None:
@@ -162,7 +163,7 @@ class Caller:
             attempt.exception()  # its job raises it, unless the engine is ending already
 
     async def _complete(self, line: _Line, call: Call, reserved: CallReserved) -> CallFault | None:
-        if self._journal.ending:  # the disk filled as the reservation was written
+        if self._journal.ending:  # the disk filled, or the folder went, as it was reserved
             self._journal.record(CallSettled(reserved.call, fault="not sent"))
             return CallFault("fatal", "not sent")
         try:
