@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import starmap
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sea_tui.audit.dag import ErrorDag
 from sea_tui.audit.events import BatchPlanned, Pick
@@ -13,8 +15,8 @@ from sea_tui.audit.node import First, Mark, Outcome
 from sea_tui.audit.state import RunState
 
 
-class Visit(NamedTuple):
-    """A picked passage, and its outcome if it has one."""
+class Visit(Struct, frozen=True, gc=False):
+    """A picked passage, and its outcome if it has one. Each step makes one of every node."""
 
     pick: Pick
     step: int
@@ -39,7 +41,9 @@ class History:
 
     @classmethod
     def of(cls, state: RunState) -> "History":
-        visits = list(map(Visit._make, map(attrgetter(*Visit._fields), state.nodes.values())))
+        visits = list(
+            starmap(Visit, map(attrgetter(*Visit.__struct_fields__), state.nodes.values()))
+        )
         marks, inquiry = dict(state.marks), state.inquiry.copy()
         return cls(state.step + 1, visits, marks, state.control_drawn, inquiry)
 

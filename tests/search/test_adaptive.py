@@ -10,7 +10,7 @@ from sea_tui.audit.strategies import SELF_SUFFICIENT
 from sea_tui.audit.values import Passage
 from sea_tui.search import strategy_for
 from sea_tui.search.adaptive.strategy import Adaptive
-from sea_tui.search.history import History
+from sea_tui.search.history import History, Visit
 from sea_tui.search.uniform import control_seed
 from tests.support.corpora import clusters, ids, played, searching
 
@@ -43,7 +43,7 @@ def test_right_answers_alone_push_the_search_elsewhere():
 
 def test_a_plan_ignores_the_outcomes_of_the_step_in_flight():
     history, _ = played(adaptive(), 4)
-    unfinished = [v._replace(outcome=None) if v.step == 4 else v for v in history.visits]
+    unfinished = [Visit(v.pick, v.step, None) if v.step == 4 else v for v in history.visits]
     assert adaptive().plan(replace(history, visits=unfinished)) == adaptive().plan(history)
 
 

@@ -78,7 +78,7 @@ def test_pins_prunes_and_the_prune_setting_decide_who_retrieves(prune, marks, ex
 def test_a_source_that_review_demotes_stops_retrieving():
     paper = Paper(CORPUS, searching("paper", neighbours=2))
     assert paper.plan(start()).picks[0].parents == ("a",)
-    demoted = History(2, [visit._replace(outcome=None) for visit in start().visits])
+    demoted = History(2, [Visit(visit.pick, visit.step, None) for visit in start().visits])
     assert {pick.arm for pick in paper.plan(demoted).picks} == {"random"}
 
 
