@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from sea_tui.knowledge.base import KnowledgeBase
 from tests.support.endpoint import Endpoint
-from tests.support.world import World
+from tests.support.world import World, knows_half
 
 CONCURRENCY = 32
 MEAN_LATENCY = 0.5
@@ -59,13 +59,13 @@ class Timed(Endpoint):
         return self.latencies[-1]
 
 
-def testee_of(kb):
-    """Knows half of the topics, and finds a cloze's key in the document that it is about."""
+def testee_of(kb, knows=knows_half):
+    """Knows some topics, and finds a cloze's key in the document that it is about."""
     texts = defaultdict(list)
     with KnowledgeBase.open(kb) as base:
         for passage in base:
             texts[f"Topic: {passage.title}"].append(passage.text)
-    return lambda request: World(texts=texts[request.user.partition("\n")[0]])(request)
+    return lambda request: World(knows, texts[request.user.partition("\n")[0]])(request)
 
 
 def measure(name, server, command, folder, **environment):
