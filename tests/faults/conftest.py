@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.bases import invented_documents, make_base
-from tests.support.crashes import knows
+from tests.support.books import knows
 from tests.support.endpoint import Endpoint
 from tests.support.world import World
 

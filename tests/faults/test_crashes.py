@@ -4,14 +4,18 @@ import threading
 
 import pytest
 
+from tests.support.accidents import ACCIDENTS
+from tests.support.assistants import Assistant
+from tests.support.bases import invented_documents, make_base
+from tests.support.books import manner
 from tests.support.crashes import Trial, outcome, weather
 from tests.support.endpoint import Endpoint
 
 
 @pytest.mark.parametrize(("strategy", "life"), [("adaptive", 60), ("paper", 120), ("survey", 60)])
 def test_kills_and_passing_faults_do_not_change_the_search(tmp_path, base, server, strategy, life):
-    stormy = Trial(tmp_path / "stormy", base, server, strategy=strategy, usd=0.2)
-    weather(stormy, passing_only=True, share=0.04, most_requests=life)
+    stormy = Trial(tmp_path / "stormy", base, server, strategy=strategy, usd=0.2, life=life)
+    weather(stormy, passing_only=True, share=0.04)
     with Endpoint(server.script) as calm_server:
         calm = Trial(tmp_path / "calm", base, calm_server, strategy=strategy, usd=100)
         assert calm.run() == 0
@@ -27,6 +31,25 @@ def test_no_fault_becomes_a_finding_and_decisions_outlive_kills(tmp_path, base, 
     assert trial.state.tally.unscored
     assert trial.state.findings()
     assert trial.state.decisions
+
+
+def test_no_fault_becomes_a_finding_of_a_service_that_is_asked_openly(tmp_path, base, server):
+    server.script = Assistant([each["text"] for each in invented_documents(20)], manner)
+    trial = Trial(tmp_path / "stormy", base, server, testee="rest", ask="open", life=80)
+    weather(trial, passing_only=False, share=0.06)
+    assert trial.kills and trial.state.findings()
+    assert trial.state.ledger.roles["judge"].calls
+
+
+def test_the_books_hold_through_every_accident_to_the_folder(tmp_path, base, server):
+    other = make_base(tmp_path / "other", invented_documents(20, seed=1))
+    trial = Trial(tmp_path, base, server, usd=100, life=8, other_base=other)
+    server.faults = lambda request: None
+    for accident in ACCIDENTS:
+        trial.suffer(accident)
+    assert trial.accidents.total() == len(ACCIDENTS)
+    assert trial.run() == 0
+    assert trial.ended_because("run out of passages")
 
 
 def test_a_disk_that_takes_no_more_ends_the_run_and_loses_nothing(tmp_path, base, server):
