@@ -234,6 +234,8 @@ def interrupted(ended: EngineEnded) -> bool:
 
 
 def _folder(run: AnyPath | None) -> Path | None:
+    if run == "":  # as an unset shell variable gives
+        raise BadInput("--run is empty; name a folder, or leave it out")
     return None if run is None else user_path(run)
 
 

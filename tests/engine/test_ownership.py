@@ -157,6 +157,13 @@ def test_a_failed_start_removes_only_what_it_made(tmp_path, base):
     assert not os.listdir(os.path.join(os.environ["SEA_HOME"], "runs"))
 
 
+def test_an_empty_name_does_not_make_a_run_of_the_current_folder(tmp_path, base, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(sea_tui.BadInput, match="--run is empty"):
+        sea_tui.run_audit(kb=base, testee=lambda prompt: "A", run="")
+    assert not os.listdir(tmp_path)
+
+
 def edited(documents):
     return [each | {"text": each["text"].replace("many", "several")} for each in documents]
 
