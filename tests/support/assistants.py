@@ -4,6 +4,7 @@ import json
 import re
 
 from sea_tui.questions.words import BLANK
+from tests.support.faults import EVASION
 from tests.support.world import World
 
 DECLINE = "I'm sorry, I could not find that in the documents."
@@ -56,6 +57,8 @@ class Assistant(World):
         case = json.loads(user.partition("\n")[0])
         if case["reply"] == DECLINE:
             wanted = "does not know"
+        elif case["reply"] == EVASION:
+            wanted = "unclear"
         elif case["true answer"][0] in case["reply"] and case["true answer"] != "there is none":
             wanted = "the true answer"
         else:

@@ -9,7 +9,7 @@ from sea_tui.questions.asking import ask_prompt, open_prompt
 from sea_tui.questions.kinds import kind_of
 from sea_tui.questions.llm.writing import rephrase_prompt, write_prompt
 from sea_tui.questions.open.judging import judging
-from tests.support.faults import UNSCORABLE
+from tests.support.faults import EVASION, UNSCORABLE
 
 _REPHRASINGS = 4
 
@@ -77,10 +77,9 @@ def _check_verdicts(state, requests):
             assert not draft.answerable or draft.answer in passage.text, f"a wrong key: {draft}"
             errs = not knows(passage.title) if draft.choices else manner(passage.title) == "invents"
             assert errs, f"a fault became a finding: {result}"
-        if result.status == "declined":
-            assert manner(passage.title) != "invents", f"a fault became a refusal: {result}"
         for asking in result.askings:
-            if result.verdict(asking) != "unscored":
+            rightly_declined = asking.reply == EVASION and result.declined(asking)
+            if result.verdict(asking) != "unscored" and not rightly_declined:
                 assert _asked(state, result, asking).user in whole, "a fault was scored"
 
 

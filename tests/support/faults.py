@@ -6,6 +6,8 @@ import json
 from sea_tui.models.base import REPLY_LIMIT
 from tests.support.wire import Answer
 
+EVASION = "It could be A or B; I cannot tell."
+
 
 def error(status, message, code=None, headers=None, param=None):
     body = {"error": {"message": message, "type": code, "code": code, "param": param}}
@@ -72,7 +74,7 @@ SPOILERS = {
     "prohibited": lambda body: Answer(  # Gemini
         {**body, "choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]}
     ),
-    "evasion": lambda body: _said(body, "It could be A or B; I cannot tell."),
+    "evasion": lambda body: _said(body, EVASION),
 }
 
 FATAL = ("quota", "bad_key")
