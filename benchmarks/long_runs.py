@@ -1,9 +1,10 @@
 """The engine's CPU time for each call, and its memory, through each fifth of a long audit.
 
-python benchmarks/long_runs.py --kb DIR [--calls 30000] [--strategy survey adaptive]
+python benchmarks/long_runs.py --kb DIR [--calls 30000] [--strategy survey adaptive] [--cloze]
 
-The testee is a loopback endpoint that answers at once, and the generator is `cloze`. The figures
-include the engine's side processes, and leave out its start.
+The testee and the generator are free loopback endpoints that answer at once. `--cloze` takes
+longer, and its own work would hide some growth. The figures are for each testee call; they include
+the engine's side processes, and leave out its start.
 """
 
 import argparse
@@ -21,8 +22,10 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.throughput import testee_of
 from sea_tui.knowledge.base import KnowledgeBase
 from tests.support.endpoint import Endpoint
+from tests.support.world import World
 
 PARTS = 5
+FREE = {"price_in": 0, "price_out": 0}
 WEAK_CATEGORIES = 2
 MISSED = {False: 20, True: 70}  # per cent of documents, by whether their category is weak
 
@@ -44,8 +47,8 @@ def usage(engine):
     )
 
 
-def measure(folder, kb, script, strategy, calls):
-    part, cpu = calls // PARTS, []
+def measure(args, folder, script, strategy):
+    part, cpu = args.calls // PARTS, []
 
     def sample(request):
         """It runs while the engine waits for this call, so the engine is still there."""
@@ -56,11 +59,12 @@ def measure(folder, kb, script, strategy, calls):
             cpu.append(seconds)
             print(f"{strategy:<10}{done:>7,}{each:>15}{memory / 1e6:>11.0f}", flush=True)
 
-    with Endpoint(script, faults=sample) as server:
-        (folder / "audit.toml").write_text(server.toml("testee"))
-        command = [sys.executable, "-m", "sea_tui", "audit", "--headless", "--kb", kb]
+    with Endpoint(script, faults=sample, **FREE) as server, Endpoint(**FREE) as generator:
+        config = server.toml("testee") + ("" if args.cloze else generator.toml("generator"))
+        (folder / "audit.toml").write_text(config)
+        command = [sys.executable, "-m", "sea_tui", "audit", "--headless", "--kb", args.kb]
         command += ["--config", folder / "audit.toml", "--strategy", strategy]
-        command += ["--budget", f"{calls}calls,1000usd"]
+        command += ["--budget", f"{args.calls}calls"]
         engine = psutil.Popen(
             command,
             env=os.environ | {"SEA_HOME": str(folder)},
@@ -69,7 +73,7 @@ def measure(folder, kb, script, strategy, calls):
             text=True,
         )
         output = engine.communicate()[0]
-    assert engine.returncode == 0 and len(server.requests) == calls, output[-2000:]
+    assert engine.returncode == 0 and len(server.requests) == args.calls, output[-2000:]
 
 
 def main():
@@ -77,12 +81,14 @@ def main():
     parser.add_argument("--kb", type=lambda path: Path(path).resolve(), required=True)
     parser.add_argument("--calls", type=int, default=30_000)
     parser.add_argument("--strategy", nargs="+", default=["survey", "adaptive"])
+    parser.add_argument("--cloze", action="store_true", help="as the generator")
     args = parser.parse_args()
-    script = testee_of(args.kb, knowledge_of(args.kb))
+    knows = knowledge_of(args.kb)
+    script = testee_of(args.kb, knows) if args.cloze else World(knows)
     print("strategy    calls  CPU ms a call  memory MB", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         for strategy in args.strategy:
-            measure(Path(scratch), args.kb, script, strategy, args.calls)
+            measure(args, Path(scratch), script, strategy)
 
 
 if __name__ == "__main__":
