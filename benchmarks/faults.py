@@ -1,6 +1,6 @@
 """The seeded fault test: SIGKILLs, endpoint faults and folder accidents, on every kind of testee.
 
-python benchmarks/faults.py [--kills 1000] [--seed 0] [--jobs 2] [--only TRIAL]
+python benchmarks/faults.py [--kills 1000] [--seed 0] [--life 16] [--jobs 2] [--only TRIAL]
 """
 
 import argparse
@@ -32,7 +32,7 @@ TESTEES = [(kind, Endpoint) for kind in KINDS] + [("endpoint", p) for p in (Endp
 STRATEGIES = ("survey", "adaptive", "survey", "adaptive", "adaptive", "survey", "paper")
 
 
-def run_trial(scratch, seed, number):
+def run_trial(scratch, number, seed, life):
     """Its counts. Strategies, kinds of question and testees each take turns."""
     testee, provider = TESTEES[number % len(TESTEES)]
     strategy, ask = STRATEGIES[number % len(STRATEGIES)], "open" if number % 3 == 1 else "choice"
@@ -46,7 +46,7 @@ def run_trial(scratch, seed, number):
     folder = scratch / f"stormy-{seed}-{number}"
     os.environ["SEA_HOME"] = str(folder / "home")
     with provider(world, latency=0.005) as server:
-        stormy = {"testee": testee, "usd": 0.5, "life": 16, "other_base": scratch / "other"}
+        stormy = {"testee": testee, "usd": 0.5, "life": life, "other_base": scratch / "other"}
         trial = Trial(folder, scratch / "kb", server, **stormy, **options)
         dear = server.thinking or server.price_out > 10
         weather(trial, passing_only=compared, top_up=5.0 if dear else 1.0, accident_every=6)
@@ -79,7 +79,7 @@ def run_trials(scratch, args):
     with ProcessPoolExecutor(args.jobs) as pool:
         while True:
             for number in filter(wanted, itertools.islice(numbers, args.jobs - len(running))):
-                running[pool.submit(run_trial, scratch, args.seed, number)] = number
+                running[pool.submit(run_trial, scratch, number, args.seed, args.life)] = number
             if not running:
                 return counts, failed
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -95,6 +95,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=1000, help="the least to make")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--life", type=int, default=16, help="the most requests before a kill")
     parser.add_argument("--jobs", type=int, default=2, help="trials at a time")
     parser.add_argument("--only", type=int, nargs="+", metavar="TRIAL", help="repeat these alone")
     args = parser.parse_args()
