@@ -3,7 +3,7 @@
 import pytest
 
 from sea_tui.cli.main import main
-from tests.support.crashes import knows
+from tests.support.books import knows
 from tests.support.endpoint import Endpoint
 from tests.support.providers import PROVIDERS, Uncapped
 from tests.support.world import World
