@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from sea_tui.knowledge.documents import Document, Unreadable
 from sea_tui.knowledge.readers.compression import check_expansion
+from sea_tui.knowledge.readers.parquet_pages import unpacked_size
 from sea_tui.knowledge.readers.records import documents_from
 from sea_tui.knowledge.readers.source import BUFFER, Source
 
@@ -33,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
             if c.path_in_schema in wanted or c.path_in_schema.partition(".")[0] in wanted
         ]
         check_expansion(
-            stored, sum(c.total_uncompressed_size + _VALUE_BYTES * c.num_values for c in chunks)
+            stored, sum(unpacked_size(file, c) + _VALUE_BYTES * c.num_values for c in chunks)
         )
         # One string can stand for thousands of values. As a dictionary, it can be measured first.
         delta = {c.path_in_schema for c in chunks if any("DELTA" in e for e in c.encodings)}

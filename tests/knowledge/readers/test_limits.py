@@ -1,5 +1,6 @@
 """Any input gives passages or a reason, and no text is lost in silence."""
 
+import base64
 import io
 import json
 import zlib
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from sea_tui.knowledge.documents import GAP
 from sea_tui.knowledge.indexing.cutting import LONGEST
-from tests.support.documents import FILLER, book, paragraph, word
+from tests.support.documents import FILLER, book, new_pdf, paragraph, word
 from tests.support.reading import read
 
 END = "The last sentence of the file says that the dome is red."
@@ -177,6 +178,32 @@ def repeated(text, count):
     return pa.DictionaryArray.from_arrays(pa.array([0] * count), pa.array([text]))
 
 
+def understated_parquet():
+    """Its footer gives a column of 80 MB as empty."""
+    data = parquet(pa.array(["a" * 80_000_000]))
+    size = pq.read_metadata(io.BytesIO(data)).row_group(0).column(0).total_uncompressed_size
+    stated = bytes(2 * size >> 7 * at & 127 | 128 * (at < 3) for at in range(4))
+    assert stated in data
+    return data.replace(stated, b"\x82\x80\x80\0")
+
+
+def stream(filters, data):
+    return b"%PDF-1.4\n1 0 obj<</Filter " + filters + b">>stream\n" + data
+
+
+def lzw(codes):
+    bits = "".join(f"{c:0{min((258 + n).bit_length(), 12)}b}" for n, c in enumerate(codes))
+    return int(bits + "0" * (-len(bits) % 8), 2).to_bytes(-(-len(bits) // 8))
+
+
+def encrypted_pdf():
+    pdf = new_pdf()
+    pdf.add_page()
+    pdf.text(50, 50, "a" * 20_000_000)
+    pdf.set_encryption(owner_password="harbour")
+    return bytes(pdf.output())
+
+
 PAST_THE_LIMIT = {
     "list.md": lambda: nested_list(60),
     "quotes.md": lambda: "> " * 200 + END,
@@ -191,9 +218,14 @@ PAST_THE_LIMIT = {
     "listed.parquet": lambda: parquet(
         pa.ListArray.from_arrays([0, 1000], repeated("a b " * 500_000, 1000))
     ),
-    "page.pdf": lambda: (
-        b"%PDF-1.4\n1 0 obj<</Filter/FlateDecode>>stream\n" + zlib.compress(bytes(20_000_000))
+    "understated.parquet": understated_parquet,
+    "page.pdf": lambda: stream(b"/FlateDecode", zlib.compress(bytes(20_000_000))),
+    "lettered.pdf": lambda: stream(
+        b"[/ASCII85Decode /FlateDecode]", base64.a85encode(zlib.compress(bytes(20_000_000)))
     ),
+    "runs.pdf": lambda: stream(b"/RunLengthDecode", b"\x81 " * 150_000),
+    "lzw.pdf": lambda: stream(b"/LZWDecode", lzw([32, *range(258, 4096), *[4095] * 4000])),
+    "encrypted.pdf": encrypted_pdf,
 }
 
 

@@ -192,3 +192,58 @@ def test_a_ruled_table_with_wide_cells_is_read_by_rows_and_not_as_columns(tmp_pa
         for row in rows:
             table.row(row)
     assert read_pdf(tmp_path, pdf).text == "\n\n".join(map(" | ".join, rows))
+
+
+@pytest.mark.parametrize("sentences", [1, 2])
+def test_a_table_without_rules_is_read_by_rows(tmp_path, sentences):
+    towns = ("Aarau", "Basel", "Chur")
+    rows = [(f"The upper mill of the town of {town}", story(town, sentences)) for town in towns]
+    pdf = new_pdf()
+    pdf.add_page()
+    plain = {"borders_layout": "NONE", "text_align": "LEFT", "v_align": "TOP", "line_height": 12}
+    with pdf.table(first_row_as_headings=False, **plain) as table:
+        for row in rows:
+            table.row(row)
+    assert read_pdf(tmp_path, pdf).text == "\n\n".join(map(" | ".join, rows))
+
+
+@pytest.mark.parametrize("plans", [("Basic", "Full"), ("basic", "full")])
+def test_an_empty_cell_keeps_its_neighbours_in_their_columns(tmp_path, plans):
+    pdf = new_pdf()
+    pdf.add_page()
+    for at, column in enumerate([("Plan", *plans), ("Day", "", "5"), ("Night", "9", "")]):
+        draw(pdf, column, x=50 + 90 * at)
+    rows = ["Plan | Day | Night", f"{plans[0]} | – | 9", f"{plans[1]} | 5 | –"]
+    assert read_pdf(tmp_path, pdf).text.split("\n\n") == rows
+
+
+def test_an_accent_that_is_drawn_apart_joins_its_letter(tmp_path):
+    pdf = new_pdf()
+    pdf.add_page()
+    pdf.text(50, 100, "The cafe of Zurich isn´t open to the millers on any day of the week.")
+    for before, accent in (("The caf", "´"), ("The cafe of Z", "¨")):
+        pdf.text(51 + pdf.get_string_width(before), 100, accent)
+    assert read_pdf(tmp_path, pdf).text.startswith("The café of Zürich isn´t open")
+
+
+def test_columns_above_a_wide_picture_are_read_before_those_below_it(tmp_path):
+    stories = [story(place, 3) for place in ("Aarau", "Basel", "Chur", "Davos")]
+    pdf = new_pdf()
+    pdf.add_page()
+    for at, text in enumerate(stories):
+        draw(pdf, textwrap.wrap(text, 50), x=50 + 260 * (at % 2), y=100 + 300 * (at // 2))
+    assert read_pdf(tmp_path, pdf).text.split() == " ".join(stories).split()
+
+
+def test_a_picture_under_a_running_head_is_listed_as_scanned(tmp_path):
+    pdf = new_pdf()
+    for place in ("Aarau", "", "Chur"):
+        pdf.add_page()
+        pdf.text(50, 40, "Annual report of the Mill Society of the three valleys")
+        if place:
+            draw(pdf, textwrap.wrap(story(place), 80))
+        else:
+            pdf.image(Image.new("L", (40, 40)), 50, 100, 400)
+    reading = read_pdf(tmp_path, pdf)
+    assert reading.text.split() == f"{story('Aarau')} {story('Chur')}".split()
+    assert reading.reasons[0].startswith("page 2: scanned")

@@ -14,8 +14,10 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:#|[ivx]{1,5})(?:(?: of |/| / |-)#)?\W*")
 _COLUMN_WIDTH = 7  # in line heights; anything narrower is a table's column or a label
 _MOST_COLUMNS = 8
+_PICTURE = 8  # line heights, at least
+_NEARBY = 12  # rows
 _CELL_GAP = 1.5  # in line heights
-_MARKER = re.compile(r"\W{1,2}|\(?(?:[\d.]{1,8}|[A-Za-z]|[ivxIVX]+)[.)]|\[\d+\]|\d+(?:\.\d+)+")
+MARKER = re.compile(r"\W{1,2}|\(?(?:[\d.]{1,8}|[A-Za-z]|[ivxIVX]+)[.)]|\[\d+\]|\d+(?:\.\d+)+")
 _BEFORE_A_FOOTNOTE = re.compile(r"\w\w[.,;:”’]+$")
 
 CELL = " | "
@@ -139,9 +141,13 @@ def _ordered(pieces: list[Line], columns: int) -> list[Line]:
     # Whatever crosses the gutter, such as a title or a wide caption, parts the page into bands.
     wide = [p for p in pieces if p.left < gutter < p.right]
     bands: list[tuple[bool, list[Line]]] = []
-    for piece in sorted(pieces, key=lambda piece: -piece.top):
+    downward = sorted(pieces, key=lambda piece: -piece.top)
+    for at, piece in enumerate(downward):
         spans = any(piece.level_with(other) for other in wide)
-        if not bands or bands[-1][0] != spans:
+        # So does a picture, which shows as a gap below which the columns start again.
+        is_gap = at and downward[at - 1].bottom - piece.top > _PICTURE * piece.height
+        resumes = is_gap and len({p.left < gutter for p in downward[at : at + 4]}) > 1
+        if not bands or bands[-1][0] != spans or resumes:
             bands.append((spans, []))
         bands[-1][1].append(piece)
     lines = []
@@ -182,15 +188,30 @@ def _lines(pieces: list[Line]) -> list[Line]:
         line = merged([piece for cell in cells for piece in cell])
         # One line with a wide gap is loosely set prose. Two together are a table.
         if len(cells) > 1 and sum(len(row) > 1 for row in rows[max(at - 1, 0) : at + 2]) > 1:
-            line = structs.replace(line, text=CELL.join(merged(cell).text for cell in cells))
+            fullest = max(rows[max(at - _NEARBY, 0) : at + _NEARBY], key=len)
+            line = structs.replace(line, text=CELL.join(_in_columns(cells, fullest)))
         lines.append(line)
     return lines
+
+
+def _in_columns(cells: list[list[Line]], fullest: list[list[Line]]) -> list[str]:
+    """A row's texts, with a dash for each empty cell, so that none moves to another's column."""
+    found, columns = list(map(merged, cells)), list(map(merged, fullest))
+    places = [min(columns, key=cell.distance) for cell in found]
+    if len(set(places)) < len(found) or any(map(_is_apart, found, places)):
+        return [cell.text for cell in found]
+    texts = {place: cell.text for place, cell in zip(places, found, strict=True)}
+    return [texts.get(column, "–") for column in columns]
+
+
+def _is_apart(cell: Line, column: Line) -> bool:
+    return cell.distance(column) > cell.height
 
 
 def _cells(row: list[Line]) -> list[list[Line]]:
     cells = [row[:1]]
     for before, piece in pairwise(row):
-        is_item = before is row[0] and _MARKER.fullmatch(before.text)
+        is_item = before is row[0] and MARKER.fullmatch(before.text)
         if before.distance(piece) > _CELL_GAP * piece.height and not is_item:
             cells.append([])
         cells[-1].append(piece)
@@ -217,6 +238,8 @@ def _typical(pieces: list[Line]) -> Line:
 def _in_margins(page: list[Line]) -> set[Line]:
     """The first and last rows, where white space or smaller type sets them apart."""
     rows, body = rows_of(page), usual_height(page)
+    if len(rows) == 1:  # a page of pictures
+        return set(page)
     apart = [n for n, (a, b) in enumerate(pairwise(rows), 1) if a[0].bottom - b[0].top > body]
     top = max((n for n in apart if n <= 3), default=0)
     foot = min((n for n in apart if n >= len(rows) - 3), default=len(rows))

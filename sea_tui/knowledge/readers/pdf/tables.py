@@ -1,6 +1,7 @@
 """Joins the cells of a table's rows, so that its columns are not read as columns of prose.
 
-A table is known by the rules between its rows, or by the dots that lead from cell to cell.
+A table is known by the rules between its rows, by the dots that lead from cell to cell, or by
+how its cells line up.
 """
 
 import re
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from sea_tui.knowledge.readers.pdf.ink import Stroke
 from sea_tui.knowledge.readers.pdf.layout import CELL, Line, merged, rows_of, usual_height
+from sea_tui.knowledge.readers.pdf.unruled import with_unruled_rows
 
 _LEADER = re.compile(r" ?(?<!\.)\.{2,}+ ?")
 _TALLEST_ROW = 9  # in line heights
@@ -30,7 +32,7 @@ def with_table_rows(pieces: list[Line], strokes: list[Stroke]) -> list[Line]:
         taken = {piece for band in bands for piece in band}
         pieces = [p for p in pieces if p not in taken]
         pieces += (row for band in bands if band for row in _band(band, edges, left, right))
-    return [piece for row in rows_of(pieces) for piece in _led(row)]
+    return with_unruled_rows([piece for row in rows_of(pieces) for piece in _led(row)])
 
 
 def _rules(strokes: list[Stroke]) -> Iterator[Stroke]:

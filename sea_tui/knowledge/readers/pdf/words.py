@@ -15,6 +15,7 @@ import pypdfium2.raw as raw
 from sea_tui.knowledge.documents import GAP
 from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.markup.notation import in_font, is_symbol_font
+from sea_tui.knowledge.readers.pdf.accents import accents_of
 from sea_tui.knowledge.readers.pdf.ink import Ink, font_of
 from sea_tui.knowledge.readers.pdf.layout import RIGHT_TO_LEFT, Line, merged
 from sea_tui.knowledge.readers.pdf.tables import with_table_rows
@@ -43,6 +44,7 @@ class PageWords:
         self._pens: dict[int, _Pen] = {}
         codes = (raw.FPDFText_GetUnicode(layer.raw, i) for i in range(layer.count_chars()))
         self._text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        self._accented = accents_of(layer, self._text)
 
     def pieces(self) -> list[Line]:
         """Runs of words. A wide gap ends a run."""
@@ -76,7 +78,8 @@ class PageWords:
         """The places of each word's characters, parted where its type changes."""
         for found in _WORD.finditer(self._text):
             for pen, group in groupby(range(*found.span()), key=self._pen):
-                places = list(group)
+                if not (places := [at for at in group if self._accented.get(at) != ""]):
+                    continue
                 if found[0].isascii() or not RIGHT_TO_LEFT.search(found[0]):
                     yield places, self._pens[pen]
                 else:  # PDFium can leave out the space between words of opposite directions
@@ -134,7 +137,7 @@ class PageWords:
         return Line(self._spelled(places), min(xs), bottom, max(xs), top, joined)
 
     def _spelled(self, places: list[int]) -> str:
-        text = "".join(self._text[place] for place in places).replace("\x02", "-")
+        text = "".join(self._accented.get(at, self._text[at]) for at in places).replace("\x02", "-")
         if text.isascii() and text.isprintable():
             return text
         if RIGHT_TO_LEFT.search(text):
