@@ -18,6 +18,7 @@ _BLANK_LINE = re.compile(r"\n\s*\n|[\f\u2029]")
 _INVISIBLE = re.compile("\u00ad\\s*|[\u200b\u2060\ufeff]")
 _LIST_ITEM = re.compile(r"[-*•◦▪·–] |\(?\d{1,3}[.)] |\[\d{1,3}\] ")
 _BROKEN_AT_DASH = re.compile(r"\w(?:-|--|[—–])$")
+_CONTROLS = bytes([*range(32), 127])
 _NARROWEST_WRAP = 30
 _WIDEST_WRAP = 200
 
@@ -29,13 +30,19 @@ def paragraphs(text: str) -> list[str]:
     found = []
     for block in text.split("\n\n"):
         # Most corpora are clean already, and these two scans cost far less than cleaning.
-        if block.isprintable() and "  " not in block:
+        if _is_printable(block) and "  " not in block:
             if block := block.strip():
                 found.append(unicodedata.normalize("NFC", block))
         else:
             for part in _BLANK_LINE.split(_LINE_END.sub("\n", block)):
                 found += _unwrap(_lines(part))
     return found
+
+
+def _is_printable(text: str) -> bool:
+    if text.isascii():  # as most paragraphs are, and as bytes they are scanned faster
+        return len(text.encode().translate(None, _CONTROLS)) == len(text)
+    return text.isprintable()
 
 
 def clean_line(text: str) -> str:

@@ -24,7 +24,7 @@ from sea_tui.knowledge.storage.parts import (
     hash64,
 )
 
-READING = 2  # raise it when a file would give other passages, so that updates read it again
+READING = 3  # raise it when a file would give other passages, so that updates read it again
 
 _MOST_BYTES = 4_000_000
 
@@ -81,7 +81,8 @@ def make_part(chunk: Chunk, known: dict[int, bytes], embedder: Embedder) -> Part
     for content, encoded in zip(chunk.contents, chunk.documents, strict=True):
         document = msgspec.msgpack.decode(encoded, type=Document)
         pieces = split(document)
-        dropped.update(pieces.dropped)
+        if pieces.dropped:
+            dropped.update(pieces.dropped)
         if not files or files[-1].file != document.file:
             files.append(FileText(document.file, 0, {}))
         files[-1].passages += len(pieces.passages)

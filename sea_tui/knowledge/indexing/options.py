@@ -115,11 +115,12 @@ def prepare_embedder(
             progress.say(f"Loading {spec.model}")
         embedder.spec = replace(spec, dimensions=embedder.embed(["sea"]).shape[1])
     own = table_dir(folder, embedder.spec)
-    if table is None or own is None:
+    if table is None or own is None or table == own:
         return embedder
-    if not own.is_dir():
-        _copy_table(table, own)
-    return load_embedder(embedder.spec, own)
+    if own.is_dir():
+        return load_embedder(embedder.spec, own)
+    _copy_table(table, own)
+    return embedder
 
 
 def _copy_table(table: Path, target: Path) -> None:

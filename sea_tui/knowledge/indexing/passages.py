@@ -1,11 +1,11 @@
 """Splits a document into passages that can each carry about five questions."""
 
+import re
 import string
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,8 @@ from sea_tui.knowledge.paragraphs import UNSPACED, clean_line, is_heading, parag
 
 _ABSTRACT = 600
 _LONGEST_TITLE = 300
+_STROKE = "\u0336"  # strikes out the letter before it, where there is no markup
+_STRUCK = re.compile(f".{_STROKE}")
 _LETTERS = bytes(range(256)).translate(None, f"{string.digits}{string.punctuation} ".encode())
 
 
@@ -32,7 +34,7 @@ class Split(Struct, frozen=True):
     lost: Counter[str]  # characters, with those that the reader left out
 
 
-class _Candidate(NamedTuple):
+class _Candidate(Struct, frozen=True, gc=False):
     text: str
     flaw: str | None = None  # None leaves it to the text
     headings: tuple[str, ...] = ()
@@ -42,14 +44,17 @@ class _Candidate(NamedTuple):
 class _Losses:
     def __init__(self, document: Document) -> None:
         self.dropped: Counter[str] = Counter()
-        self.lost = Counter(document.lost)
+        self.lost = Counter(document.lost or None)
 
     def drop(self, reason: str, text: str) -> None:
         self.dropped[reason] += 1
         self.lost[reason] += len(text)
 
     def readable(self, paragraph: str) -> str:
-        """The paragraph without its sentences that have a gap."""
+        """The paragraph without struck-out letters, and without its sentences that have a gap."""
+        if _STROKE in paragraph:
+            whole, paragraph = paragraph, " ".join(_STRUCK.sub("", paragraph).split())
+            self.lost["hidden or struck out"] += len(whole) - len(paragraph)
         if GAP not in paragraph:
             return paragraph
         kept = []
@@ -89,7 +94,7 @@ def split(document: Document) -> Split:
 
 def _from_text(document: Document, title: str, losses: _Losses) -> Iterator[_Candidate]:
     found = paragraphs(document.text)
-    if GAP in document.text:
+    if GAP in document.text or _STROKE in document.text:
         found = list(filter(None, map(losses.readable, found)))
     if found and found[0] == title and is_heading(title):
         del found[0]
@@ -165,7 +170,7 @@ def _pages(document: Document, found: list[_Candidate]) -> list[str]:
     """The pages on which each passage stands, if the document has pages."""
     places = []
     position = 0
-    for text, *_ in found if document.pages else ():
+    for text in [each.text for each in found] if document.pages else ():
         pages: list[int] = []
         for edge in (text.partition("\n")[0][:60], text.rpartition("\n")[2][-60:]):
             if (at := document.text.find(edge, position)) >= 0:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from sea_tui.knowledge.documents import GAP, Document, Unreadable
+from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.markup.equations import from_office, local_name
 from sea_tui.knowledge.readers.markup.render import UNSEEN, Rendering
 from sea_tui.knowledge.readers.markup.runs import Format, add_run
@@ -19,6 +20,8 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _NOT_TEXT = ("pPr", "rPr", "sdtPr", "sdtEndPr", "rt", "rubyPr", "sectPr", "tcPr")
 _HEADING_STYLE = re.compile(r"heading ([1-9])")
 _CODE_STYLE = re.compile(r"\bcode\b|preformatted")
+_SYMBOL_FIELD = re.compile(r'\s*SYMBOL +(0x[\dA-Fa-f]{1,4}|[1-9]\d{0,4})(?: +\\f +"([^"]*)")?')
+_RUBY_FIELD = re.compile(r"\\s\\up ?\d+\([^()]*\)[,;]([^()]*)\)")
 _RAISED_BY = 4  # half-points
 _STYLE_DEPTH = 20
 
@@ -29,7 +32,9 @@ def read(source: Source) -> Iterator[Document]:
         sheet = package.linked(main, "styles")
         word = _Word(package.xml(sheet) if sheet else ())
         root = Element("root")
-        word.add(package.xml(main), root, {})
+        body = package.xml(main)
+        word.coloured = next(body.iter("{*}background", "{*}anchor"), None) is not None
+        word.add(body, root, {})
         for kind in ("footnotes", "endnotes", "comments"):
             if part := package.linked(main, kind):
                 add(root, "p", _all_text(package.xml(part)), data_lost="notes and comments")
@@ -52,9 +57,9 @@ def _all_text(element: Xml) -> str:
 def _properties(holder: Xml) -> Properties:
     """The settings in a `pPr`, `rPr` or `tcPr`. One that has no value is switched on."""
     return {
-        local_name(setting): attribute(
-            setting, "ascii" if local_name(setting) == "rFonts" else "val", "on"
-        )
+        local_name(setting): attribute(setting, "ascii") or attribute(setting, "hAnsi")
+        if local_name(setting) == "rFonts"
+        else attribute(setting, "val", "on")
         for setting in (() if holder is None else holder)
     }
 
@@ -62,9 +67,11 @@ def _properties(holder: Xml) -> Properties:
 class _Word:
     def __init__(self, sheet: Xml) -> None:
         self.title = ""
+        self.coloured = False  # the page, or something that floats on it, may show white text
         self._sheet = {attribute(style, "styleId"): style for style in sheet}
         self._styles: dict[str, Properties] = {}
         self._boxes: list[Xml] = []
+        self._fields: list[list[str]] = []  # the code of each open field, until its result begins
 
     def add(self, element: Xml, parent: Element, inherited: Properties) -> None:
         for child in element:
@@ -78,7 +85,11 @@ class _Word:
                 case "r":
                     own = _properties(child.find("{*}rPr"))
                     self.add(child, parent, inherited | self._style(own.get("rStyle", "")) | own)
-                case "t":
+                case "fldChar":
+                    self._field(attribute(child, "fldCharType"), parent)
+                case "instrText" if self._fields:
+                    self._fields[-1].append(child.text or "")
+                case "t" if not any(self._fields):
                     add_run(parent, child.text or "", _format(inherited))
                 case "sym":
                     font, code = attribute(child, "font"), attribute(child, "char", "FFFD")
@@ -99,6 +110,21 @@ class _Word:
                     self._picture(child, parent)
                 case _:
                     self.add(child, parent, inherited)
+
+    def _field(self, step: str, parent: Element) -> None:
+        """A field's code is not shown, nor the results of the fields inside that code."""
+        if step == "begin":
+            self._fields = [*self._fields[-limits.NESTING :], [" "]]
+        elif self._fields:
+            code, self._fields[-1] = "".join(self._fields[-1]), []
+            if step == "end":
+                self._fields.pop()
+                if symbol := _SYMBOL_FIELD.match(code):
+                    add_run(parent, chr(int(symbol[1], 0)), Format(font=symbol[2] or ""))
+                elif code.split()[:1] == ["EQ"] and "jc" not in code:
+                    add_run(parent, GAP, Format())
+                elif ruby := _RUBY_FIELD.search(code):
+                    add_run(parent, ruby[1], Format())
 
     def _style(self, name: str) -> Properties:
         """A style's settings, over those of the styles that it is based on."""
@@ -131,7 +157,9 @@ class _Word:
             add(shown := parent[-1], "br")
         else:
             shown = add(parent, tag)
-        self.add(paragraph, shown, style)
+        shaded = "shd" in style | own or local_name(paragraph.getparent()) != "body"
+        self.add(paragraph, shown, style | ({"shd": "on"} if shaded or self.coloured else {}))
+        self._fields = [[] for _ in self._fields]  # a field left open hides no more than this
         if name.startswith("toc "):
             shown.set("data-lost", "navigation")
         elif name == "title" and not self.title:
@@ -183,7 +211,10 @@ def _count(value: str, default: int) -> int:
 
 def _format(settings: Properties) -> Format:
     unseen = any(is_on(settings.get(name, "")) for name in ("strike", "dstrike", "vanish"))
-    shift, position = settings.get("vertAlign", ""), _count(settings.get("position", ""), 0)
+    if settings.get("color", "").upper() == "FFFFFF" and not {"shd", "highlight"} & settings.keys():
+        unseen = True
+    shift, rise = settings.get("vertAlign", ""), settings.get("position", "")
+    position = 2 * _count(rise[:-2].partition(".")[0], 0) if rise[-2:] == "pt" else _count(rise, 0)
     if abs(position) >= _RAISED_BY:
         shift = "superscript" if position > 0 else "subscript"
     return Format(unseen, shift, is_on(settings.get("b", "")), settings.get("rFonts", ""))

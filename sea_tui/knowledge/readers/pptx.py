@@ -12,6 +12,9 @@ from sea_tui.knowledge.readers.number_formats import formatted
 from sea_tui.knowledge.readers.package import Package, Xml, attribute, is_on, opened, shown_choice
 from sea_tui.knowledge.readers.source import Source
 
+Box = tuple[int, int, int, int]  # left, top, width, height
+
+_MOST_CUTS = 12
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _ROW_HEIGHT = 180_000  # half a centimetre; shapes whose tops are this close stand side by side
@@ -63,14 +66,15 @@ def _slide(package: Package, name: str, extent: tuple[int, int], shown: Element)
 
 
 def _in_reading_order(group: Xml) -> list[Xml]:
-    """The title, then shapes that the layout places, then the others from the top left."""
-
-    def position(shape: Xml) -> tuple[bool, int, int]:
-        x, y, _, _ = _box(shape)
-        return _placeholder(shape) not in _TITLES, round(y / _ROW_HEIGHT), x
-
+    """The title, then shapes that the layout places, then the others as they are grouped."""
+    boxes = {shape: _box(shape) for shape in group}
+    placed = [s for s, box in boxes.items() if any(box) and _placeholder(s) not in _TITLES]
+    first = sorted(
+        (shape for shape, box in boxes.items() if not any(box) or _placeholder(shape) in _TITLES),
+        key=lambda shape: _placeholder(shape) not in _TITLES,
+    )
     shapes = []
-    for shape in sorted(group, key=position):
+    for shape in first + _grouped(placed, boxes, _MOST_CUTS):
         if local_name(shape) == "AlternateContent":
             shapes += _in_reading_order(shown_choice(shape))
         elif local_name(shape) == "grpSp" and not _is_unseen(shape, (0, 0)):
@@ -80,7 +84,33 @@ def _in_reading_order(group: Xml) -> list[Xml]:
     return shapes
 
 
-def _box(shape: Xml) -> tuple[int, int, int, int]:
+def _grouped(shapes: list[Xml], boxes: dict[Xml, Box], cuts: int) -> list[Xml]:
+    """Parts shapes at the widest gap, again and again, so that a label stays with its text."""
+    widest, parts = 0, None
+    for axis in (1, 0) if cuts else ():
+        ordered, reach = sorted(shapes, key=lambda shape: boxes[shape][axis]), None
+        for at, shape in enumerate(ordered):
+            start, size = boxes[shape][axis], boxes[shape][axis + 2]
+            if reach is not None and start - reach > widest:
+                widest, parts = start - reach, (ordered[:at], ordered[at:])
+            reach = start + size if reach is None else max(reach, start + size)
+    if parts is None:
+        return sorted(shapes, key=lambda s: (round(boxes[s][1] / _ROW_HEIGHT), boxes[s][0]))
+    if _are_labelled_rows(*parts, boxes):
+        return _grouped(shapes, boxes, 0)
+    return [shape for part in parts for shape in _grouped(part, boxes, cuts - 1)]
+
+
+def _are_labelled_rows(left: list[Xml], right: list[Xml], boxes: dict[Xml, Box]) -> bool:
+    """Whether short labels each have a text beside them, rather than above or below."""
+    levels = [sorted(round(boxes[s][1] / _ROW_HEIGHT) for s in side) for side in (left, right)]
+    labels, texts = (["".join(s.itertext("{*}t")) for s in side] for side in (left, right))
+    short = all(len(label) < 40 and not any(map(str.isdigit, label)) for label in labels)
+    figures = all(any(map(str.isdigit, text)) for text in texts)
+    return levels[0] == levels[1] and short and (figures or min(map(len, texts)) >= 40)
+
+
+def _box(shape: Xml) -> Box:
     frame = next(iter(shape.findall("*/{*}xfrm") + shape.findall("{*}xfrm")), shape)
     corner, size = frame.find("{*}off"), frame.find("{*}ext")
     x, y = (int(attribute(corner, name, "0")) for name in "xy")

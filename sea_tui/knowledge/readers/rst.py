@@ -54,6 +54,7 @@ _DEFINITIONS = (
     *("envvar", "confval", "describe", "property", "decorator", "macro", "type", "member"),
     *("classmethod", "staticmethod", "get", "post", "put", "delete"),
 )
+_WEB = re.compile(r"(?<!not )\bhtml|builder_html|^not (?:latex|pdf|epub|man|text)")
 _VERSIONS = {
     "versionadded": "Added in version",
     "versionchanged": "Changed in version",
@@ -124,7 +125,8 @@ class _Sphinx(Directive):
         if name in _CODE:
             code = "\n".join(body)
             return [nodes.literal_block(code, code, classes=[f"highlight-{argument}"])]
-        if name in _UNSEEN or name in _OUTSIDE:
+        # Only the build knows its tags, but the page that a reader sees is HTML.
+        if name in _UNSEEN or name in _OUTSIDE or (name == "only" and not _WEB.search(argument)):
             reason = UNSEEN if name in _UNSEEN else "unparsed markup"
             return [
                 _raw(f'<div data-lost="{reason}">'),

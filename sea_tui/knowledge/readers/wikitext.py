@@ -60,6 +60,12 @@ _UNSEEN_STYLE = re.compile(r"display: *none|line-through")
 _COMPUTED = re.compile(
     r"sfrac|sqrt|radic|age|inflation|format price|to usd|pop density|#expr:.*|pi"
 )
+_NOTE = re.compile(
+    r"\s*(?:cit|cn|fact|sfn|efn|harv|r[pe]|r\s*$|note|clarif|wh|by wh|dubious|anchor|ipa|pron|audio"
+    r"|respell|#tag:ref|vague|dead link|according to|\w+ needed|failed ver|better source)",
+    re.IGNORECASE,
+)
+_BETWEEN_WORDS = re.compile(r"\w \|(?: \w|[.,;])")
 _RANGE_WORDS = ("-", "–", "to", "and", "or", "by", "x", "to(-)", "and(-)")
 _LEFT_BY_TEMPLATES = (
     (re.compile(r"\([\s,;:]+"), "("),
@@ -84,7 +90,13 @@ def wikitext_prose(markup: str, hidden: tuple[str, ...] = ()) -> str:
 
 
 def _text(code: Wikicode, hidden: tuple[str, ...]) -> str:
-    return "".join(_node(node, hidden) for node in code.nodes)
+    parts = [_node(node, hidden) for node in code.nodes]
+    for at, node in enumerate(code.nodes[1:-1], 1):
+        # A template between two words stands for words of its own, unless it is a note.
+        unread = isinstance(node, Template) and not parts[at] and not _NOTE.match(str(node.name))
+        if unread and _BETWEEN_WORDS.match(f"{parts[at - 1][-2:]}|{parts[at + 1][:2]}"):
+            parts[at] = GAP
+    return "".join(parts)
 
 
 def _node(node: Node, hidden: tuple[str, ...]) -> str:
@@ -151,9 +163,10 @@ def _template(template: Template, hidden: tuple[str, ...]) -> str:
     if name == "frac":
         return " ".join([*values[:-2], "/".join(["1", *values][-2:])])
     if joined:
-        return " ".join(values[: 4 if values[1:] and values[1] in _RANGE_WORDS else 2]).replace(
-            "(-)", ""
-        )
+        # A range is 5|to|6|ft, and a mixed measure 5|ft|6|in|m.
+        is_mixed = len(values) > 3 and values[2][:1].isdigit()
+        count = 4 if is_mixed or (values[1:] and values[1] in _RANGE_WORDS) else 2
+        return " ".join(values[:count]).replace("(-)", "")
     if name == "val" and template.has("e"):
         values[0] += _SHIFTS["e"](str(template.get("e").value))
     if name == "val" and template.has("u"):

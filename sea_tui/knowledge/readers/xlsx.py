@@ -32,6 +32,7 @@ class _Sheet:
     rows: dict[int, dict[int, Element]]  # the visible cells that hold something
     spans: dict[Place, Place]  # the last row and column of the cell that is merged from here
     hidden: int  # characters
+    hidden_columns: set[int]
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -74,7 +75,7 @@ class _Book:
             if is_on(columns.get("hidden")) and len(unseen) < limits.SHEET_COLUMNS:
                 last = min(int(columns.get("max")), limits.SHEET_COLUMNS)
                 unseen.update(range(int(columns.get("min")), last + 1))
-        sheet, number = _Sheet({}, {}, 0), 0
+        sheet, number = _Sheet({}, {}, 0, unseen), 0
         for row in xml.iterfind("{*}sheetData/{*}row"):
             number, column = int(row.get("r", number + 1)), 0
             for cell in row.iterfind("{*}c"):
@@ -110,7 +111,7 @@ class _Book:
         self._size += sum(len(text) + 1 for text, _ in runs)  # cells can share one long string
         if self._size > limits.PACKAGE_BYTES:
             raise too_large("its unpacked text", limits.PACKAGE_BYTES)
-        shown = Element("td", {"hidden": ""} if code == ";;;" else {})
+        shown = Element("td", {"style": "visibility:hidden"} if code == ";;;" else {})
         for text, own in runs:
             first, *lines = text.split("\n")
             add_run(shown, first, own or look)
@@ -190,19 +191,41 @@ def _tables(sheet: _Sheet, name: str) -> Element:
         else:
             groups.append(numbers)
     for numbers in groups:
-        _table(sheet, [number for number in numbers if sheet.rows[number]], add(holder, "table"))
+        for columns in _side_by_side(sheet, numbers):
+            _table(sheet, [n for n in numbers if sheet.rows[n]], columns, add(holder, "table"))
     return root
+
+
+def _side_by_side(sheet: _Sheet, numbers: list[int]) -> list[list[int]]:
+    """The columns of each table. One begins with labels of its own, after an empty column."""
+    rows = [sheet.rows[number] for number in numbers]
+    used = sorted({column for row in rows for column in row})
+    labelled = {at for row in rows[1:] for at, cell in row.items() if not _is_figure(cell)}
+    merged = [
+        sheet.spans[n, at][1] for n in numbers for at in sheet.rows[n] if (n, at) in sheet.spans
+    ]
+    taken = {*used, *merged, *sheet.hidden_columns}
+    tables: list[list[int]] = []
+    for column in used:
+        apart = column - 1 not in taken and column + 1 in taken and column in labelled
+        if not tables or (apart and len(tables[-1]) > 1):
+            tables.append([])
+        tables[-1].append(column)
+    return tables
+
+
+def _is_figure(cell: Element) -> bool:
+    return "".join(cell.itertext()).strip("$€£-(")[:1].isdigit()
 
 
 def _continues(above: dict[int, Element], row: dict[int, Element]) -> bool:
     def shape(cells: dict[int, Element]) -> list[tuple[int, bool]]:
-        return [(at, "".join(c.itertext()).strip("$€£-")[:1].isdigit()) for at, c in cells.items()]
+        return [(at, _is_figure(cell)) for at, cell in cells.items()]
 
     return shape(above) == shape(row) and any(is_figure for _, is_figure in shape(row))
 
 
-def _table(sheet: _Sheet, numbers: list[int], table: Element) -> None:
-    columns = sorted({column for number in numbers for column in sheet.rows[number]})
+def _table(sheet: _Sheet, numbers: list[int], columns: list[int], table: Element) -> None:
     if len(columns) * len(numbers) > limits.TABLE_GROWTH * sum(
         len(sheet.rows[n]) + 1 for n in numbers
     ):

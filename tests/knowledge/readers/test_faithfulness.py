@@ -11,6 +11,14 @@ STRUCK = '<w:style w:styleId="Old"><w:rPr><w:dstrike/></w:rPr></w:style>'
 BASED = '<w:style w:styleId="Older"><w:basedOn w:val="Old"/></w:style>'
 
 
+def field(code, inner="", result=""):
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>' for step in ("begin", "separate", "end")
+    )
+    shown = separate + run(result) if result else ""
+    return f"{begin}<w:r><w:instrText>{code}</w:instrText></w:r>{inner}{shown}{end}"
+
+
 def shown(tmp_path, kind, content):
     """What is read of `content`, between two sentences that must both survive."""
     if kind == "docx":
@@ -60,6 +68,21 @@ def shown(tmp_path, kind, content):
             "<p hidden>It seats 30.</p><p>It seats 45 people.</p><div class=watermark>DRAFT</div>",
         ),
         ("html", "It <ruby>seats<rp>(</rp><rt>siits</rt><rp>)</rp></ruby> 45 people."),
+        (
+            "html",
+            "<style>p > .old{text-decoration:line-through}</style>"
+            "<p>It seats <b class=old>30</b>45 <i style='color:#fff;background:white'>x</i>people.",
+        ),
+        ("html", "It seats 45 people.<p style='position:absolute;left:-9999px'>Or 30.</p>"),
+        ("html", "<p class=panel-heading>It seats 45 people.</p><p hidden>It seats 30.</p>"),
+        ("txt", "It seats 3\u03360\u0336 45 people."),
+        ("json", "It seats &lt;del&gt;30&lt;/del&gt;45 people."),
+        ("json", "It seats 45 people.<!-- it was 30 -->"),
+        ("mdx", '<div className="hidden">It seats 30.</div>\n\nIt seats 45 people.'),
+        ("md", "{% if a %}\n{% if b %}\nA.\n{% endif %}\n30.\n{% endif %}\n\nIt seats 45 people."),
+        ("rst", ".. only:: internal\n\n   It seats 30.\n\nIt seats 45 people."),
+        ("docx", paragraph("It seats ", run("30", '<w:color w:val="FFFFFF"/>'), "45 people.")),
+        ("docx", paragraph("It seats ", field("IF ", field("A", "", "3"), "45"), " people.")),
         ("epub", '<p>It seats <span class="x">30</span>45 people.</p>'),
         ("rst", ".. role:: strike\n\n.. It seats 20.\n\nIt seats :strike:`30` 45 people."),
         ("rst", ".. todo:: It seats 30.\n\nIt seats 45 people."),
@@ -93,6 +116,11 @@ def math(name, **parts):
             '2<span style="vertical-align:super">k+1</span> on the 4<sup>th</sup>',
             "2^(k+1) on the 4th",
         ),
+        ("html", '10<span style="position:relative;top:-.5em;font-size:75%">4</span>', "10⁴"),
+        ("md", "It is 5*3*2.", "It is 5*3*2."),
+        ("xml", "It is {{convert|6|ft|4|in|m}} tall.", "It is 6 ft 4 in tall."),
+        ("docx", paragraph("10", run("4", '<w:position w:val="3pt"/>')), "10⁴"),
+        ("docx", paragraph("5 ", field(r'SYMBOL 109 \f "Symbol"'), "g"), "5 μg"),
         ("html", '5 <font face="Symbol">m</font>m', "5 μm"),
         ("html", "<math><mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math> m", "1 1/2 m"),
         ("html", 'It is <img alt="πr²"> in area.', "It is πr² in area."),
@@ -126,6 +154,8 @@ def test_notation_keeps_its_meaning(tmp_path, kind, content, text):
         ("html", "<p>It is old. It is <img src=a.png> wide. It is red.</p>"),
         ("md", "It is old. It is {{ site.width }} wide. It is red."),
         ("md", "It is old. It is {% if a %}4{% else %}5{% endif %} m wide. It is red."),
+        ("md", "<div>\nIt is old. It is {{ site.width }} wide. It is red.\n</div>"),
+        ("xml", "It is old{{cn}}. It is {{width|5}} wide. It is red."),
         ("mdx", "It is old. It is {props.width} wide. It is red."),
         ("rst", "It is old. It is |width| wide. It is red."),
         ("xml", "It is old. It is <math>\\sqrt{2}</math> wide. It is red."),
@@ -199,6 +229,20 @@ MERGED = "Dome: East; Lens: Old; Fee: 5. ¶ Dome: East; Lens: New; Fee: 9."
             "html",
             rows("<td>East<td>Old<td>5", "<td>West<td><td>9"),
             "East | Old | 5. ¶ West | – | 9.",
+        ),
+        ("md", "| Maker | Zeiss |\n|-|-|\n| Length | 3 m |", "Maker: Zeiss. ¶ Length: 3 m."),
+        ("html", rows("<th>Maker<th>Zeiss", "<th>Built<td>1912"), "Maker: Zeiss. ¶ Built: 1912."),
+        (
+            "html",
+            rows("<td>East<td>Old<td>free", "<td>West<td>New<td>9"),
+            "East | Old | free. ¶ West | New | 9.",
+        ),
+        ("html", rows("<th>Lens<th>Fee", "<td hidden>7<td>Old<td>5"), "Lens: Old; Fee: 5."),
+        (
+            "html",
+            "<div role=table><div role=row><b role=columnheader>Lens</b><b role=columnheader>Fee"
+            "</b></div><div role=row><i role=cell>Old</i><i role=cell>5</i></div></div>",
+            "Lens: Old; Fee: 5.",
         ),
         ("md", "| | |\n|-|-|\n| Maker | Zeiss |\n| Built | 1912 |", "Maker: Zeiss. ¶ Built: 1912."),
     ],
@@ -300,6 +344,8 @@ def test_the_section_after_a_list_of_references_is_kept(tmp_path, kind, content)
         ("md", "Run `{{ a }}` as git clone <url> does.", "Run `{{ a }}` as git clone <url> does."),
         ("md", "{% highlight sh %}\ndome *open*\n{% endhighlight %}", "```sh\ndome *open*\n```"),
         ("md", "3. Open it.\n4. Look.", "3. Open it. ¶ 4. Look."),
+        ("html", "<ol reversed><li>Look.<li value=5>Wait.</ol>", "2. Look. ¶ 5. Wait."),
+        ("md", 'See [the hours]({{< ref "a.md" >}}) first.', "See the hours first."),
         ("json", "Tea &amp; cake if a < b.", "Tea & cake if a < b."),
     ],
 )

@@ -139,3 +139,34 @@ def test_a_notebook_keeps_code_and_short_results_with_their_prose(tmp_path):
     (passage,) = read(tmp_path / "a.ipynb", json.dumps(notebook)).passages
     assert passage.text == "Count the domes:\n\n```python\nprint(n)\n```\n\n```output\n42\n```"
     assert (passage.title, passage.origin) == ("Counts", "a.ipynb, cells 1-2")
+
+
+def test_tables_side_by_side_on_a_sheet_stay_apart(tmp_path):
+    sheets = openpyxl.Workbook()
+    sheets.active.append(["Lens", "Fee", None, "Dome", "Height"])
+    sheets.active.append(["Old", 5, None, "East", 12])
+    text = read(tmp_path / "a.xlsx", saved(sheets)).text
+    assert text == "Lens: Old; Fee: 5.\n\nDome: East; Height: 12."
+
+
+@pytest.mark.parametrize(("across", "down"), [(4_000_000, 0), (0, 2_000_000)])
+def test_a_slides_label_stays_with_the_text_below_it(tmp_path, across, down):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    texts = ["East dome", "It seats 30 people in all.", "West dome", "It seats 45 people in all."]
+    for at, text in enumerate(texts):
+        corner = across * (at // 2), down * (at // 2) + 500_000 * (at % 2)
+        shapes.add_textbox(*corner, 3_000_000, 400_000).text = text
+    assert read(tmp_path / "a.pptx", saved(deck)).text.split("\n\n") == texts
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "text"),
+    [
+        ("-7", '0" credit";0" debit"', "7 debit"),
+        ("0", '0;-0;"free"', "free"),
+        ("0.0625", "[mm]:ss", "90:00"),
+    ],
+)
+def test_a_format_that_changes_a_numbers_meaning_is_applied(value, code, text):
+    assert formatted(value, code) == text

@@ -27,6 +27,7 @@ from sea_tui.knowledge.readers.markup.site_tags import (
     paired_names,
     raw_html,
     site_tags,
+    without_tags,
 )
 from sea_tui.knowledge.readers.source import too_deep
 
@@ -48,6 +49,7 @@ _MARKS = [
         (r"(?<![^\s(])~([^\s~/](?:[^~\n]{0,200}[^\s~(/])?)~(?![\w~/])", "<del>{}</del>"),
         (r"!\[\[([^\[\]\n]{1,200})\]\]", "<img>"),
         (r"(?<!\w)\[\[(?:[^\[\]|\n]{1,200}\|)?([^\W\d][^\[\]|\n]{0,200})\]\](?![(\[])", "{}"),
+        (r"(?<=\d)(\*)(?=\d)", "{}"),  # 5*3*2 is a product
         (r"^\[!(\w+)\][+-]?", "{}:"),
         (rf"{_ATTRIBUTES}|\[\^\w+\]", ""),
     )
@@ -58,6 +60,7 @@ _HTML_TAGS = re.compile(
     r"|strong|sub|summary|sup|table|t[dhr]|tbody|thead|time|tt|u|ul|var|wbr|h[1-6])[\s/>]|<!--",
     re.IGNORECASE,
 )
+_TEMPLATED_ADDRESS = re.compile(r"\]\([^(){}\n]{0,200}\{[{%][^()\n]{0,300}\)")
 _SENTENCE = re.compile(r"\w\s+\w+[.!?]\s*$")
 _COMPONENT = re.compile(r"^ *</[A-Z][a-z]\w*>$", re.MULTILINE)
 _LINK_NESTING = 6  # a picture in a link needs three; the parser's time grows with it
@@ -82,7 +85,7 @@ def _parser(indents_code: bool) -> MarkdownIt:
     parser.core.ruler.after("block", "bounds", _check_bounds)
     parser.core.ruler.at("inline", _inlines)
     parser.add_render_rule("site_html", lambda _, tokens, at, *__: tokens[at].content)
-    for name in ("fence", "code_block", "html_inline", "myst_role", "heading_open"):
+    for name in ("fence", "code_block", "html_inline", "html_block", "myst_role", "heading_open"):
         parser.add_render_rule(name, _render)
     for name in ("math_inline", "math_inline_double", "math_block", "math_block_label"):
         parser.add_render_rule(name, _render)
@@ -104,7 +107,8 @@ def _inlines(state: StateCore) -> None:
     shallow.set(cast(OptionsType, {**state.md.options, "maxNesting": _LINK_NESTING}))
     for token in state.tokens:
         if token.type == "inline":
-            token.children = state.md.inline.parse(token.content, shallow, state.env, [])
+            text = _TEMPLATED_ADDRESS.sub("](#)", token.content)
+            token.children = state.md.inline.parse(text, shallow, state.env, [])
 
 
 def _box(state: StateBlock, line: int, last: int, silent: bool) -> bool:
@@ -145,7 +149,7 @@ def _title(rest: str) -> str:
 def _mark(state: StateInline, silent: bool) -> bool:
     if not silent and len(state.pending) > 1000:
         state.pushPending()  # the parser copies it for each character that it adds
-    if state.src[state.pos] not in "{^~![":
+    if state.src[state.pos] not in "{^~![*":
         return False
     for pattern, markup in _MARKS:
         if found := pattern.match(state.src, state.pos, state.posMax):
@@ -167,6 +171,8 @@ def _render(_: Any, tokens: Sequence[Token], at: int, __: Any, env: dict[str, An
             return f'<{token.tag} id="{html.escape(_anchor(tokens[at + 1], env["anchors"]))}">'
         case "html_inline":  # an unknown tag is a placeholder, as in: git clone <url>
             return token.content if _HTML_TAGS.match(token.content) else text
+        case "html_block":
+            return without_tags(token.content, env)
         case "myst_role":
             return role_html(token.meta["name"], token.content)
         case "code_block" if (

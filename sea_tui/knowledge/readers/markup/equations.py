@@ -66,7 +66,8 @@ def from_office(element: Any) -> str:
     if name.endswith("Pr") or name.startswith(("bookmark", "proofErr")) or name == "del":
         return ""
     if name in _OFFICE_ROWS:
-        if name == "r" and _setting(element, "strike", "0") not in ("0", "false", "off"):
+        marks = (_setting(element, mark, "0") for mark in ("strike", "dstrike", "vanish"))
+        if name == "r" and any(mark not in ("0", "false", "off") for mark in marks):
             return ""
         return _in_a_row([from_office(child) for child in element])
     parts = [(local_name(child), from_office(child)) for child in element]

@@ -17,7 +17,7 @@ from sea_tui.knowledge.paragraphs import clean_line, paragraphs, wrap_gap
 from sea_tui.knowledge.readers.markup import notation, widgets
 from sea_tui.knowledge.readers.markup.code import fenced, inline_code, language_of
 from sea_tui.knowledge.readers.markup.equations import from_mathml, local_name
-from sea_tui.knowledge.readers.markup.styles import Style, Styles
+from sea_tui.knowledge.readers.markup.styles import Style, Styles, shift_of, takes_no_room
 from sea_tui.knowledge.readers.markup.tables import Cell, table_blocks
 from sea_tui.knowledge.readers.markup.tree import COMMENT, classes, text_of
 
@@ -60,13 +60,15 @@ class Rendering:
 
     def _walk(self, element: Element) -> None:
         tag = element.tag
-        style = self._styles.of(element) if element.attrib else {}
+        style = self._styles.of(element)
         if tag == COMMENT:
             if not (comment := element.get("text", "").strip()).startswith(("wp:", "/wp:", "[")):
                 self.lost[UNSEEN] += len(comment)
         elif (reason := element.get("data-lost")) is not None:
             self.lost[reason] += len(text_of(element)) if reason else 0
-        elif tag in _UNSEEN_TAGS or (element.attrib and self._styles.is_unseen(element, style)):
+        elif tag in _UNSEEN_TAGS or (
+            (style or element.attrib) and self._styles.is_unseen(element, style)
+        ):
             self.lost[UNSEEN] += len(text_of(element))
         elif tag not in _NO_TEXT:
             if place := element.get("data-place"):
@@ -75,7 +77,7 @@ class Rendering:
             self._draw(element, style)
 
     def _draw(self, element: Element, style: Style) -> None:
-        tag, shift = element.tag, style.get("vertical-align")
+        tag, shift = element.tag, shift_of(element, style)
         font = (element.get("face") or style.get("font-family", "")).split(",")[0].strip("'\" ")
         if local_name(element) == "math":
             self._line.append(from_mathml(element))
@@ -84,9 +86,9 @@ class Rendering:
             self._emit("", "heading", 1)
         elif tag == "br":
             self._line.append("\n")
-        elif tag == "sup" or shift == "super":
+        elif shift == "super":
             self._line.append(notation.raised(self._words(element)))
-        elif tag == "sub" or shift == "sub":
+        elif shift == "sub":
             self._line.append(notation.lowered(self._words(element)))
         elif font and notation.is_symbol_font(font):
             self._line.append(notation.in_font(self._words(element), font))
@@ -235,15 +237,19 @@ class Rendering:
                 self.lost[child.get("data-lost", UNSEEN)] += len(text_of(child))
                 yield [], in_head  # it still counts toward the cells that span it
             elif child.tag == "tr":
-                yield [cell for cell in child if cell.tag in ("td", "th")], in_head
+                cells = [cell for cell in child if cell.tag in ("td", "th")]
+                gone = {cell for cell in cells if takes_no_room(cell, self._styles.of(cell))}
+                self.lost[UNSEEN] += sum(len(text_of(cell)) for cell in gone)
+                yield [cell for cell in cells if cell not in gone], in_head
             else:
                 yield from self._rows(child, child.tag == "thead")
 
     def _cell(self, cell: Element, in_head: bool) -> Cell:
-        holder = Element("span")
-        holder.append(shown := Element("span", cell.attrib))
-        shown.text, shown[:] = cell.text, list(cell)
-        text = notation.with_gaps(clean_line(self._words(holder)))
+        if self._styles.is_unseen(cell, self._styles.of(cell)):
+            self.lost[UNSEEN] += len(text_of(cell))
+            text = ""
+        else:
+            text = notation.with_gaps(clean_line(self._words(cell)))
         strong = (e for e in cell.iter() if e.tag in ("b", "strong") or self._is_bold(e))
         bold = bool(text) and sum(len(text_of(e)) for e in strong) >= 0.9 * len(text_of(cell))
         across, down = (widgets.span(cell, name) for name in ("colspan", "rowspan"))

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -24,10 +25,13 @@ _TAG = re.compile(
     r"|\{%-? *+(?P<end2>end)?(?P<name2>[\w-]++)(?P<rest2>[^{}]{0,500}?)%\}"
     rf"|<(?P<end3>/?)(?P<name3>[A-Z][a-z][\w.]*+)(?P<rest3>{_ARGUMENTS}{{0,2000}}+)>"
 )
-_TITLE = re.compile(r"""(?:\b(?:title|label|name|tabName|header|summary)=|^\s*)["']([^"']+)["']""")
+_TITLE = re.compile(
+    r"""(?:\b(?:title|label|name|tabName|header|summary|question|path)=|^\s*)["']([^"']+)["']"""
+)
 _KIND = re.compile(r"""\b(?:type|style|value)=["']([^"']+)["']""")
 _VARIABLE = re.compile(r"\{\{-? *+([\w.$][^{}\n]{0,200}?) *-?\}\}")
 _EXPRESSION = re.compile(r"\{([^{}\n]{0,200})\}")
+_EMBEDDED_CODE = re.compile(r"<%=[^%]{0,200}%>")
 _QUOTED = re.compile(r"""(["'`])([^"'`]*)\1""")
 # Pairs whose inside is not the page's prose. Each opening is named for its closing.
 _OPENING = re.compile(
@@ -42,7 +46,7 @@ _CLOSING = {
     "obsidian": re.compile("%%"),
     "hugo": re.compile(r"\*/ ?-?\}\}"),
     "comment": re.compile(r"\{%-? *endcomment *-?%\}|\{\{[<%] */comment *[>%]\}\}"),
-    "condition": re.compile(r"\{%-? *end(?:if|unless) *-?%\}"),
+    "condition": re.compile(r"\{%-? *(?:(if|ifversion|unless)\b|end(?:if|unless) *-?%\})"),
     "code": re.compile(r"\{%-? *end(?:highlight|codeblock) *-?%\}|\{\{< */ *highlight *>\}\}"),
 }
 _MODULE_LINE = re.compile(r"""import\s+(?:[\w{*][^\n]*(?:\bfrom\s+["']|[{,]$)|["']|\{$)""", re.M)
@@ -75,9 +79,7 @@ def _enclosed(source: str, start: int, unclosed: dict[str, str]) -> tuple[str, i
         return None
     kind = str(opening.lastgroup)
     # Remembering a fruitless search keeps a file of openings from taking quadratic time.
-    if unclosed.get(kind) is source or not (
-        closing := _CLOSING[kind].search(source, opening.end())
-    ):
+    if unclosed.get(kind) is source or not (closing := _closing(kind, source, opening.end())):
         unclosed[kind] = source
         return None
     inner = html.escape(source[opening.end() : closing.start()])
@@ -86,6 +88,34 @@ def _enclosed(source: str, start: int, unclosed: dict[str, str]) -> tuple[str, i
     if kind == "condition":
         return f'{GAP}<span data-lost="{_CONDITIONAL}">{inner}</span>', closing.end()
     return f"<span hidden>{inner}</span>", closing.end()
+
+
+def _closing(kind: str, source: str, start: int) -> re.Match[str] | None:
+    """Conditions nest, so their pattern also finds the openings, as its group."""
+    depth = 0
+    for found in _CLOSING[kind].finditer(source, start):
+        if (depth := depth + (1 if found.lastindex else -1)) < 0:
+            return found
+    return None
+
+
+def without_tags(markup: str, env: Mapping[str, Any]) -> str:
+    """A block of raw HTML, with the site's comments, conditions and variables resolved."""
+    parts: list[str] = []
+    end = 0
+    for found in () if "<pre" in markup or "<code" in markup else re.finditer(r"\{", markup):
+        if (start := found.start()) < end:
+            continue
+        if shown := _enclosed(markup, start, env["unclosed"]):
+            pass
+        elif variable := _VARIABLE.match(markup, start):
+            shown = _value(variable[1], env), variable.end()
+        elif tag := _TAG.match(markup, start):
+            shown = "" if _is_paired(tag, env) else GAP, tag.end()
+        if shown:
+            parts += markup[end:start], shown[0]
+            end = shown[1]
+    return "".join(parts) + markup[end:]
 
 
 def _parts(tag: re.Match[str]) -> tuple[bool, str, str]:
@@ -165,9 +195,11 @@ def _inline(state: StateInline, silent: bool) -> bool:
     elif source[start - 1 : start] != "$" and (
         found := _VARIABLE.match(source, start, state.posMax)
     ):
-        markup, end = _value(found[1], state), found.end()
+        markup, end = _value(found[1], state.env), found.end()
+    elif found := _EMBEDDED_CODE.match(source, start, state.posMax):
+        markup, end = GAP, found.end()
     elif state.env["mdx"] and (found := _EXPRESSION.match(source, start, state.posMax)):
-        markup, end = _value(found[1].strip(), state), found.end()
+        markup, end = _value(found[1].strip(), state.env), found.end()
     else:
         return False
     if end > state.posMax:
@@ -189,10 +221,10 @@ def _inline_tag(tag: re.Match[str], state: StateInline) -> str:
     return _as_html(tag) if whole and boxed else ""
 
 
-def _value(expression: str, state: StateInline) -> str:
+def _value(expression: str, env: Mapping[str, Any]) -> str:
     """A literal, or a field of the page's front matter. Only the site knows any other value."""
     if quoted := _QUOTED.fullmatch(expression):
         return html.escape(quoted[2])
     name = re.sub(r"^(?:page\.meta|page|\$?frontmatter|\.params)?\.", "", expression.lower())
-    value = state.env["fields"].get(name)
+    value = env["fields"].get(name)
     return html.escape(value) if isinstance(value, str) and len(value) <= 200 else GAP

@@ -18,8 +18,12 @@ _FIGURE = re.compile(r"\W{0,3}\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _COLUMN_NAMES = re.compile(
     r"(?:name|description|value|amount|price|cost|fee|rate|total|date|type|status|default|meaning"
-    r"|definition|notes?|role|owner|quantity|size|length|depth|height|weight|limit)s?(?: \(.*\))?",
+    r"|definition|notes?|role|owner|quantity|size|length|depth|height|weight|limit"
+    r"|detail)s?(?: \(.*\))?",
     re.IGNORECASE,
+)
+_PLAIN_VALUE = re.compile(
+    r"free|none|nil|n/a|tb[acd]|yes|unlimited|included|varies|unknown|on request|\W+", re.IGNORECASE
 )
 
 
@@ -90,7 +94,8 @@ def _blocks(grid: list[Row]) -> Iterator[Block]:
             names = _names([row])
         else:
             # It may be a header all the same. As prose it leads each passage of the table.
-            leads = not number and len(row) > 2 and not any(_FIGURE.match(c.text) for c in row)
+            leads = not number and (len(row) > 2 or _is_marked(row))
+            leads = leads and not any(_FIGURE.match(c.text) for c in row)
             line = f"{group}: " * bool(group) + _line(row, names)
             yield Block(line if ends_sentence(line) else f"{line}.", "prose" if leads else "row")
 
@@ -120,6 +125,8 @@ def _is_marked(row: Row) -> bool:
 def _header_depth(grid: list[Row]) -> int:
     if len(grid) < 2 or not all(_is_label(cell.text) for cell in grid[0]):
         return 0
+    if _lists_properties(grid):
+        return 0
     depth = 0
     while depth < len(grid) and _is_marked(grid[depth]):
         depth += 1
@@ -130,6 +137,24 @@ def _header_depth(grid: list[Row]) -> int:
     while 0 < depth < len(grid) - 1 and _parts_columns(grid[depth - 1], grid[depth]):
         depth += 1
     return depth
+
+
+def _lists_properties(grid: list[Row]) -> bool:
+    """Two columns of labels and values, whose first row is set as a header all the same.
+
+    Markdown has no other kind of table, and templates set the first row in bold. Read without a
+    header, a table that does have one still says nothing false.
+    """
+    (label, *values), *body = grid
+    if len(values) != 1 or not label.text or _COLUMN_NAMES.fullmatch(values[0].text):
+        return False
+    rows = [row for row in body if not _is_banner(row)]
+    figures = {bool(_FIGURE.match(row[1].text)) for row in rows if row[1].text}
+    return (
+        len(figures) > 1
+        or (bool(_FIGURE.match(values[0].text)) and not _YEAR.fullmatch(values[0].text))
+        or any(c.header or c.bold or _COLUMN_NAMES.fullmatch(c.text) for c, _ in rows)
+    )
 
 
 def _parts_columns(above: Row, row: Row) -> bool:
@@ -149,7 +174,14 @@ def _looks_like_a_header(grid: list[Row]) -> bool:
         return False
     if len(first) > 2 and all(_YEAR.fullmatch(cell.text) for cell in first[1:]):
         return not any(_YEAR.fullmatch(cell.text) for cell in body[0][1:])
-    if any(_FIGURE.match(cell.text) for cell in cells):
+    if any(_FIGURE.match(cell.text) or _PLAIN_VALUE.fullmatch(cell.text) for cell in cells[1:]):
+        return False
+    recurs = any(
+        a is not b and a.text == b.text != ""
+        for row in body
+        for a, b in zip(first, row, strict=True)
+    )
+    if _FIGURE.match(cells[0].text) or (recurs and first[0].text not in (r[0].text for r in body)):
         return False
     if not first[0].text or any(_COLUMN_NAMES.fullmatch(cell.text) for cell in first[1:]):
         return len(first) != 4 or not _has_label_columns(grid)
@@ -157,7 +189,9 @@ def _looks_like_a_header(grid: list[Row]) -> bool:
         return True
     columns = zip(*(row for row in body if not _is_banner(row)), strict=True)
     figures = any(map(_holds_figures, columns))
-    return len(first) > 2 and figures and not _has_label_columns(grid)
+    return (
+        len(first) > 2 and figures and all(c.text for c in first) and not _has_label_columns(grid)
+    )
 
 
 def _holds_figures(column: Sequence[Cell]) -> bool:

@@ -70,7 +70,7 @@ def parse_html(markup: str) -> Element:
 
 
 def classes(element: Element) -> list[str]:
-    return element.get("class", "").lower().split()
+    return (element.get("class") or element.get("classname", "")).lower().split()
 
 
 def text_of(element: Element) -> str:

@@ -18,6 +18,10 @@ _OPENS = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
 _OPENER = re.compile("accordion|collaps|faq|question")
 _FORMULA = re.compile("math|tex|equation|formula|emoji", re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_TABLE_ROLES = {
+    **{"table": "table", "rowgroup": "tbody", "row": "tr", "cell": "td"},
+    **dict.fromkeys(("columnheader", "rowheader"), "th"),
+}
 _LONGEST_CELL = 1000
 _WIDEST_SPAN = 65_534
 
@@ -29,9 +33,11 @@ def prepare(root: Element) -> None:
 
 def _prepare(parent: Element, tabs: list[Element]) -> None:
     panels = [child for child in parent if _is_panel(child)]
-    number = int(start) if (start := parent.get("start", "")[:9]).isdecimal() else 1
+    step = 1 if parent.get("reversed") is None else -1
+    number = _number(parent, "start", 1 if step > 0 else len(parent.findall("li")))
     before = parent.text or ""
     for child in parent:
+        child.tag = _TABLE_ROLES.get(child.get("role", ""), child.tag)
         if panels and child is panels[0] and len(tabs) >= len(panels):
             for tab, panel in zip(tabs[-len(panels) :], panels, strict=True):
                 panel.set("data-tab", text_of(tab))
@@ -42,8 +48,9 @@ def _prepare(parent: Element, tabs: list[Element]) -> None:
         elif _is_ornament(child):
             child.set("data-lost", "")
         elif child.tag == "li" and parent.tag == "ol" and not parent.get("type"):
+            number = _number(child, "value", number)
             child.set("data-number", str(number))
-            number += 1
+            number += step * (child.get("hidden") is None)
         elif _CALLOUT_TITLES.intersection(classes(child)):
             parent.set("data-label", text_of(child))
             child.set("data-lost", "")
@@ -61,6 +68,10 @@ def _prepare(parent: Element, tabs: list[Element]) -> None:
             child.text = "☐" if child.get("checked") is None else "☑"
         _prepare(child, tabs)
         before = child.tail or child.text or ""
+
+
+def _number(element: Element, name: str, default: int) -> int:
+    return int(value) if (value := element.get(name, "").strip()[:9]).isdecimal() else default
 
 
 def _is_panel(element: Element) -> bool:
@@ -122,7 +133,4 @@ def is_layout(table: Element, rows: list[list[Element]]) -> bool:
 
 
 def span(cell: Element, name: str) -> int:
-    value = cell.get(name, "").strip()[:9]
-    if not value.isdecimal():
-        return 1
-    return min(int(value), _WIDEST_SPAN) or (_WIDEST_SPAN if name == "rowspan" else 1)
+    return min(_number(cell, name, 1), _WIDEST_SPAN) or (_WIDEST_SPAN if name == "rowspan" else 1)
