@@ -11,9 +11,12 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import openpyxl
+import pptx
+
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.support.documents import FILLER, book, paragraph, word
+from tests.support.documents import FILLER, book, new_pdf, paragraph, saved, word
 from tests.support.reading import read
 
 SIZES = (100_000, 1_000_000)  # characters
@@ -23,6 +26,31 @@ def filled(unit: str, size: int) -> str:
     return "".join(unit.replace("@", str(number)) for number in range(size // len(unit)))
 
 
+def pdf(size: int) -> bytes:
+    pages = new_pdf()
+    for number in range(size // len(FILLER)):
+        if number % 50 == 0:
+            pages.add_page()
+        pages.text(50, 80 + 13 * (number % 50), f"{FILLER} {number}")
+    return bytes(pages.output())
+
+
+def deck(size: int) -> bytes:
+    slides = pptx.Presentation()
+    for number in range(size // (20 * len(FILLER))):
+        title, body = slides.slides.add_slide(slides.slide_layouts[1]).placeholders
+        title.text, body.text = f"Part {number}", f"{FILLER} {number}\n" * 20
+    return saved(slides)
+
+
+def workbook(size: int) -> bytes:
+    sheets = openpyxl.Workbook()
+    sheets.active.append(["Name", "Notes", "Fee"])
+    for number in range(size // len(FILLER)):
+        sheets.active.append([f"Dome {number}", FILLER, number])
+    return saved(sheets)
+
+
 PAGE = f"<h2>Part @</h2><p>{FILLER} @</p><table><tr><th>A<th>B<tr><td>@<td>b</table>"
 FILES = {
     "usual.md": lambda n: filled(f"## Part @\n\n{FILLER} `@` [a](b)\n\n```\nrun @\n```\n\n", n),
@@ -30,6 +58,9 @@ FILES = {
     "usual.rst": lambda n: filled(f"Part @\n============\n\n{FILLER} ``@`` *a*\n\n", n),
     "usual.docx": lambda n: word(filled(paragraph(f"{FILLER} @"), n)),
     "usual.epub": lambda n: book(filled(PAGE, n)),
+    "usual.pdf": pdf,
+    "usual.pptx": deck,
+    "usual.xlsx": workbook,
     "field.json": lambda n: json.dumps({"text": filled(PAGE, n)}),
     "pictures.md": lambda n: "![" * (n // 2),
     "brackets.md": lambda n: filled("![" * 40 + "\n\n", n),
