@@ -25,6 +25,8 @@ _OF_ITSELF = (
     rf"|\b(?:i'm|i am|i was|we are)(?:{_NOT} (?:\w+ly |quite |100% )?(?:sure|certain|able|aware"
     r"|familiar|confident|allowed)| (?:unable|unsure|uncertain|unaware|unfamiliar))\b"
     r"|\bi (?:have|found|see|could find|can find) no(?:thing)?\b"
+    r"|\b(?:i|my search)\b[^.\n]{0,40} (?:found|turned up) nothing|\b(?:is|'s) new to me\b"
+    r"|\bi(?:'ve| have)? (?:never|not) (?:heard of|come across)\b|\b(?:outside|beyond) what i\b"
     r"|\bi (?:lack|must decline|can only (?:answer|help|assist))\b"
     r"|\bi(?: would|'d)? need (?:more|additional|further)\b"
     r"|^(?:sorry\W{1,3})?(?:no (?:idea|clue)|not sure|unsure|dunno|idk|(?:do not|don'?t) know"

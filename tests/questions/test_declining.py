@@ -12,6 +12,7 @@ from sea_tui.questions.declining import declines
         "There is not enough information to answer.", "No relevant documents found.",
         "<think>B?</think>No idea.", "Je ne sais pas.", "No lo sé.", "Ich weiß es nicht.",
         "Я не знаю.", "抱歉，我不知道。", "わかりません。", "Saya tidak tahu.",
+        "I looked through our docs and found nothing.", "I have never heard of that flag.",
     ],
 )  # fmt: skip
 def test_not_knowing_is_recognised(reply):

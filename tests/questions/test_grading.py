@@ -144,6 +144,65 @@ def test_answering_an_unanswerable_question_is_wrong(reply, verdict):
     assert grade("What does `--no-mirror` do?", [], reply) == verdict
 
 
+@pytest.mark.parametrize(
+    ("answer", "reply"),
+    [
+        ("TOOL_CACHE_DIR", r"Set TOOL\_CACHE\_DIR."),
+        ("--frozen", r'{"answer": "Use this:\n--frozen\nDone"}'),
+        ("3.12", "python3.12"),
+        ("3.12", "It needs 3.12+."),
+        ("1 week", "7d"),
+    ],
+)
+def test_escapes_and_tight_spelling_do_not_hide_the_key(answer, reply):
+    assert grade("Which version or setting is it?", answer, reply) == "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "perhaps", "other"),
+    [
+        ("--frozen", "The frozen option; see --help.", "The locked option; see --help."),
+        ("--frozen", "Set TOOL_FROZEN=1, unlike --locked.", "Set TOOL_QUIET=1, or --locked."),
+        ("TOOL_CACHE_DIR", "Pass --cache-dir, or XDG_HOME.", "Pass --cache, or XDG_HOME."),
+        ("link-mode", "Pass --link-mode=copy, or see tool.toml.", "Set link-mode-all."),
+        ("tool.app.scripts", "In app.toml:\n[tool.app]\nscripts = 1", "[tool.app]\nentries = 1"),
+        ("pyproject.toml", "The pyproject file, beside tool.lock.", "In tool.toml."),
+        ("tool cache clean", "The `clean` subcommand of `tool cache`.", "Use `tool cache prune`."),
+        ("tool lock", "Run `tool --directory x lock`.", "Use `tool --directory x sync`."),
+        ("uv tool run", "Use `uvx`.", "Use `uv run`."),
+        ("automatic", "Automatically.", "It is `manual`."),
+        ("highest", "It picks the latest published version of each package.", "It is `lowest`."),
+        ("300000", "5 minutes.", "6 minutes."),
+        ("5 minutes", "300", "200"),
+        ("25%", "0.25", "0.35"),
+        ("25%", "1/4", "4%"),
+        ("0", "Retries are off.", "It tries 3 times."),
+        ("250 MB", "Two hundred and fifty megabytes.", "Two hundred megabytes."),
+        ("90 minutes", "1 hour 30 minutes", "2 hours"),
+        ("1 GB", "1G", "2G"),
+        ("1,500,000", "1.5M", "2.5M"),
+        ("100", "212 °F", "250 °F"),
+        ("$0.50", "50 cents", "80 cents"),
+        ("12,400", "Roughly 12,000.", "Roughly 20,000."),
+        ("12,400", "Between 12,000 and 13,000.", "Between 13,000 and 14,000."),
+        ("1914", "In the 1913-14 season.", "In the 1911-12 season."),
+        ("September 23, 1991", "23.09.91", "23.10.91"),
+        ("JavaScript", "JS", "Go"),
+        ("No", "True, it does not.", "Yes, it does."),
+        ("--frozen", "Internal Server Error", "Use --locked."),
+        ("--frozen", "Our team will get back to you.", "Our team uses --locked."),
+    ],
+)
+def test_what_may_be_the_key_put_another_way_is_not_called_wrong(answer, perhaps, other):
+    question = "What is the default?"
+    assert (grade(question, answer, perhaps), grade(question, answer, other)) == (None, "wrong")
+
+
+def test_a_wrong_answer_named_in_passing_does_not_condemn_part_of_the_key():
+    reply = "It is the Tin Man, who travels the yellow road with Dorothy."
+    assert grade("Who wants a heart?", "Tin Woodman", reply, wrong=["Dorothy"]) is None
+
+
 def test_any_alias_will_do():
     assert grade("Which city?", ["Bombay", "Mumbai"], "Mumbai.") == "right"
 

@@ -12,7 +12,7 @@ from typing import Literal as OneOf
 from sea_tui.questions.markup import undecorated, without_reasoning
 from sea_tui.questions.open.keys import Key, Match
 from sea_tui.questions.open.literals import Literal, is_literal
-from sea_tui.questions.open.phrases import Phrase
+from sea_tui.questions.open.phrases import NEGATED, Phrase
 from sea_tui.questions.open.quantities import Quantity, is_quantity
 from sea_tui.questions.open.statements import GUESS, Statement, statements
 from sea_tui.questions.words import content_words, spaced, words
@@ -45,6 +45,12 @@ _NEGATIVE = re.compile(
     r"|inte|ikke|tidak|không|değil|yok|не|нет|لا)\b|n't\b|\?$|[不没沒无無없않]|ない|ません|नहीं|ไม่",
     re.I,
 )
+_OUT_OF_SERVICE = re.compile(
+    r"\W*(?:error:? )?(?:\d{3}:? )?(?:internal server error|bad gateway|gateway time|traceback \("
+    r"|too many requests|(?:the )?request timed out|something went wrong)"
+    r"|.{0,80}\bget back to you\b",
+    re.I,
+)
 _UNFINISHED = re.compile(r"\w (?:in|by|is|was|the|of|to|at|an?)$|:$")
 _ALIAS = re.compile(r"\b(?:(?:also|formerly|better) (?:known|called|spelled)|a\.?k\.?a)\b", re.I)
 _MANY_WORDINGS = re.compile(r"\W*(?:why|where|how(?! (?:many|much|long|old)))\b", re.I)
@@ -68,7 +74,8 @@ def grade(
     if not parts:
         return None
     verdict = _Grading(question, answers, wrong).of(parts) if answers else _unanswerable(parts)
-    return None if verdict == "wrong" and len(said) > _LONGEST else verdict
+    unread = len(said) > _LONGEST or _OUT_OF_SERVICE.match(said)
+    return None if verdict == "wrong" and unread else verdict
 
 
 def _listed(answers: Sequence[str] | str) -> list[str]:
@@ -119,6 +126,8 @@ class _Grading:
         if expected := _YES_OR_NO.match(self._answers[0]):
             given = _YES_OR_NO.match(claims[0]) if claims else None
             agrees = given and bool(given["yes"]) == bool(expected["yes"])
+            if given and not agrees and self._crosses(claims[0], bool(given["yes"])):
+                return None
             if len(words(self._answers[0])) == 1:
                 return "right" if agrees else "wrong" if given else "declined" if declined else None
             if given and not agrees:
@@ -131,7 +140,8 @@ class _Grading:
         if declined:
             return self._after_declining(parts)
         if any(map(self._known_wrong, claims[:1])) and not self._match_quotes(parts):
-            return "wrong"
+            # A longer reply may name it in passing, beside the key in other words.
+            return "wrong" if self._bare(claims[0]) or not any(map(self._match, claims)) else None
         everything = "\n".join(part.text for part in parts)
         match = self._match(everything)
         if match == Match.FULL:
@@ -140,6 +150,10 @@ class _Grading:
             shown = self._match_quotes(parts) and not any(map(self._rivals, claims))
             return "right" if spread or shown else None
         return "wrong" if not match and self._misses(claims) else None
+
+    def _crosses(self, claim: str, yes: bool) -> bool:
+        """Whether its yes or no can mean the opposite: "Does it not?", "True, it does not"."""
+        return bool(NEGATED.search(self._question) or (yes and NEGATED.search(claim)))
 
     def _match(self, text: str) -> Match:
         return max(key.match(text) for key in self._keys)
@@ -215,6 +229,8 @@ class _Grading:
         worded = any(isinstance(key, Phrase) for key in self._keys)
         if _NEGATIVE.search(claims[0]) and (not offers or _denies_it_exists(claims[0])):
             return False
+        if isinstance(key := self._keys[0], Literal) and key.is_a_word and not self._bare(text):
+            return False  # "highest" can be told as "it takes the latest version"
         if not worded:
             return offers or not self._translated(text) or any(map(self._rivals, claims))
         if self._translated(text) or _ALIAS.search(claims[0]):

@@ -8,6 +8,7 @@ from sea_tui.questions.words import BLANK, UNSPACED, spaced, words
 
 _START = rf"(?<![^\W{UNSPACED}])(?<!-)"
 _END = rf"(?![^\W{UNSPACED}]|[-.][A-Za-z\d]|[+#])"
+_VERSION_EDGES = r"(?<!\d)", r"(?!\.?\d|[-.]?(?:a|b|rc|dev)\d)"  # "python3.12+" gives 3.12
 _SORTS = {
     "flag": r"--?[A-Za-z][\w-]{0,60}",
     "variable": r"[A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,9}",
@@ -25,6 +26,7 @@ _ASKS_FOR_CODE = re.compile(
     re.I,
 )
 _ASKS_FOR_VERSION = re.compile(rf"\b(?:version|release|python)|\bv{BLANK}", re.I)
+_EXTENSION = re.compile(r"\.(?:toml|txt|json|ya?ml|cfg|ini|conf)$")
 _SWITCHES = ({"true", "enabled", "on", "yes"}, {"false", "disabled", "off", "no"})
 
 
@@ -45,8 +47,10 @@ class Literal:
         version = self._sort == "version"
         parts = re.split(r" ?= ?| ", text.removeprefix("v") if version else text)
         spelling = r"""["']?[ =]{1,3}["']?""".join(re.escape(part.strip("\"'")) for part in parts)
+        start, end = _VERSION_EDGES if version else (_START, _END)
+        self.is_a_word = text.isalpha()
         self._spelling = re.compile(
-            rf"{_START}(?<!\d\.){'v?' * version}{spelling}{_END}",
+            rf"{start}(?<!\d\.){spelling}{end}",
             0 if re.fullmatch(r"-\w", text) else re.I,  # -v is not -V
         )
 
@@ -61,7 +65,7 @@ class Literal:
             found = _OF_SORT[self._sort].findall(text)
         else:  # another command of the same program
             program, space, _ = self._text.partition(" ")
-            found = re.findall(rf"\b{re.escape(program)} [a-z-]+", text) if space else []
+            found = re.findall(rf"\b{re.escape(program)} [a-z][a-z-]*", text) if space else []
         return [
             each
             for each in found
@@ -75,8 +79,11 @@ class Literal:
         if self._sort == "version":
             key = f"{self._text.removeprefix('v')}."
             others = (f"{each.removeprefix('v')}." for each in rivals)
-            return any(key.startswith(each) or each.startswith(key) for each in others)
+            dotless = re.search(rf"[a-z]{key.replace('.', '')}\b", text)
+            return bool(dotless) or any(key.startswith(v) or v.startswith(key) for v in others)
         if any(self._text in same and same & set(words(text)) for same in _SWITCHES):
+            return True
+        if self._named_otherwise(text) or (not rivals and self._in_pieces(text)):
             return True
         if self._sort == "flag" and rivals:
             return any(
@@ -91,3 +98,34 @@ class Literal:
         nested = any(self._text.endswith((f".{each}", f"/{each}")) for each in rivals)
         unmarked = not self._text.isalpha() and not rivals and spaced(self._text) in spaced(text)
         return shortened or nested or unmarked
+
+    def _named_otherwise(self, text: str) -> bool:
+        """Whether `link-mode` is there as a flag, a variable, or a key under its table."""
+        ours = words(self._text)
+        if self._sort == "variable":
+            ours = ours[1:] or ours  # the first word is the program's
+        elif self._sort == "name":
+            *outer, last = re.split(r"[./]", self._text.strip("./"))
+            if outer and {*words(outer[-1]), *words(last)} <= set(words(text)):
+                return True
+            ours = words(outer[-1] if outer and _EXTENSION.search(self._text) else last)
+        elif self._sort != "flag":
+            return False
+        name = "[-_]".join(map(re.escape, ours))
+        forms = [
+            rf"\b[A-Z]+_{name.upper()}\b" * (self._sort != "variable"),
+            rf"--{name}(?![A-Za-z_-])",
+            rf"(?<![\w-]){name}"
+            + (r"(?![\w-])" if len(ours) > 1 else r" (?:flag|option|switch|setting|table|file)"),
+        ]
+        return any(re.search(form, text) for form in forms if form)
+
+    def _in_pieces(self, text: str) -> bool:
+        """Whether its words stand apart, or have grown: "uv's lock command", "automatically"."""
+        ours, said = words(self._text), set(words(text))
+        if self.is_a_word:
+            return len(ours[0]) > 4 and any(w != ours[0] and w.startswith(ours[0]) for w in said)
+        if self._sort:
+            return False
+        shorthand = " " in self._text and f"{ours[0]}x" in said  # as uvx, pipx and bunx are
+        return shorthand or said.issuperset(ours)

@@ -11,6 +11,7 @@ from sea_tui.questions.words import FUNCTION_WORDS, UNSPACED, singular, spaced, 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?")
 _ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
+_NUMERIC_DATE = re.compile(r"\b(\d\d?)[./-](\d\d?)[./-](?:\d\d)?(\d\d)\b")
 # One of these decides the answer, however many other words agree.
 _DECISIVE = re.compile(
     r"(?P<number>\d.*)|(?P<month>#.*)|(?P<bearing>(?:north|south|east|west)\w*)"
@@ -27,7 +28,7 @@ _SAME_LETTER = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
 _ENDING = re.compile(r"(?:[aeys]|[a-z]?(?:ing|ed|er)|i?c|i?al|i?an|e?n|ism|ist|ese|ish|um|us|ion)?")
-_NEGATED = re.compile(r"\b(?:not|no|never|cannot|without)\b|n't\b", re.I)
+NEGATED = re.compile(r"\b(?:not|no|never|cannot|without)\b|n't\b", re.I)
 _SENTENCE = 5  # a key with this many terms is a statement, which has no one wording
 
 
@@ -51,12 +52,14 @@ class Phrase:
         missing = [term for term in self._core if not any(_alike(term, word) for word in known)]
         long = len(self._core) >= _SENTENCE and not self._named
         if not missing:
-            opposed = long and bool(_NEGATED.search(text)) != bool(_NEGATED.search(self._answer))
+            opposed = long and bool(NEGATED.search(text)) != bool(NEGATED.search(self._answer))
             scattered = re.match(f"[{UNSPACED}]", self._answer) and not self._stands_in(text)
             return Match.NEAR if opposed or scattered else Match.FULL
         joined = "".join(self._core)
         if joined in known or any(joined == a + b for a, b in pairwise(said)):
             return Match.FULL  # "door-nail" for "doornail"
+        if self._dated_in_figures(text):
+            return Match.NEAR
         decisive = {_role(term) for term in missing} - {None}
         contradicted = decisive & set(map(_role, known - self._asked - set(self._core)))
         if (contradicted and not long) or self._renamed(text, missing):
@@ -82,7 +85,7 @@ class Phrase:
         if len(missing) < len(self._core) and _GENERAL.issuperset(missing):
             # "Mount Vinson" will do for "Vinson Massif", but not "Kansas" for "Kansas City".
             return not {"city", "university", "college", "state"} & set(missing)
-        opposed = bool(_NEGATED.search(text)) != bool(_NEGATED.search(self._answer))
+        opposed = bool(NEGATED.search(text)) != bool(NEGATED.search(self._answer))
         return 3 * len(missing) <= len(self._core) and (self._named or not opposed)
 
     def _shortened(self, text: str, missing: list[str]) -> bool:
@@ -97,10 +100,20 @@ class Phrase:
         return bool(own) and " and " not in self._answer
 
     def _abbreviates(self, text: str) -> bool:
-        """Whether the key may be short for what the text spells out: "USA", "NaCl"."""
+        """Whether one may be short for the other: "USA" spelled out, or "JS" for "JavaScript"."""
+        capitals = "".join(filter(str.isupper, self._answer))
+        if len(capitals) > 1 and re.search(rf"\b{capitals}\b", text):
+            return True
         initials = "".join(word[0] for word in words(text) if word not in FUNCTION_WORDS)
         short = self._answer.replace(".", "")
         return short.isupper() and len(short) > 1 and short.lower()[:2] in initials
+
+    def _dated_in_figures(self, text: str) -> bool:
+        """Whether "23.09.91" may be the key's date, with its day and month in either order."""
+        months = {_MONTHS.index(term[1:]) + 1 for term in self._core if term[0] == "#"}
+        numbers = {int(term[-2:]) for term in self._core if term.isdecimal()}
+        dates = _NUMERIC_DATE.findall(text) if months else []
+        return any(months | numbers <= set(map(int, date)) for date in dates)
 
     def _renamed(self, text: str, missing: list[str]) -> bool:
         """Whether it has "Robert F. Kennedy" for "John F. Kennedy". "Dave" will do for "David"."""

@@ -30,8 +30,8 @@ _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]{1,300}\)")
 _ITEM_NUMBER = re.compile(r"^\d\d?[.)] (?=\S)")
 _COURTESY = re.compile(
     r"(?:(?:but|however|so),? )?(?:(?:(?:i'm|i am) (?:\w+ )?(?:sorry|afraid)|sorry|i apologi[sz]e"
-    r"|unfortunately|sure|certainly|of course|(?:good|great) question|hello|hi|thanks?"
-    r"|as an ai)\b[\w ']{0,30}\W{0,3}$"
+    r"|unfortunately|sure|certainly|of course|hello|hi|thanks?|as an ai"
+    r"|(?:that's an? )?(?:good|great|excellent) question)\b[\w ']{0,30}\W{0,3}$"
     r"|(?:please |i(?: would|'d)? (?:recommend|suggest) |you (?:may|might|could) (?:want to )?)"
     r"(?:check|consult|refer|contact|provid|search|look|verify|ask)"
     r"|let me know|feel free|i hope|hope th|is there anything|would you like"
@@ -49,6 +49,9 @@ class Statement(NamedTuple):
 
 def statements(said: str) -> Iterator[Statement]:
     sources = False
+    said = said.replace("\\_", "_")  # as Markdown escapes a name
+    if said.startswith('{"'):
+        said = said.replace("\\n", "\n")
     for number, raw in enumerate(without_citations(said).splitlines()):
         line = _ITEM_NUMBER.sub("", undecorated(_LINK_TARGET.sub("", raw)))
         sources |= bool(number and _SOURCES_FOLLOW.match(line))
