@@ -1,3 +1,5 @@
+import pytest
+
 from sea_tui.audit import events, health
 from tests.support.runs import FINDING, KNOWN
 
@@ -52,6 +54,22 @@ def test_a_falling_pass_rate_names_its_main_reason(script):
         if n > 50:
             made.record(*(events.Checked(f"p{n}-{k}", 1) for k in range(4)))
     assert "checker disputes the key" in health.warnings(made.state)["pass rate"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "written", "patience"), [({}, False, 20), ({}, True, 500), (LLM, True, 20)]
+)
+def test_only_cloze_that_has_written_a_question_may_go_long_without_one(
+    script, settings, written, patience
+):
+    made = script(**settings)
+    if written:
+        made.passage("first", KNOWN)
+    for n in range(patience - 1):
+        made.passage(f"p{n}")
+    assert health.barren(made.state) is None
+    made.passage("last")
+    assert f"{patience} passages in a row" in health.barren(made.state)
 
 
 def test_mostly_unscored_replies_are_a_fault_until_a_person_resumes(script):

@@ -43,6 +43,22 @@ def test_a_manual_is_asked_what_its_users_ask(text, kind, stem, answer):
     assert grade(stem, answer, f"It is `{answer}`.") == "right"
 
 
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("The number of Guide workers defaults to 12.", "12"),
+        ("The default port of the Guide server is 8080.", "8080"),
+        ("A Guide workspace can hold at most 40 projects.", "40"),
+        ("A Guide upload may be up to 250 MB in size.", "250"),
+        ("Guide access tokens expire after 2 weeks.", "2"),
+        ("By default, project environments are created in `.venv` in the root.", ".venv"),
+        ("By default, the download policy for interpreters is set to `automatic`.", "automatic"),
+    ],
+)
+def test_a_manual_is_asked_its_limits_and_defaults(text, answer):
+    assert [draft.answer for draft in questions(text, open=True)] == [answer]
+
+
 def test_a_choice_has_its_heading_and_other_real_flags():
     (draft,) = questions("To skip checking the lock file, use `--frozen`.", ("Guide", "Locking"))
     assert draft.stem == "Locking — To skip checking the lock file, use `____`."
@@ -62,6 +78,7 @@ def test_a_choice_has_its_heading_and_other_real_flags():
         "To define optional dependencies:\n\n```toml\n[extras]\ncli = []\n```",
         "The --dev, --group, or --optional flags can be used to add packages to another field.",
         "Configuration\n\nDefault: false",
+        "By default, it is set to `automatic`, which allows downloads during installs.",
     ],
 )
 def test_links_loose_ends_and_second_answers_are_not_asked(text):

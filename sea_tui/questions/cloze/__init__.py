@@ -29,7 +29,12 @@ SIMILAR = 16
 _BEST_FEW = 5
 _PER_SENTENCE = 2
 _MEASURED = re.compile(
-    r" ?(?:%|[KMGT]i?B\b|(?:second|minute|hour|day|byte|character|time|retrie)s)"
+    r"[ -]?(?:%|(?:[KMGT]i?B|ms|min|times|retries"
+    r"|(?:(?:milli)?second|minute|hour|day|week|month|byte|character)s?)\b)"
+)
+_LIMITED = re.compile(
+    r"\b(?:defaults to|limited to|at most"
+    r"|(?:default|limit|m(?:ax|in)imum)\b[^,.]{0,40}\b(?:is|of)) $"
 )
 # Many things are found, used or popular in a place, and one thing in many places.
 _HOLDS_OF_MANY = re.compile(
@@ -121,7 +126,7 @@ def _suits_a_manual(blank: _Blank) -> bool:
     if cut or re.search(r"\b(?:[Ss]ee|example|e\.g)\b", text):
         return False
     if span.kind == "number":
-        return bool(_MEASURED.match(text, span.end))
+        return bool(_MEASURED.match(text, span.end) or _LIMITED.search(text, 0, span.start))
     return span.group.startswith(("entry False", "code exception", "code special"))
 
 

@@ -59,7 +59,10 @@ _AN_AMOUNT_AFTER = re.compile(
 )
 # The year in "(Lahr 1996)" is not worth knowing.
 _CITATION = re.compile(r"(?:\([^()]*(?:[A-Z]\w+|al\.),? |al\.,? \(?)$")
-_RULE = re.compile(r"\b(?:must|shall|requires?|needs?|(?:is|are) (?:required|entitled|eligible))\b")
+_RULE = re.compile(
+    r"\b(?:must|shall|requires?|needs?|(?:is|are) (?:required|entitled|eligible)"
+    r"|(?:may|can) \w+ at most|up to [\d,.]+ ?[KMGT]i?B)\b"
+)
 _IN_A_SERIES = re.compile(r"\d%?(?:,|,? and|,? or) $|\) and $")
 _ERAS = ("BC", "BCE", "AD", "CE")
 
@@ -142,6 +145,7 @@ def _askable(sentence: str, start: int, end: int, english: bool) -> bool:
             after
             or sentence[end : end + 1] in "%°"
             or before in ("of", "was", "is", "number", "no.", "at", "aged", "age")
+            or sentence[:start].endswith("defaults to ")
         )
     )
 

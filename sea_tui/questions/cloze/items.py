@@ -19,7 +19,9 @@ _FILE = re.compile(
     r"[\w~$%./\\-]*(?:/[\w.-]*|\.(?:toml|txt|json|ya?ml|lock|cfg|ini|conf|py))|\.\w\S+"
 )
 _DEFAULT = re.compile(
-    r"(?:\bdefaults? to|\bdefault(?: [\w-]+){0,3} (?:is|of)|^Default:) (?:the )?$", re.I
+    r"(?:\bdefaults? to|\bdefault(?: [\w-]+){0,3} (?:is|of)|^Default:"
+    r"|\bby default,? [^,;]{1,60} is set to) (?:the )?$|\bby default \($",
+    re.I,
 )
 _VALUE = re.compile(r"\b[Ss]et(?:ting)? (?:the )?`[^`]+`(?: \w+){0,2} to $")
 _NAMES_A_SETTING = re.compile(r" (?:setting|field|key|table|section|option|config|property)")
@@ -40,7 +42,7 @@ def items(prose: str) -> Iterator[Item]:
         at, text = code.start(code.lastgroup or 0), code["quoted"] or code["bare"]
         before, after = prose[max(code.start() - 80, 0) : code.start()], prose[code.end() :][:20]
         setting = _SETTING.fullmatch(text)
-        if _DEFAULT.search(before):
+        if _DEFAULT.search(before) or (before.endswith("(") and after.startswith(" by default)")):
             kind = "default"
         elif _VALUE.search(before):
             kind = "value"

@@ -22,8 +22,8 @@ _SPARE = re.compile(
 )
 _LEANS = re.compile(
     r"^(?:It|They|That|Here|Otherwise|Both|Either|For (?:example|instance)"
-    r"|In (?:that|such|which))\b|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as)|the (?:same|latter"
-    r"|former)|do so)\b|`[^`]+` instead\.$"
+    r"|In (?:that|such|which)|By default,? (?:it|they))\b|\b(?:[Tt]his|[Tt]hese|[Ss]uch(?! as)"
+    r"|the (?:same|latter|former)|do so)\b|`[^`]+` instead\.$"
 )
 _POINTS_AWAY = re.compile(
     r"\b(?:[Ss]ee|[Rr]efer to|[Rr]ead (?:more|the)|above|below|following|previous|examples?|[Ww]e"
@@ -42,6 +42,7 @@ _RECOMMENDED = re.compile(
     r"|\b(?:stored|written|defined|declared|placed|saved|listed) (?:in|to|under)"
     r"|\b(?:provides|supports|accepts|creates|reads|respects)) (?:the |an? )?`?\[*$"
 )
+_USUAL_PLACE = re.compile(r"By default, .* \w+(?:ed|ts) (?:in|at|under) (?:an? |the )?`$")
 _SUBJECT = re.compile(r"(?:^|, |^(?:If|When) )(?:[Tt]he |An? )?`?\[*$")
 _ACTS = re.compile(
     rf"[^`]{{0,30}}`?{_NOUN} (?:can(?: also)? be|may be|should be|will(?! be)|is (?:used"
@@ -193,6 +194,8 @@ def _is_the_point(item: Item, text: str) -> bool:
     if re.search(r"\b(?:[Ii]f|[Ww]hen) you (?:use|run) (?:the )?`$", before):
         return False
     if item.kind in ("default", "value") or _RECOMMENDED.search(before):
+        return True
+    if item.kind == "file" and _USUAL_PLACE.match(before):
         return True
     # Many commands and files do any one thing, so only one that opens the sentence is its topic.
     subject = _SUBJECT.search(before)
