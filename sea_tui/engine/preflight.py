@@ -149,7 +149,9 @@ def _check_price(role: Role, model: ModelSettings, provider: Provider, caps: Cap
             f"no price is known for {model.model}, so dollars cannot be capped; set "
             f"{' and '.join(keys)} under [{role}] (USD {unit}, 0 if it is free)",
         )
-    free = terms.own_server if terms.price is None else terms.price.free
+    # A judge is called only about a testee's reply, so `calls` bounds it too.
+    bounded = role == "judge" and not terms.by_tokens
+    free = terms.own_server or bounded if terms.price is None else terms.price.free
     if not free and caps.usd is None:
         zeros = " and ".join(f"{key} = 0" for key in keys)
         raise BadSetting(
