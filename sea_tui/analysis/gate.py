@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Outcome = Literal["right", "wrong", "declined", "unscored", "not reached", "set aside", "rejected"]
 FAILING: tuple[Outcome, ...] = ("wrong", "declined", "unscored", "not reached")
 
+_NAMED = 3  # broken questions
 _DECIDED: dict[str, Outcome] = {"known": "right", "finding": "wrong", "declined": "declined"}
 
 
@@ -81,6 +82,8 @@ def judge(state: RunState) -> Gate:
             failures.append(said)
     if baseline and shift:
         (failures if shift.regressed else remarks).append(_against_baseline(baseline.name, shift))
+        if not shift.regressed:
+            remarks += _broken(state, baseline, outcomes)
         remarks += _blind_spots(baseline, outcomes)
     if counts["set aside"]:
         aside = counted(counts["set aside"], "question")
@@ -134,10 +137,26 @@ def _against_baseline(name: str, shift: "Shift") -> str:
     where = f" in {shift.where}" if shift.where else ""
     chance = "p < 0.001" if shift.p_value < 0.001 else f"p = {shift.p_value:.2g}"
     return (
-        f"{'a' if shift.regressed else 'no'} regression from {name}{where}: of "
+        f"{'a' if shift.regressed else 'no clear'} regression from {name}{where}: of "
         f"{counted(shift.paired, 'question')}, {shift.worse:,} did worse and {shift.better:,} "
         f"better ({chance})"
     )
+
+
+def _broken(state: RunState, baseline: Baseline, outcomes: dict[str, Outcome]) -> Iterator[str]:
+    """Noise may explain these, but a testee that always replies alike has none."""
+    broken = [
+        f"{id} ({page})" if (page := page_of(state.passage_of(result))) else id
+        for id, result in state.results.items()
+        if all(baseline.rights.get(id, (False,))) and outcomes[id] in FAILING[:3]
+        if "right" not in result.verdicts()
+    ]
+    if broken:
+        named = ", ".join(broken[:_NAMED]) + (" and others" if len(broken) > _NAMED else "")
+        yield (
+            f"warning: {counted(len(broken), 'question')} went from always right to never, which "
+            f"noise could explain; --fail-above holds a steady testee to each one: {named}"
+        )
 
 
 def _blind_spots(baseline: Baseline, outcomes: dict[str, Outcome]) -> Iterator[str]:

@@ -107,6 +107,25 @@ def test_a_baseline_passes_the_same_testee_and_names_the_folder_that_broke(quest
     assert "in b/: of 10 questions, 10 did worse" in said
 
 
+def test_a_break_too_small_to_tell_from_noise_passes_with_a_warning(questions, sea):
+    baseline = retest(questions, bot())
+    run = retest(questions, bot(wrong=[31], declines=[32]), baseline=baseline)
+    gate = run.status()["gate"]
+    (warning,) = (each for each in gate["remarks"] if each.startswith("warning"))
+    assert gate["passed"]
+    assert "2 questions went from always right to never" in warning
+    assert f"{run.questions(findings_only=True)[0]['id']} (b/page.md)" in warning
+    assert "warning: 2 questions" in sea("status", run).out
+
+
+def test_a_judge_that_is_a_function_needs_no_price(questions):
+    def judge(prompt):
+        return re.search(r"([A-D])\. It gives the true answer", prompt)[1]
+
+    status = retest(questions, bot(wrong=[1]), judge=judge, budget="200calls").status()
+    assert (status["known"], status["judge_calls"]) == (40, 1)
+
+
 def test_a_baseline_with_nothing_to_compare_is_refused_before_any_call(questions, script):
     other = script()
     other.passage("p", "www")
