@@ -12,7 +12,7 @@ from tests.support.screens import after, settled, viewing
 
 
 async def test_a_passage_with_two_parents_is_listed_once_and_links_to_the_other(opera):
-    async with viewing(Run(opera().folder)) as pilot:
+    async with viewing(Run(opera().folder), (130, 24)) as pilot:
         tree = pilot.app.screen.dag_tree
         assert tree.rows.count("grimani") == 1
         text = await after(pilot, "shift+tab", "l", "l")
@@ -136,7 +136,7 @@ async def test_an_interrupted_run_resumes_and_a_finished_one_takes_a_new_budget(
                 assert server.url in await after(pilot, "space")
                 await after(pilot, "enter")
                 wait_for(run, lambda state: state.ended and not run.engine_alive())
-                assert "Finished: the budget is reached" in await settled(pilot)
+                assert "calls are used · b raises the budget" in await settled(pilot)
                 assert "spent already" in await after(pilot, "b", *"5calls", "enter")
                 await after(pilot, "home", "1", "enter")
                 await after(pilot, "enter")

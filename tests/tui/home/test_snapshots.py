@@ -1,5 +1,6 @@
 """Home, its form and the results, as text. After a deliberate change: --snapshot-update."""
 
+import re
 from unittest.mock import AsyncMock
 
 import pytest
@@ -35,7 +36,8 @@ def looks(snapshot, monkeypatch, tmp_path):
         await pilot.press(*keys)
         await until(pilot, ready)
         await until(pilot, lambda: "… reading" not in text_of(pilot.app))
-        assert await settled(pilot) == snapshot(name=name, extension_class=Frames)
+        text = re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "YYYY-MM-DD hh:mm", await settled(pilot))
+        assert text == snapshot(name=name, extension_class=Frames)
 
     return check
 
@@ -77,8 +79,8 @@ async def test_analyses(looks, size, monkeypatch):
         script.run.close()
         aged(script.run.folder, age)
     async with viewing(None, size) as pilot:
-        await looks(pilot, "choose", "[✓] again", "C")
-        await looks(pilot, "overview", "Accuracy", "enter")
+        await looks(pilot, "choose", "[ ] again", "C")
+        await looks(pilot, "overview", "Right on the findings", "space", "enter")
         await looks(pilot, "pair", "Fixed", "j")
         await looks(pilot, "areas", "Examples", "escape", "W")
         await looks(pilot, "summarise", "Dollars", "m")
