@@ -108,7 +108,7 @@ async def test_leaving_a_run_opened_over_another_goes_back_to_it(opera, new_run)
     async with viewing(Run(opera().folder)) as pilot:
         open_run(pilot.app, second.folder)
         assert "Stopped on request" in await settled(pilot)
-        assert "Baroque opera" in await after(pilot, "q")
+        assert "Teatro Grimani" in await after(pilot, "q")
 
 
 async def test_a_search_of_the_base_sends_the_audit_to_a_passage(opera, tmp_path):

@@ -97,9 +97,8 @@ def _overview(found: Json, width: int) -> Iterator[Content]:
             yield from section(f"Right on the findings of {_name(found, finder)}", width)
         for index, rate in enumerate(rates):
             if rate:
-                line = safe_line(f"{_name(found, index)}  ") + safe_line(
-                    runs[index]["testee"], MUTED
-                )
+                testee = safe_line(runs[index]["testee"], MUTED)
+                line = safe_line(_name(found, index)) + "  " + testee
                 yield from wrap(line, width, f"{share(rate):>15}  ")
     yield BLANK
     for note in found["notes"]:
