@@ -20,7 +20,8 @@ def test_kills_and_passing_faults_do_not_change_the_search(tmp_path, base, serve
         calm = Trial(tmp_path / "calm", base, calm_server, strategy=strategy, usd=100)
         assert calm.run() == 0
     assert stormy.kills >= 3
-    assert outcome(calm.state)["edges"]
+    assert calm.state.findings()
+    assert outcome(calm.state)["edges"] or strategy == "survey"  # it follows no lead in so few
     assert outcome(stormy.state) == outcome(calm.state)
 
 
