@@ -38,10 +38,16 @@ class Area:
     reach: int  # tested passages that descend from its passages
     lead: Lead | None = None  # None for a cluster that nobody has tested
     declined: Sequence[Result] = ()
+    missed: Sequence[Result] = ()  # undecided; only for a confirmed area
 
     @property
     def confirmed(self) -> bool:
         return self.lead is not None and self.lead.confirmed
+
+    @property
+    def examples(self) -> Sequence[Result]:
+        """An area that was confirmed as the budget ended may have only misses to show."""
+        return self.findings or self.declined or self.missed
 
     @property
     def documents(self) -> int:
@@ -136,8 +142,10 @@ def _area(
         partial(atlas.closeness, rows),
     )
     findings, declined = ([], having("declined")) if declines else (having("finding"), [])
+    undecided = having("undecided") if lead and lead.confirmed and not declines else []
+    missed = [each for each in undecided if each.verdicts()[:1] == ["wrong"]]
     return Area(
-        lead.name if lead else name, keywords, nodes, findings, error, reach, lead, declined
+        lead.name if lead else name, keywords, nodes, findings, error, reach, lead, declined, missed
     )
 
 
@@ -182,7 +190,8 @@ def area_record(state: RunState, area: Area, rank: int, summary: str | None) -> 
         "summary": summary,
         "question_ids": [each.id for each in area.findings],
         "examples": [
-            brief_record(state, each) for each in (area.findings or area.declined)[:_EXAMPLES]
+            brief_record(state, each) | {"status": each.status}
+            for each in area.examples[:_EXAMPLES]
         ],
         "sources": [
             {

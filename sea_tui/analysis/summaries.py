@@ -1,4 +1,4 @@
-"""An LLM's summaries of weak areas: what it is asked, and what has been bought already.
+"""An LLM's summaries of areas and leads: what it is asked, and what has been bought already.
 
 They have a run log of their own inside the run's folder. So their calls are reserved and recorded
 like any other, but draw on their own budget and never disturb a live engine.

@@ -46,6 +46,7 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         ("spent", f"{spent}; budget {describe_caps(state.caps)}"),
         ("tested", f"{tally.tested:,} passages, {tally.questions:,} questions"),
         ("findings", f"{tally.findings:,}{unrephrased}"),
+        ("missed", figures.held_misses(state)),
         ("sources", "" if state.settings.retest else f"{tally.sources:,}"),
         ("unscored", f"{tally.unscored:,} askings"),
         ("declined", f"{tally.declined:,} askings" if tally.declined else ""),

@@ -1,4 +1,4 @@
-"""Buys summaries of weak areas, under the engine's own guarantees on spend."""
+"""Buys summaries of areas and leads, under the engine's own guarantees on spend."""
 
 import uuid
 from collections.abc import Callable, Sequence

@@ -8,6 +8,7 @@ from sea_tui.audit.control import fair_rate
 from sea_tui.audit.mix import mix
 from sea_tui.audit.rates import Rate, clustered, wilson
 from sea_tui.audit.state import RunState
+from sea_tui.wording import counted
 
 
 class Point(NamedTuple):
@@ -50,6 +51,17 @@ def not_reached(state: RunState) -> int:
     """A retest's questions that still lack an answer. If it has ended with any, it is partial."""
     waiting = state.todo if state.settings.retest else ()
     return sum(state.results[each].status == "undecided" for each in waiting)
+
+
+def held_misses(state: RunState) -> str:
+    """Why a survey has fewer findings than misses. Empty if it has not."""
+    if not (held := state.tally.held):
+        return ""
+    return (
+        f"{counted(held, 'more question')} missed once and not asked again, so not among the "
+        "findings: a survey spends those calls on finding areas. The adaptive strategy asks "
+        "every miss again"
+    )
 
 
 def pass_rate(state: RunState) -> float | None:
@@ -161,6 +173,7 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "control_findings": sum(
             node.tally.findings for node in state.nodes.values() if node.pick.arm == "control"
         ),
+        "held_misses": tally.held,
         "known": tally.known,
         "rejected": tally.rejected,
         "set_aside": tally.outdated,

@@ -57,6 +57,9 @@ class Inquiry(Struct, omit_defaults=True):
             if step.region:
                 self.tests += 1
                 trail = replace(trail, region=step.region, test=self.tests, members=(), extends="")
+            # A pick that was skipped can be drawn again, and is still one draw.
+            if step.drawn and (again := set(step.drawn).intersection(trail.sample)):
+                trail = replace(trail, sample=tuple(p for p in trail.sample if p not in again))
             self.trails[step.lead] = replace(
                 trail,
                 name=step.name or trail.name,

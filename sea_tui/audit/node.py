@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from sea_tui.audit.events import Pick, Signal
-from sea_tui.audit.result import Result
+from sea_tui.audit.result import Result, Verdict
+from sea_tui.audit.reviews import Consensus
 from sea_tui.audit.rules import Rules
 
 Mark = Literal["pruned", "pinned"]
@@ -35,13 +36,17 @@ class Outcome(NamedTuple):
 class First(NamedTuple):
     """A passage's answerable questions, by their first scored asking.
 
-    Only misses are sure to be checked, so a right answer counts even if its question is thrown
-    out. Every sample then loses its bad questions alike, however much of it was looked at.
+    Only misses are sure to be checked, so the checker takes nothing else out. Every sample then
+    loses its bad questions alike, however much of it was looked at.
     """
 
     right: int = 0
     wrong: int = 0
     declined: int = 0
+
+    @classmethod
+    def of(cls, verdicts: list[str]) -> "First":
+        return cls(*map(verdicts.count, cls._fields))
 
     def score(self, signal: Signal) -> tuple[int, int]:
         """Hits, and what they are out of. To decline is neither an error nor a success."""
@@ -74,6 +79,7 @@ class Tally(Struct, array_like=True, gc=False):
     due: int = 0  # askings sure to be needed
     tested: int = 0  # passages
     sources: int = 0
+    held: int = 0  # a probe's misses that wait to be asked again
 
     def replaced(self, old: "Tally", new: "Tally") -> "Tally":
         return Tally(
@@ -96,6 +102,7 @@ class Node(Struct, omit_defaults=True, gc=False):
     busy: bool = True  # the engine has work to do on it
     outcome: Outcome | None = None  # None until all its questions are through
     first: First | None = None  # None until its first askings are in, and their misses checked
+    unreviewed: First | None = None  # what `first` was before people changed it, if they did
     pursued: bool = False
 
     @property
@@ -120,12 +127,31 @@ class Node(Struct, omit_defaults=True, gc=False):
         return self.tally.sources > 0
 
 
+def _counted(result: Result, verdicts: list[Verdict]) -> list[Verdict]:
+    """What the question adds to a `First`."""
+    first = verdicts[:1]
+    rejected = first != ["right"] and result.question.review == "rejected"
+    invalid = first == ["wrong"] and result.question.objection
+    return first if result.draft.answerable and not rejected and not invalid else []
+
+
+def _before_review(result: Result) -> list[Verdict] | None:
+    """The same, without the rejection, edit or regrading that followed it, if one did."""
+    question = result.question
+    if not (question.edited or question.review == "rejected" or result.overruled):
+        return None
+    original = replace(question, edited=None, revision=0, consensus=Consensus())
+    untouched = Result(original, result.trials)
+    return _counted(untouched, verdicts) if (verdicts := untouched.verdicts()) else None
+
+
 def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float) -> None:
     """Set the node's tally, outcome and whether it is busy."""
     tally = Tally()
     errors = trials = provisional = 0
-    needs = set()
+    needs, reviewed = set(), False
     firsts: list[str] = []
+    unreviewed: list[str] = []
     for result in results:
         if result.question.outdated:
             tally.questions += 1
@@ -133,8 +159,10 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
             tally.tested |= bool(result.trials)
             continue
         verdicts = result.verdicts()
-        if result.draft.answerable and (result.status != "rejected" or verdicts[:1] == ["right"]):
-            firsts += verdicts[:1]
+        standing, original = _counted(result, verdicts), _before_review(result)
+        firsts += standing
+        unreviewed += standing if original is None else original
+        reviewed |= original is not None
         tally.questions += 1
         tally.tested |= any(trial.askings for trial in result.trials.values())
         tally.unscored += len(result.askings) - len(verdicts)
@@ -172,9 +200,12 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
                 errors += missed
         elif node.pick.questions and first == ["wrong"]:  # not asked again, or not yet
             errors, trials = errors + 1, trials + 1
+            tally.held += node.held and not result.need
     node.busy = not node.written or bool(needs - {"", "approval"})
     settled = node.pursued or not node.busy
-    node.first = First(*map(firsts.count, First._fields)) if settled else None
+    # An edit makes work again. Were the passage in flight anew, its whole sample would stop there.
+    node.first = First.of(firsts) if settled or reviewed else None
+    node.unreviewed = First.of(unreviewed) if reviewed else None
     through = trials and settled and "approval" not in needs
     node.outcome = Outcome(errors, trials, provisional) if through else None
     tally.sources = int(node.outcome is not None and node.outcome.rate > threshold)

@@ -99,7 +99,7 @@ def _area(area: Record) -> Iterator[str]:
         chance = f"; p = {area['p_value']:.2g}" if area["confirmed"] else ""
         yield _wrapped(
             f"{percent(fresh)} {verb} of {counted(fresh['count'], 'fresh question')}, against "
-            f"{percent(area['base_error'])} in the whole base{chance}. It covers "
+            f"{percent(area['base_error'])} in the base{chance}. It covers "
             f"{counted(area['base_documents'] or 0, 'document')}."
         )
     sought = "" if fresh else f", error rate {percent(area['error'])}"
@@ -112,7 +112,8 @@ def _area(area: Record) -> Iterator[str]:
     for each in area["examples"]:
         yield _wrapped(f"- {each['title']}: {each['input']}")
         mistake = f"picked: {each['mistake']}" if area["signal"] == "errors" else "declined"
-        yield _wrapped(f"key: {each['answer']}; {mistake}", " " * 5)
+        once = " (missed, but no finding yet)" * (each["status"] == "undecided")
+        yield _wrapped(f"key: {each['answer']}; {mistake}{once}", " " * 5)
     if sources := [f"{each['title']} [{each['id']}]" for each in area["sources"]]:
         yield _wrapped(f"Passages: {'; '.join(sources)}")
 

@@ -22,7 +22,7 @@ COMMANDS = {
     "reviews": "show a team's progress, agreement and disputes",
     "doctor": "check each endpoint with one tiny call",
     "export": "write a run's questions, DAG or evaluation tasks",
-    "areas": "cluster a run's findings into weak areas",
+    "areas": "list a run's weak areas and leads, or test its leads",
     "pages": "rank the documents by what went wrong",
     "retest": "ask a run's findings again, or a file's questions",
     "compare": "compare runs",

@@ -23,6 +23,7 @@ class Visit(Struct, frozen=True, gc=False):
     outcome: Outcome | None
     first: First | None = None
     pursued: bool = False
+    unreviewed: First | None = None
 
     @property
     def id(self) -> str:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from sea_tui.audit import decisions, events
+from sea_tui.audit import decisions, events, figures
 from sea_tui.audit.leads import outlook
 from sea_tui.audit.leads.evidence import ALPHA, Sample, p_value, stake
 from sea_tui.audit.leads.view import base_rate, branch, findings_of, leads_of
@@ -67,6 +67,41 @@ def test_rejections_and_key_fixes_take_a_confirmation_back(run):
     assert (only(run).standing, only(run).fresh.value) == ("testing", 0.5)
 
 
+@pytest.mark.parametrize("weeding", ["reject", "rekey"])
+def test_weeding_the_bases_misses_confirms_no_lead_that_is_like_the_base(tmp_path, weeding):
+    run = Surveyed(tmp_path / "run")
+    misses = [f"{each}-0" for each in run.base("wr" * 60)[::2]]
+    run.lead("a1", "Volcanoes")
+    run.test("a1", "wr" * 25)
+    if weeding == "reject":
+        run.record(decisions.review(run.state, "ann", "reject", misses[5:]))
+    for each in misses[5:] * (weeding == "rekey"):
+        run.record(decisions.edit(run.state, "ann", each, key=1))
+    assert base_rate(run.state).value == 0.5 and not only(run).confirmed
+
+
+def test_rewording_one_early_question_leaves_the_samples_whole(run):
+    drawn = run.test("a1", "w" * 14)
+    for each in (run.state.inquiry.base[9], drawn[0]):
+        run.record(decisions.edit(run.state, "ann", f"{each}-0", stem="Where did it first open?"))
+        assert run.state.nodes[each].busy
+    assert only(run).confirmed
+    assert (base_rate(run.state).count, only(run).fresh.count) == (len(BASE), 13)
+
+
+def test_a_pick_that_was_skipped_and_drawn_again_counts_once(run):
+    drawn = run.test("a1", "wr")
+    run.step("a1", drawn=drawn[:1])
+    assert only(run).fresh.count == 2
+
+
+def test_misses_that_wait_are_counted_and_explained(run):
+    assert run.state.tally.held == 18
+    assert figures.held_misses(run.state).startswith("18 more questions missed once")
+    run.pursue(list(run.state.nodes))
+    assert (run.state.tally.findings, figures.held_misses(run.state)) == (18, "")
+
+
 def test_new_ground_counts_only_on_its_own_evidence(run):
     run.test("a1", "w" * 12)
     run.lead("a2", "Lava", extends="a1")
@@ -97,10 +132,19 @@ def test_a_run_that_confirms_nothing_says_what_it_could_have_missed(run):
     assert "could have missed" in outlook.conclusion(run.state, leads_of(run.state))
 
 
-def test_a_testee_that_guesses_is_told_so(tmp_path):
+@pytest.mark.parametrize(
+    ("base", "said"),
+    [
+        ("wwwr" * 15, "near chance everywhere"),
+        ("wwwwwwwrrr" * 3, "could have missed"),  # 70%, but perhaps 55%
+        ("w" * 60, "more than the 75% that guessing would"),
+        ("rr", "too few random questions"),
+    ],
+)
+def test_a_testee_is_told_that_it_guesses_only_if_it_does(tmp_path, base, said):
     run = Surveyed(tmp_path / "run")
-    run.base("wwwr" * 10)
-    assert "near chance everywhere" in outlook.conclusion(run.state, [])
+    run.base(base)
+    assert said in outlook.conclusion(run.state, [])
 
 
 def test_a_decline_is_neither_an_error_nor_a_success():

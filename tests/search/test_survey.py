@@ -11,6 +11,7 @@ from sea_tui.audit.leads.view import base_rate, findings_of, leads_of
 from sea_tui.audit.settings import QuestionSettings
 from sea_tui.search.survey import frame
 from sea_tui.search.survey.strategy import Survey
+from tests.support.corpora import searching
 from tests.support.library import Library, Surveying
 
 LIBRARY = Library()
@@ -81,6 +82,16 @@ def test_the_base_is_sampled_by_document_and_the_search_drains_nothing_from_it()
     assert rate.low < 0.75 * (0.7 * 2 + 0.05) / 3 < rate.high
     assert set(run.state.inquiry.base) == {n.id for n in run.state.nodes.values() if n.control}
     assert any(run.state.nodes[each].pick.arm == "search" for each in run.state.inquiry.base)
+
+
+def test_after_another_strategy_the_base_is_sampled_from_the_documents_that_a_region_can_be():
+    run = Surveying(LIBRARY, lambda passage: 0.1)
+    run.state.settings = searching("random", 0, questions=1)
+    asked = [events.Pick(each[-1], "random") for each in LIBRARY.documents[1:300:3]]
+    run.record(events.BatchPlanned(1, tuple(asked)))
+    run.resume()
+    sampled = {each.passage.document for each in run.spend(100)}
+    assert len(sampled) > 60 and sampled.isdisjoint(each.passage.document for each in asked)
 
 
 def test_a_testee_that_guesses_everywhere_gets_findings_and_no_areas():
@@ -171,4 +182,5 @@ def test_declines_have_areas_of_their_own():
     run.spend(400)
     (area,) = run.areas()
     assert (area.signal, list(subjects_of(run, area))) == ("declines", [5])
+    assert "a base decline rate of" in outlook.conclusion(run.state, [area])
     assert base_rate(run.state).value == 0 < base_rate(run.state, "declines").value

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sea_tui.audit.events import Signal
 from sea_tui.audit.leads.evidence import Sample, ceiling, divergence, shortfall
-from sea_tui.audit.leads.view import Lead, sample_of
+from sea_tui.audit.leads.view import Lead, base_rate, base_sample
 from sea_tui.audit.state import RunState
 from sea_tui.wording import counted
 
 CHANCE = 0.75  # of missing, by a guess among four options
 
 _NEAR = 0.05
+_SURELY = 0.15  # below chance, at most, is the base rate's lower bound
 _ENOUGH = 30  # passages, to say anything of the base rate
 _SHARES = (0.01, 0.1)  # of the base
 _TO_NOTICE = 3.0  # misses expected in an area beyond its due, for the survey to come upon it
+_NOUNS: dict[Signal, str] = {"errors": "error", "declines": "decline"}
 _LUCK = 1.6  # times the evidence needed, so that four samples in five bring enough
 
 
@@ -25,17 +28,20 @@ class Blind(NamedTuple):
 
 
 def guesses(base: Sample) -> bool:
-    return base.size >= _ENOUGH and base.hits / base.size >= CHANCE - _NEAR
+    """Whether it does no better than a guess."""
+    if base.size < _ENOUGH or base.hits / base.size < CHANCE - _NEAR:
+        return False
+    rate = base.rate()
+    return rate is not None and rate.low >= CHANCE - _SURELY
 
 
 def near_chance(state: RunState) -> bool:
-    base = sample_of(state, state.inquiry.base, "errors")
-    return not state.settings.asks_openly and guesses(base)
+    return not state.settings.asks_openly and guesses(base_sample(state))
 
 
 def blind_spots(state: RunState) -> list[Blind]:
     """A rough guide, from the sizes of the samples that this run could afford."""
-    base, design = sample_of(state, state.inquiry.base, "errors"), state.inquiry.design
+    base, design = base_sample(state), state.inquiry.design
     if design is None or not base.size:
         return []
     usual, null = base.hits / base.size, ceiling(base)
@@ -52,15 +58,24 @@ def blind_spots(state: RunState) -> list[Blind]:
 
 def conclusion(state: RunState, leads: Sequence[Lead]) -> str:
     """A sentence or three, to stand above the list. `leads` are those of `leads_of`."""
-    base = sample_of(state, state.inquiry.base, "errors")
-    confirmed = sum(lead.confirmed for lead in leads)
-    if not base.size:
+    if signals := [lead.signal for lead in leads if lead.confirmed]:
+        rates = (
+            f"a base {noun} rate of {rate.value:.0%}"
+            for signal, noun in _NOUNS.items()
+            if signal in signals and (rate := base_rate(state, signal))
+        )
+        return f"{counted(len(signals), 'weak area')} confirmed, against {' and '.join(rates)}."
+    base = base_sample(state)
+    if (rate := base.rate()) is None:
         return "No weak area is confirmed: no lead has been tested on fresh questions."
-    if base.size < _ENOUGH and not confirmed:
+    if base.size < _ENOUGH:
         return "No weak area is confirmed: too few random questions have been asked to tell."
-    usual = f"{base.hits / base.size:.0%}"
-    if confirmed:
-        return f"{counted(confirmed, 'weak area')} confirmed, against a base error rate of {usual}."
+    usual = f"{rate.value:.0%}"
+    if near_chance(state) and rate.low > CHANCE + _NEAR:
+        return (
+            f"No weak area is confirmed. The testee misses {usual} of random questions, more than "
+            f"the {CHANCE:.0%} that guessing would; check the questions' keys and its replies."
+        )
     if near_chance(state):
         return (
             f"The testee is near chance everywhere: it misses {usual} of random questions, and "
@@ -73,5 +88,6 @@ def conclusion(state: RunState, leads: Sequence[Lead]) -> str:
     ]
     return (
         f"No weak area is confirmed, against a base error rate of {usual}. "
-        f"This budget could have missed one that covers {', or '.join(gaps)}."
+        f"This budget could have missed one that covers {', or '.join(gaps)}, "
+        "or any whose documents share no word, place or subject."
     )

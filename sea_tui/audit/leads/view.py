@@ -55,17 +55,25 @@ class Lead:
         return min(1.0, math.log(max(self.p_value or 1.0, 1e-300)) / math.log(ALPHA)) + 0.0
 
 
-def sample_of(state: RunState, passages: Sequence[str], signal: Signal) -> Sample:
+def sample_of(
+    state: RunState, passages: Sequence[str], signal: Signal, *, reviewed: bool = True
+) -> Sample:
     def first(passage: str) -> First | None:
-        node = state.nodes.get(passage)
-        return First() if node is None else node.first
+        if (node := state.nodes.get(passage)) is None:
+            return First()
+        return node.first if reviewed else node.unreviewed or node.first
 
     return Sample.of(answered(passages, first), signal)
 
 
+def base_sample(state: RunState, signal: Signal = "errors") -> Sample:
+    """People review misses, and old ones before new. Weeding the base's would flatter any lead."""
+    return sample_of(state, state.inquiry.base, signal, reviewed=False)
+
+
 def base_rate(state: RunState, signal: Signal = "errors") -> Rate | None:
     """The rate that a lead's `fresh` one is to be read against. Both are sampled alike."""
-    return sample_of(state, state.inquiry.base, signal).rate()
+    return base_sample(state, signal).rate()
 
 
 def leads_of(state: RunState) -> list[Lead]:
@@ -75,7 +83,7 @@ def leads_of(state: RunState) -> list[Lead]:
     for trail in inquiry.trails.values():
         families.setdefault(trail.lead, []).append(trail)
     signals = {trail.signal for trail in inquiry.trails.values()}
-    bases = {signal: sample_of(state, inquiry.base, signal) for signal in signals}
+    bases = {signal: base_sample(state, signal) for signal in signals}
     roots = (inquiry.trails[each] for each in families)
     leads = [_lead(state, root, families[root.id], bases[root.signal]) for root in roots]
 

@@ -1,7 +1,7 @@
 """What a reader must know before quoting a run's figures."""
 
 from sea_tui.analysis.records import Record
-from sea_tui.audit import health
+from sea_tui.audit import figures, health
 from sea_tui.audit.settings import CLOZE, models_of
 from sea_tui.audit.state import RunState
 from sea_tui.reports.wording import sentence
@@ -31,6 +31,8 @@ def caveats(state: RunState, summary: Record) -> list[str]:
     found += [_sentence(warnings[kind]) for kind in _WARNINGS if kind in warnings]
     if not settings.retest:
         found += _of_the_sample(summary["control_error"])
+    if held := figures.held_misses(state):
+        found.append(sentence(held))
     if ungrounded := sum(not each.question.grounded for each in state.findings()):
         found.append(
             f"Ungrounded: {counted(ungrounded, 'finding')} came from the generator's own "

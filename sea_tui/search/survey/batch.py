@@ -66,13 +66,11 @@ class Batch:
         for unit in board.frame.order(self.settings.seed)[drawn:]:
             if len(self.picks) >= end:
                 return
-            # Another strategy's questions may be sifted, and so cannot stand in the sample.
-            usable = (
-                each
-                for each in board.frame.passages(int(unit), self.settings.seed)
-                if own or each.id not in board.visits or board.visits[each.id].pick.questions
-            )
-            passage = next(usable, None)
+            passages = board.frame.passages(int(unit), self.settings.seed)
+            # Another strategy leaves short documents unasked, and a region's sample can hold no
+            # others. So the base's holds no others either.
+            picks = (board.visits[each.id].pick for each in passages if each.id in board.visits)
+            passage = passages[0] if own or all(each.questions for each in picks) else None
             if passage and passage.id in self and passage.id in board.history.inquiry.base:
                 passage = None  # the base has been updated, and shuffled anew
             self.surveyed.append(passage.id if passage else "")

@@ -58,7 +58,9 @@ class Board:
 
     def base(self, signal: Signal) -> Sample:
         if signal not in self._bases:
-            self._bases[signal] = self._sample(self.history.inquiry.base, signal)
+            settled = filter(self.firsts.__contains__, self.history.inquiry.base)
+            firsts = (self.visits[each].unreviewed or self.firsts[each] for each in settled)
+            self._bases[signal] = Sample.of(firsts, signal)
         return self._bases[signal]
 
     def usual(self, signal: Signal) -> float:

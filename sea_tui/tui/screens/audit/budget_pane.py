@@ -26,7 +26,8 @@ class BudgetPane(Canvas):
 █ is spent, and ▒ is reserved for calls in flight. The error rate on random passages, with its 95% \
 interval, is the one to quote: the search seeks errors, so its own rate is inflated. Unscored \
 replies never count as errors. The auto checks are the validity checks and the checker: \
-people's verdicts do not move that figure. They give the valid share of the findings instead.\
+people's verdicts do not move that figure. They give the valid share of the findings instead. \
+A question missed once is no finding: a survey asks few again, and spends its calls on areas.\
 """
 
     def __init__(self, watched: Watch, digest: Digest) -> None:
@@ -122,6 +123,7 @@ people's verdicts do not move that figure. They give the valid share of the find
         parts = [
             found,
             _figure("valid", condition.interval(valid)) if valid else None,
+            Content(f"{tally.held:,} missed once") if tally.held else None,
             each,
             Content.styled(f"{tally.unscored:,} unscored", WARNING if tally.unscored else ""),
             None if passed is None else _figure("auto checks pass", f"{passed:.0%}"),

@@ -119,6 +119,7 @@ class FiguresScreen(LiveScreen):
             f"askings: {tally.wrong:,} wrong, {tally.right:,} right, {tally.unscored:,} unscored"
             + f"; {tally.declined:,} declined" * bool(tally.declined),
             f"{counted(tally.tested, 'passage')} tested; {counted(tally.sources, 'source')}",
+            *filter(None, [figures.held_misses(state)]),
         ]
         blind = state.settings.search.method.control == "whole"
         searched = "on random passages" if blind else "in the search, inflated by design"

@@ -1,4 +1,4 @@
-"""Asks which LLM describes the weak areas, and for how much."""
+"""Asks which LLM describes the areas and leads, and for how much."""
 
 from pathlib import Path
 
