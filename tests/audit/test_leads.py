@@ -7,6 +7,7 @@ from sea_tui.audit.leads import outlook
 from sea_tui.audit.leads.evidence import ALPHA, Sample, p_value, stake
 from sea_tui.audit.leads.view import base_rate, branch, findings_of, leads_of
 from sea_tui.audit.node import First
+from sea_tui.audit.values import Passage
 from sea_tui.errors import BadInput
 from tests.support.leads import Surveyed
 
@@ -130,6 +131,16 @@ def test_a_run_that_confirms_nothing_says_what_it_could_have_missed(run):
     small, large = outlook.blind_spots(run.state)
     assert small.rate is None and 0.3 < large.rate < 0.8
     assert "could have missed" in outlook.conclusion(run.state, leads_of(run.state))
+
+
+def test_more_could_have_been_missed_where_most_passages_give_no_question(run):
+    run.record(events.BatchPlanned(1, (), design=events.Design("passage", 700, 80, 1)))
+    before = outlook.blind_spots(run.state)[1].rate
+    barren = [events.Pick(Passage(f"b{n}", "Code", "x = 1", "doc"), "control") for n in range(450)]
+    ids = tuple(each.passage.id for each in barren)
+    run.record(events.BatchPlanned(1, tuple(barren), surveyed=ids))
+    run.record(*(events.QuestionsWritten(each) for each in ids))
+    assert outlook.blind_spots(run.state)[1].rate > before + 0.2
 
 
 @pytest.mark.parametrize(

@@ -42,13 +42,17 @@ def near_chance(state: RunState) -> bool:
 def blind_spots(state: RunState) -> list[Blind]:
     """A rough guide, from the sizes of the samples that this run could afford."""
     base, design = base_sample(state), state.inquiry.design
-    if design is None or not base.size:
+    if design is None or (seen := base.rate()) is None:
         return []
+    # Units that give no question are no help, and a small base has few others.
+    drawn = [node for each in state.inquiry.base if (node := state.nodes.get(each)) and node.first]
+    usable = design.units * base.size / len(drawn)
+    unasked = max(usable - base.size, usable / 2)  # when an area's test would have begun
     usual, null = base.hits / base.size, ceiling(base)
     lacking = _LUCK * shortfall(Sample(), min(null, 0.999), state.inquiry.tests + 1)
 
     def found(share: float, rate: float) -> bool:
-        fresh = min(share * (design.units - base.size), base.size / 3) * design.questions
+        fresh = min(share * unasked, base.size / 3) * seen.count / base.size
         noticed = share * base.size * (rate - usual) >= _TO_NOTICE
         return noticed and fresh * divergence(rate, null) >= lacking
 
