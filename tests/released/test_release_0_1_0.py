@@ -153,3 +153,12 @@ def test_the_public_name_is_still_offered():
 def test_the_stored_run_lists_its_pages_from_the_base_that_its_config_names(server, sea_json):
     rows = sea_json("pages", "audit")
     assert len(rows) == 40 > sum(row["asked"] > 0 for row in rows) > 0
+
+
+def test_the_stored_runs_leads_can_be_tested(server, sea_json):
+    before = sea_json("status", "audit")
+    found = sea_json("areas", "audit", "--confirm", "--budget", "40calls")
+    after = sea_json("status", "audit")
+    assert 0 < len(server.sent("ask")) == after["testee_calls"] - before["testee_calls"] <= 40
+    assert not found["confirmed"]  # the endpoint knows a random half of the documents
+    assert found["base_error"]["count"] and after["control_error"] == before["control_error"]
