@@ -149,7 +149,8 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
     """Set the node's tally, outcome and whether it is busy."""
     tally = Tally()
     errors = trials = provisional = 0
-    needs, reviewed = set(), False
+    needs = set()
+    reviewed = False
     firsts: list[str] = []
     unreviewed: list[str] = []
     for result in results:
