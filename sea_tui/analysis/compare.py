@@ -213,7 +213,9 @@ def _notes(states: Sequence[RunState], pairs: Sequence[Record]) -> list[str]:
     holds = {
         NOTHING_IN_COMMON: bool(pairs) and not overlap,
         SELECTED: overlap,
-        BY_LUCK: any(pair["fixed"] for pair in pairs),
+        BY_LUCK: any(
+            pair["fixed"] and not states[pair["second"]].settings.asks_openly for pair in pairs
+        ),
         OTHER_SAMPLES: len({(each.kb, each.generator.model) for each in audits}) > 1,
     }
     return [note for note, held in holds.items() if held]

@@ -58,6 +58,15 @@ def test_a_retest_shows_transfer_and_owns_up_to_its_bias(topical, tmp_path, sea,
     assert "67% (" in printed and "volcano0-0" in printed and "opera0-0" not in printed
 
 
+def test_guessing_is_no_excuse_where_no_options_were_offered(topical, tmp_path, sea_json):
+    free = retest(topical, tmp_path / "free", lambda _: "", mode="free-response")
+    for id in list(free.state.results):
+        askings = (events.Asking(n, (), "Venice", grade="right") for n in range(3))
+        free.record(*(events.Asked(id, each) for each in askings))
+    result = sea_json("compare", topical.run, free.run)
+    assert result["pairs"][0]["fixed"] and result["notes"] == [compare.SELECTED]
+
+
 def test_runs_with_nothing_in_common_get_no_figure(topical, audits, sea, sea_json):
     result = sea_json("compare", topical.run, audits[0].run)
     assert result["accuracy"] == [[None, None], [None, None]]
