@@ -38,6 +38,35 @@ async def test_weak_areas_open_from_the_audit_screen_and_an_llm_summarises_them(
             assert "Error DAG" in await after(pilot, "escape")
 
 
+async def test_a_clusters_findings_are_exported_retested_reviewed_and_listed(tmp_path):
+    script = topical_run(runs_dir() / "topics")
+    with Endpoint(lambda request: "A") as server:
+        async with viewing(script.run) as pilot:
+            await pilot.press("W")
+            await until(pilot, "2 leads, ranked overall")
+            await pilot.press("j")
+            wanted = sorted(pilot.app.screen.selected["question_ids"])
+            assert wanted == [f"volcano{number}-0" for number in range(8)]
+            await after(pilot, "E", "enter")
+            await until(pilot, "Wrote")
+            await pilot.press("v")
+            await until(pilot, "8 left")
+            assert sorted(each.id for each in pilot.app.screen.queue.left()) == wanted
+            await after(pilot, "escape", "f")
+            await until(pilot, "Error DAG")
+            assert sorted(pilot.app.screen.stream.rows) == wanted
+            await pilot.press("W")
+            await until(pilot, "2 leads, ranked overall")
+            await pilot.press("j", "T")
+            await until(pilot, "Asks the findings in")
+            await fill(pilot, testee__model="openai:scripted", testee__base_url=server.url)
+            await pilot.press("enter")
+            await until(pilot, "every question has been asked")
+            assert sorted(pilot.app.screen.watched.state.results) == wanted
+    [export] = tmp_path.glob("topics-*.jsonl")
+    assert sorted(json.loads(row)["id"] for row in export.read_text().splitlines()) == wanted
+
+
 async def test_a_run_with_no_findings_has_no_areas_and_no_retest():
     with Script(runs_dir() / "clean").run as run:
         async with viewing(run) as pilot:
