@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sea_tui.analysis.records import Record
+from sea_tui.audit import health
 from sea_tui.audit.leads.outlook import near_chance
 from sea_tui.reports.html.bundle import Bundle
 from sea_tui.wording import counted
@@ -40,7 +41,7 @@ def _after_an_audit(bundle: Bundle, index: int, page: Record) -> Iterator[Step]:
         )
         text = f"{cure}, then retest."
         yield Step(f"Start with “{area['name']}”.", "area1", text, "sea retest RUN --area 1")
-    elif near_chance(page["state"]):
+    elif near_chance(page["state"]) or "chance" in health.warnings(page["state"]):
         yield Step("Do not rely on its memory.", "areas", "Give it the documents to answer from.")
     elif page["leads"]:
         command = "sea areas RUN --confirm --budget 500calls"

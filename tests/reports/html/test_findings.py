@@ -70,6 +70,21 @@ def test_verified_rejected_and_unreviewed_findings_stand_apart(shown):
     assert page.get_by_text("awaiting another reviewer").count() == 1
 
 
+def test_a_finished_review_has_no_estimate_and_its_counts_add_up(tmp_path, view):
+    script = Script(tmp_path / "run")
+    script.passage("p", *[FINDING] * 4)
+    script.record(
+        decisions.review(script.state, "ann", "approve", ["p-0", "p-1"]),
+        decisions.review(script.state, "ann", "reject", ["p-2"]),
+        decisions.edit(script.state, "ann", "p-3", key=1),
+    )
+    page = view(script)
+    assert text(page, ".figure.findings").endswith("1 more rejected. People checked them all.")
+    review = text(page, "#run0-review")
+    assert "4 findings before review" in review and "overturned by a correction 1" in review
+    assert "People decided all 4, and 50% are valid." in review
+
+
 def test_a_finding_keeps_its_whole_history(shown):
     history = shown("run0-findings?open=opera2-0").locator("#run0 .history li").all_inner_texts()
     assert [each.partition(" · ")[0] for each in history] == [

@@ -54,6 +54,14 @@ def test_where_nothing_is_confirmed_it_says_what_could_have_been_missed(tmp_path
     assert "This budget could have missed one that covers" in text(view(script), ".where")
 
 
+def test_a_model_that_guesses_is_not_sent_to_have_its_leads_tested(tmp_path, view):
+    script = Script(tmp_path / "run", search={"strategy": "random"})
+    script.passage("a", *[FINDING] * 24, *[KNOWN] * 8, arm="control")
+    page = view(script)
+    assert "near chance" in text(page, ".caveats")
+    assert text(page, ".steps li").startswith("Do not rely on its memory.")
+
+
 def test_the_table_of_leads_sorts(shown):
     page = shown("run0-areas")
     page.locator("#run0 .leads summary").click()
