@@ -79,7 +79,8 @@ def _gate_rows(state: RunState, engine_alive: bool) -> list[tuple[str, str]]:
 def _told(rate: Rate | None, of: str) -> str:
     if rate is None:
         return ""
-    return f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {rate.count:,.0f} {of}"
+    interval = f" ({rate.low:.1%} to {rate.high:.1%})" * (rate.low < rate.high)
+    return f"{rate.value:.1%}{interval} of {rate.count:,.0f} {of}"
 
 
 def _rates(state: RunState) -> list[tuple[str, str]]:

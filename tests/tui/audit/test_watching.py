@@ -47,6 +47,14 @@ async def test_filters_by_verdict_node_and_text_combine_and_clear(opera):
         assert stream.rows == everything
 
 
+async def test_a_wholly_random_audit_shows_its_error_rate(new_run):
+    script = new_run(search={"strategy": "random"})
+    async with viewing(Run(script.folder)) as pilot:
+        assert "random passages not known yet" in await settled(pilot)
+        script.passage("a", FINDING, KNOWN, KNOWN, KNOWN, arm="control")
+        assert "error rate: random passages 25%" in await settled(pilot)
+
+
 async def test_a_rejected_question_is_listed_with_its_reason(new_run):
     script = new_run()
     draft = Draft("Where, according to the passage?", OPTIONS, -1, "invented words")

@@ -141,13 +141,11 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         if settings.retest:
             rate = digest.still_failing
             return _figure("still wrong", condition.interval(rate) if rate else "not known yet")
-        if settings.search.method.control == "whole":
-            unbiased, inflated = digest.search, None
-        else:
-            unbiased, inflated = digest.control, digest.search
+        unbiased, inflated = digest.control, digest.search
+        sampled = settings.search.method.control
         if unbiased:
             first = _figure("error rate: random passages", condition.interval(unbiased))
-        elif settings.search.method.control == "share" and settings.search.control:
+        elif sampled == "whole" or (sampled == "share" and settings.search.control):
             first = _figure("error rate: random passages", "not known yet")
         else:
             first = Content.styled("error rate: no control arm", MUTED)

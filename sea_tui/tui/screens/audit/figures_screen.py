@@ -121,11 +121,10 @@ class FiguresScreen(LiveScreen):
             f"{counted(tally.tested, 'passage')} tested; {counted(tally.sources, 'source')}",
             *filter(None, [figures.held_misses(state)]),
         ]
-        blind = state.settings.search.method.control == "whole"
-        searched = "on random passages" if blind else "in the search, inflated by design"
+        searched = None if state.settings.retest else digest.search
         rates = {
             "first askings missed on random passages": digest.control,
-            f"first askings missed {searched}": None if state.settings.retest else digest.search,
+            "first askings missed in the search, inflated by design": searched,
             "first askings declined on random passages": digest.declined,
             "unanswerable questions answered all the same": digest.invented,
             "findings still wrong": digest.still_failing,

@@ -15,7 +15,7 @@ from sea_tui.wording import counted
 
 
 def interval(rate: Rate) -> str:
-    return f"{rate.value:.0%} ({rate.low * 100:.0f}–{rate.high:.0%})"
+    return f"{rate.value:.0%}" + f" ({rate.low * 100:.0f}–{rate.high:.0%})" * (rate.low < rate.high)
 
 
 def reviewed(standings: Mapping[str, int]) -> str:
