@@ -84,6 +84,6 @@ def test_distinct_documents_is_the_exact_expectation():
 
 
 def test_the_planning_benchmark_reaches_its_size_and_refuses_a_small_base(base, capsys):
-    assert main(["bench", "planning", "--kb", str(base), "--passages", "80", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["resumed"]["passages"] == 80
+    assert main(["bench", "planning", "--kb", str(base), "--passages", "96", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["resumed"]["passages"] == 96
     assert main(["bench", "planning", "--kb", str(base)]) == 2

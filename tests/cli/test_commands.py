@@ -89,7 +89,7 @@ def test_an_exhausted_quota_fails_and_says_how_to_go_on(sea, audit, server):
 def test_a_retest_is_a_gate(sea, audit, server):
     audit("--budget", "12calls")
     gate = ("retest", "run", "--testee", "openai:scripted", "--headless", "--fail-above", "20%")
-    assert "100.0% of the findings still fail" in sea(*gate, status=1).err
+    assert "the gate failed: 100.0% of the 3 " in sea(*gate, status=1).err
     server.script = World(knows=lambda title: True)
     assert "still fail  0.0%" in sea(*gate).out
 

@@ -136,7 +136,17 @@ def test_theme_key_and_appearance_files_open(stored, monkeypatch):
     monkeypatch.setenv("SEA_HOME", str(stored / "home"))
     found, problems = themes.load_themes()
     assert (found[themes.remembered()].primary.lower(), problems) == ("#d699b6", [])
-    assert keymap.read_keymap(keymap.keys_file()) == {"home.new": "n,f2", "form.start": "ctrl+g"}
+    assert keymap.read_keymap(keymap.keys_file()) == {
+        "home.new": "n,f2",
+        "form.start": "ctrl+g",
+        "form.preview": "alt+ctrl+g",  # a later binding, which makes way
+    }
+
+
+def test_every_later_binding_is_one_that_makes_way():
+    offered = {each.id for owner in keymap._all_bindings() for each in owner}
+    results = {f"results.{each}" for each in ("areas", "compare", "export", "report", "retest")}
+    assert offered - set(NAMES["bindings"].split()) - results == keymap.NEWCOMERS
 
 
 @pytest.mark.parametrize("binding", NAMES["bindings"].split())

@@ -28,6 +28,13 @@ _SPELLINGS = {
     "control": "ctrl", "meta": "alt", "option": "alt", "esc": "escape", "return": "enter",
     "del": "delete", "ins": "insert", "pgup": "pageup", "pgdn": "pagedown",
 }  # fmt: skip
+# Added since the first release. A file from before then may use their keys, so they make way.
+NEWCOMERS = frozenset((
+    "area.branch", "area.dismiss", "area.export", "area.findings", "area.fund", "area.rename",
+    "area.retest", "area.review", "areas.confirm", "documents.close", "form.preview",
+    "home.retest_file", "pages.questions", "pages.review", "pages.view", "question.grade",
+    "question.reask", "results.pages", "review.disputes", "review.team", "team.back",
+))  # fmt: skip
 # A terminal sends the same byte for both.
 _TWINS = {"ctrl+i": "tab", "ctrl+m": "enter", "ctrl+h": "backspace"}
 
@@ -82,7 +89,7 @@ def read_keymap(path: Path) -> Keymap:
             if binding_id in keymap:
                 raise BadInput(f'{binding_id} is set twice; list its keys once, as ["x", "y"]')
             keymap[binding_id] = ",".join(_read_keys(binding_id, value))
-        _refuse_clashes(keymap, owners)
+        _settle_clashes(keymap, owners)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error
     return keymap
@@ -148,15 +155,21 @@ def _all_bindings() -> list[list[Binding]]:
     ]
 
 
-def _refuse_clashes(keymap: Keymap, owners: list[list[Binding]]) -> None:
+def _settle_clashes(keymap: dict[str, str], owners: list[list[Binding]]) -> None:
     """Textual would let one of two bindings hide the other, without a word."""
     everywhere = [each for owner in owners for each in owner if str(each.id).startswith("app.")]
+    chosen = set(keymap)
     for owner in owners:
         for one, other in itertools.permutations(owner + everywhere, 2):
-            if one.id in keymap and one.id != other.id:
-                shared = set(keys_of(one, keymap)) & set(keys_of(other, keymap))
-                if clash := shared - (set(keys_of(one, {})) & set(keys_of(other, {}))):
-                    raise BadInput(
-                        f"{one.id} and {other.id} would share the key {min(clash)}; "
-                        "give one of them another"
-                    )
+            if one.id not in chosen or one.id == other.id:
+                continue
+            keys = keys_of(other, keymap)
+            shared = set(keys_of(one, keymap)) & set(keys)
+            if not (clash := shared - (set(keys_of(one, {})) & set(keys_of(other, {})))):
+                continue
+            if other.id in chosen or other.id not in NEWCOMERS:
+                raise BadInput(
+                    f"{one.id} and {other.id} would share the key {min(clash)}; "
+                    "give one of them another"
+                )
+            keymap[other.id] = ",".join(f"alt+{key}" if key in clash else key for key in keys)
