@@ -50,7 +50,7 @@ def test_groups_of_findings_are_leads_and_never_weak_areas(shown):
 
 def test_where_nothing_is_confirmed_it_says_what_could_have_been_missed(tmp_path, view):
     script = Surveyed(tmp_path / "run")
-    script.base("rrrrrrrrrw")
+    script.base("rrrrrrrrrw" * 4)
     assert "This budget could have missed one that covers" in text(view(script), ".where")
 
 
