@@ -154,11 +154,19 @@ def valid_share(state: RunState) -> Rate | None:
 
 
 def spot_check_size(state: RunState) -> int:
-    """The configured size, or else enough to know the valid share within ten points."""
+    """The configured size, or else enough to know the valid share within ten points.
+
+    What people have decided in other ways is not drawn again, so it cannot count towards it.
+    """
     questions = state.tally.questions - state.tally.invalid
     unlimited = (1.96 / 2 / _MARGIN) ** 2
     enough = math.ceil(unlimited * questions / (unlimited + questions - 1))
-    return min(questions, state.settings.review.sample or enough)
+    touched = filter(None, map(state.results.get, state.decisions_on))
+    gone = sum(
+        each.question.consensus.looked_at and not each.reason and not spot_checked(state, each)
+        for each in touched
+    )
+    return min(questions - gone, state.settings.review.sample or enough)
 
 
 def agreement(state: RunState) -> Agreement | None:

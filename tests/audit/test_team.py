@@ -103,6 +103,18 @@ def test_a_finding_that_a_corrected_key_overturns_lowers_the_valid_share(run):
     assert team.valid_share(run.state).value == 0.5
 
 
+def test_a_spot_check_asks_for_no_more_than_can_still_be_drawn(script):
+    run = script()
+    run.passage("p", *[FINDING] * 5)
+    assert team.spot_check_size(run.state) == 5
+    run.record(
+        decisions.review(run.state, "ann", "approve", ["p-0"]),
+        decisions.review(run.state, "ann", "reject", ["p-1"]),
+        decisions.review(run.state, "ann", "reject", ["p-2"], spot_check=True),
+    )
+    assert team.spot_check_size(run.state) == 3
+
+
 def test_the_later_of_two_claims_gives_way_and_a_stale_one_lapses(run):
     run.record(Claimed("1", "ann", "p-0"), Claimed("2", "bob", "p-0"))
     state, result = run.state, run.state.results["p-0"]
