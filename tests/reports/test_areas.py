@@ -76,7 +76,8 @@ def test_text_without_spaces_is_grouped_and_named(tmp_path, sea_json):
 
 def test_the_text_form_shows_the_figures_and_no_escape_sequence(topical, sea, tmp_path):
     printed = sea("areas", topical.run, "--limit", 1).out
-    assert "24 findings: 2 weak areas" in printed and "DAG reach 7" in printed
+    assert printed.startswith("No weak area is confirmed") and "24 findings" in printed
+    assert "2 unconfirmed leads" in printed and "DAG reach 7" in printed
     assert "Volcano" not in printed
     script = awkward_run(tmp_path / "awkward")
     script.passage("x", FINDING, FINDING, title="Clear \x1b[2J screen")
@@ -86,6 +87,6 @@ def test_the_text_form_shows_the_figures_and_no_escape_sequence(topical, sea, tm
 
 def test_a_run_without_findings_has_no_areas(tmp_path, sea, sea_json):
     script = Script(tmp_path / "run")
-    assert "no findings" in sea("areas", script.run).out
+    assert "0 findings" in sea("areas", script.run).out
     script.passage("a", KNOWN)
     assert sea_json("areas", script.run)["areas"] == []

@@ -72,7 +72,7 @@ def test_nothing_is_sent_without_a_dollar_cap_a_price_or_an_llm(summarise, serve
     unpriced = summarise("--budget", "1usd", status=2, price_in=None, price_out=None)
     assert "no price is known" in unpriced.err
     assert "need an LLM" in sea("areas", topical.run, "--summarise", status=2).err
-    assert "add --summarise" in sea("areas", topical.run, "--budget", "1usd", status=2).err
+    assert "or --summarise" in sea("areas", topical.run, "--budget", "1usd", status=2).err
     assert not server.requests
 
 

@@ -57,7 +57,7 @@ async def test_declines_and_inventions_have_their_own_filters_and_rates(assistan
 async def test_a_person_overrules_the_judge_on_one_reply_and_undoes_it(assistant):
     async with viewing(Run(assistant.folder)) as pilot:
         assert "Which reply?" in await after(pilot, "O")
-        assert "right, says a person; the judge said wrong" in await after(pilot, "2", "r")
+        assert "It is 12.  (right, says a person;" in await after(pilot, "2", "r")
         assert assistant.now().results["limit"].verdicts() == ["wrong", "right", "right"]
         await after(pilot, "u")
     assert assistant.now().results["limit"].status == "finding"
