@@ -180,7 +180,7 @@ DOCUMENTS, OTHERS = invented_documents(24, 1), invented_documents(24, 1, seed=1)
         ("moved", edited(DOCUMENTS[2:]) + OTHERS, True),
         ("other", OTHERS, False),
         ("other", DOCUMENTS[:2] + OTHERS, False),
-        ("kb", OTHERS, False),
+        ("kb", OTHERS, True),  # updated in place, which sets its earlier questions aside
     ],
 )
 def test_a_resume_takes_its_own_base_in_any_state_and_no_other(

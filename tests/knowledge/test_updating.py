@@ -182,3 +182,5 @@ def test_a_run_resumes_after_its_base_has_changed(sea, tmp_path, strategy):
     after = asked()
     assert {row["id"] for row in before} < {row["id"] for row in after}
     assert titles(after) >= titles(DOCUMENTS[6:12])
+    asked_before = {row["id"] for row in before if row["askings"]}
+    assert {row["status"] for row in after if row["id"] in asked_before} == {"rejected"}

@@ -39,7 +39,9 @@ def test_a_plain_old_terminal_gets_only_ascii_and_its_own_sixteen_colours():
     with Terminal(SEA, LANG="C", TERM="linux") as terminal:
         terminal.wait_for("|>cafe-????")
         codes = tour(terminal)
-    assert terminal.received.isascii()
+    # The commands that it suggests on leaving must name the run as it is.
+    drawn, left, _ = terminal.received.rpartition(b"\x1b[?1049l")
+    assert left and drawn.isascii()
     assert codes & set(range(31, 37))
     assert not codes & {38, 48}
 
