@@ -1,5 +1,6 @@
 """Counts and tables as plain text, for the commands, the screens and the reports alike."""
 
+import math
 from collections.abc import Sequence
 
 from sea_tui.plain import one_line
@@ -7,6 +8,12 @@ from sea_tui.plain import one_line
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{math.ceil(seconds)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

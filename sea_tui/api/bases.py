@@ -14,11 +14,12 @@ from sea_tui import console
 from sea_tui.api.previews import labelled, share_record, share_rows
 from sea_tui.api.tables import Record
 from sea_tui.errors import BadInput
-from sea_tui.knowledge.progress import Progress, duration
+from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.storage.manifest import read_manifest
 from sea_tui.knowledge.storage.shares import read_shares
 from sea_tui.plain import one_line
 from sea_tui.store.locations import AnyPath, require_utf8, user_path
+from sea_tui.wording import duration
 
 MOST_JOBS = 256
 

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from sea_tui.wording import duration
+
 
 class Progress:
     """Plain lines, at most one every `every` seconds while a stage advances."""
@@ -31,9 +33,3 @@ class Progress:
 
     def show(self, stage: str, share: float, note: str) -> None:
         self.say(f"{stage}: {share:.0%}" + (f", {note}" if note else ""))
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -13,7 +13,7 @@ from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.canvas import Canvas
 from sea_tui.tui.widgets.lines import MUTED, WARNING, bar, fit, safe_line, spread, wrap
-from sea_tui.wording import counted
+from sea_tui.wording import counted, duration
 
 _ROOMY = 36  # rows of terminal from which warnings are given in full
 _BRIEF_WARNINGS = 2
@@ -100,7 +100,7 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         total = Content.styled(" · ".join(amounts), "bold")
         parts = [
             total + " " + bar(used, held, width // 6) if gauge else total,
-            None if left is None else Content(f"~{condition.duration(left)}"),
+            None if left is None else Content(f"~{duration(left)}"),
             Content.styled("price unknown", WARNING) if unpriced else None,
             _figure("spent", dollars(usd)) if usd and caps.usd is None else None,
             *(_figure(role, dollars(amount)) for role, amount in paid),

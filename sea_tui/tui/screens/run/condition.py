@@ -1,6 +1,5 @@
 """A run's condition, and what its watcher must not miss."""
 
-import math
 import time
 from collections.abc import Mapping
 
@@ -11,7 +10,7 @@ from sea_tui.audit.rates import Rate
 from sea_tui.audit.state import RunState
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import BAD, WARNING, safe
-from sea_tui.wording import counted
+from sea_tui.wording import counted, duration
 
 
 def interval(rate: Rate) -> str:
@@ -25,12 +24,6 @@ def reviewed(standings: Mapping[str, int]) -> str:
     now = (name for name in ("verified", "disputed", "unreviewed") if standings[name])
     rejected = f"{standings['rejected']:,} rejected" * bool(standings["rejected"])
     return "; ".join(filter(None, [", ".join(f"{standings[e]:,} {e}" for e in now), rejected]))
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{math.ceil(seconds)} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def tests_leads(state: RunState) -> bool:
