@@ -7,7 +7,7 @@ from sea_tui.reports.exports.tasks import Task, letter_pattern, letters_of
 
 _MAIN = "promptfooconfig.json"
 _HOLDS_AN_ANSWER = (
-    "context.vars.target.split('\\n').slice(1)"
+    "JSON.parse(context.vars.target.slice('Any of '.length))"
     ".some(each => String(output).toLowerCase().includes(each.toLowerCase()))"
 )
 
@@ -35,8 +35,9 @@ def task(samples: list[Record]) -> Task:
 def _test(sample: Record) -> Record:
     # Outside text goes in one string that starts with our own words: promptfoo makes a test of
     # each item of a list, and loads or runs a value that starts with file://.
-    answers = "\n".join(["Any of:", *(" ".join(each.split()) for each in sample["answers"])])
-    target = sample["target"] if sample["choices"] else _untemplated(answers)
+    # An assertion is given its values unrendered, so the answers hide their braces as JSON does.
+    answers = re.sub("[{}]", lambda brace: f"\\u{ord(brace[0]):04x}", to_json(sample["answers"]))
+    target = sample["target"] if sample["choices"] else f"Any of {answers}"
     return {
         "description": sample["id"],
         "vars": {"question": _untemplated(sample["prompt"]), "target": target},
