@@ -19,8 +19,16 @@ Ask = Literal["choice", "open"]  # the kinds of question; `questions.kinds` impl
 Grade = Literal["right", "wrong", "declined"]
 
 
+class Picture(Struct, frozen=True, gc=False):
+    """Names a clean JPEG that `store.pictures` keeps. Its id derives from its bytes."""
+
+    id: str
+    width: int
+    height: int
+
+
 class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A piece of one document. Its id derives from its content."""
+    """A piece of one document, or a picture with its words. Its id derives from its content."""
 
     id: str
     title: str
@@ -29,6 +37,8 @@ class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
     category: str = ""
     origin: str = ""  # a URL or a path within the source, leading to a section, page or slide
     headings: tuple[str, ...] = ()  # those above it in its document, outermost first
+    picture: Picture | None = None  # its title and text then give answers away
+    label: str = ""  # what the picture is of
 
     @property
     def document_origin(self) -> str:

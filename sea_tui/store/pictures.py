@@ -1,0 +1,66 @@
+"""The pictures that a knowledge base or a run keeps in its folder, each named by its content."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from sea_tui.audit.values import Picture
+from sea_tui.errors import SeaError
+from sea_tui.files import replacing
+
+FOLDER = "pictures"
+MEDIA_TYPE = "image/jpeg"
+LONGEST_SIDE = 1024  # pixels
+
+_ID = re.compile(r"[0-9a-f]{24}")
+
+
+class MissingPicture(SeaError):
+    """The folder lacks the picture, or holds something else under its name."""
+
+
+def id_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def path_of(folder: Path, picture: Picture) -> Path:
+    """Where the base or run at `folder` keeps it. A log from elsewhere can name no other file."""
+    if not _ID.fullmatch(picture.id):
+        raise MissingPicture(f"{picture.id!r} is not the name of a picture")
+    return folder / FOLDER / f"{picture.id}.jpg"
+
+
+def read(folder: Path, picture: Picture) -> bytes:
+    """The very bytes that were indexed, so that nothing else is ever sent or shown."""
+    path = path_of(folder, picture)
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise MissingPicture(f"cannot read the picture {path}: {error.strerror}") from error
+    if id_of(data) != picture.id:
+        raise MissingPicture(f"the picture {path} is damaged")
+    return data
+
+
+def holds(folder: Path, picture: Picture) -> bool:
+    try:
+        read(folder, picture)
+    except MissingPicture:
+        return False
+    return True
+
+
+def keep(folder: Path, data: bytes, width: int, height: int) -> Picture:
+    """Store a JPEG that is already clean."""
+    picture = Picture(id_of(data), width, height)
+    if not holds(folder, picture):
+        (folder / FOLDER).mkdir(exist_ok=True)
+        with replacing(path_of(folder, picture)) as draft:
+            draft.write_bytes(data)
+    return picture
+
+
+def copy(picture: Picture, source: Path, target: Path) -> None:
+    """From one base, run or export to another, unless it is there already."""
+    if not holds(target, picture):
+        keep(target, read(source, picture), picture.width, picture.height)
