@@ -80,16 +80,12 @@ class Draft(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.options[: self.key] + self.options[self.key + 1 :]
 
 
-class Picture(Struct, frozen=True, gc=False):
-    """A picture as a model is shown it: an upright JPEG or PNG file that holds no metadata."""
+class Jpeg(Struct, frozen=True, gc=False):
+    """The content of a `Picture`, as a model is shown it."""
 
     data: bytes
     width: int
     height: int
-
-    @property
-    def media_type(self) -> str:
-        return "image/png" if self.data.startswith(b"\x89PNG") else "image/jpeg"
 
     @property
     def base64(self) -> str:
@@ -97,10 +93,10 @@ class Picture(Struct, frozen=True, gc=False):
 
     @property
     def data_url(self) -> str:
-        return f"data:{self.media_type};base64,{self.base64}"
+        return f"data:image/jpeg;base64,{self.base64}"
 
     def __repr__(self) -> str:
-        return f"<{self.media_type}, {self.width}x{self.height}>"
+        return f"<JPEG of {self.width}x{self.height}>"
 
 
 class Prompt(Struct, frozen=True):
@@ -111,7 +107,7 @@ class Prompt(Struct, frozen=True):
     choices: int = 0  # the reply should be one of this many letters; 0 for free text
     json: bool = False
     schema: str = ""  # a JSON Schema for the reply, for endpoints that can enforce one
-    pictures: tuple[Picture, ...] = ()  # shown before `user`
+    pictures: tuple[Jpeg, ...] = ()  # shown before `user`
 
 
 class Usage(Struct, frozen=True, omit_defaults=True, gc=False):
