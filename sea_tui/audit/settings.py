@@ -97,6 +97,7 @@ class SearchSettings(Section, frozen=True):
 class QuestionSettings(Section, frozen=True):
     ask: Ask = "choice"
     unanswerable: Share = 0.0  # of open questions: those that the documents do not answer
+    pictures: bool = False  # they come with pictures; sea sets it by what the base holds
 
     def __post_init__(self) -> None:
         if self.unanswerable and self.ask != "open":
@@ -136,6 +137,11 @@ class Settings(Section, frozen=True):
     def draws_on(self) -> list[str]:
         """The folders of the runs whose questions it shares."""
         return [self.retest.of] if self.retest else []
+
+    @property
+    def roles_shown_pictures(self) -> list[Role]:
+        """A judge compares words with words."""
+        return [role for role in models_of(self) if self.questions.pictures and role != "judge"]
 
     @property
     def asks_openly(self) -> bool:
