@@ -13,6 +13,7 @@ from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.console import say
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.reports import output
+from sea_tui.store import panel
 from sea_tui.store.locations import AnyPath
 from sea_tui.store.run import Run
 
@@ -101,6 +102,13 @@ def compare_runs(runs: Iterable[AnyPath]) -> Record:
     return compare(opened)
 
 
+def side_by_side(runs: Iterable[AnyPath]) -> Record:
+    """A panel's paired differences, transfer matrix, areas and costs."""
+    from sea_tui.analysis import panel as analysis
+
+    return analysis.side_by_side({run.name: run.state for run in _as_they_are(runs)})
+
+
 def write_report(runs: Iterable[AnyPath], out: AnyPath | None) -> Path | None:
     """Write one offline HTML page, on stdout if there is no `out`. Several runs are compared."""
     path = output.target(out)
@@ -117,8 +125,8 @@ def write_report(runs: Iterable[AnyPath], out: AnyPath | None) -> Path | None:
 def _as_they_are(runs: Iterable[AnyPath]) -> list[Run]:
     """Each run once."""
     found = {}
-    for name in [runs] if isinstance(runs, str | os.PathLike) else runs:
-        with Run.open(name, read_only=True) as opened:
+    for folder in panel.runs_named([runs] if isinstance(runs, str | os.PathLike) else runs):
+        with Run(folder, read_only=True) as opened:
             found[opened.folder] = opened
     if not found:
         raise BadInput("name at least one run")

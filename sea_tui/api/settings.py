@@ -1,6 +1,7 @@
 """From a config and flags to a run's settings."""
 
 import difflib
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, get_args
 
@@ -12,6 +13,7 @@ from sea_tui.errors import BadInput
 from sea_tui.models.registry import Functions, table_for
 from sea_tui.models.systems.function import Function as Function
 from sea_tui.store import config as config_files
+from sea_tui.store import panel
 from sea_tui.store.config import Table
 from sea_tui.store.locations import AnyPath, user_path
 
@@ -39,6 +41,7 @@ class Flags(ModelFlags, total=False):
     ask: Ask | None
     strategy: str | None
     review: ReviewMode | None
+    prior: AnyPath | Sequence[AnyPath] | None
     only: str | Sequence[str] | None
     except_: str | Sequence[str] | None  # `except` is one of Python's own words
 
@@ -84,12 +87,20 @@ def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
             (table.setdefault(section, {}) if section else table)[key] = _stored(value)
     for role, function in _passed(flags).items():
         table.setdefault(role, {}).update(table_for(function))
+    if priors := _priors(flags.get("prior") or table.get("prior")):
+        table["prior"] = priors
     caps = caps_of(flags.get("budget")) or Caps()
     for key, cap in (("usd", caps.usd), ("calls", caps.calls)):
         if cap is not None:
             table.setdefault("budget", {})[key] = cap
     config_files.to_settings(table)  # so that whatever reads the table can trust its types
     return table
+
+
+def _priors(given: AnyPath | Sequence[AnyPath] | None) -> list[str]:
+    """The folders of the runs, each named as a run or as a panel."""
+    names = [given] if isinstance(given, str | os.PathLike) else given or ()
+    return [str(each.resolve()) for each in panel.runs_named(names)]
 
 
 def functions_of(flags: Mapping[str, Any], settings: Settings) -> Functions:

@@ -56,14 +56,18 @@ class Effects:
             state.decisions.update((id, state.early.pop(id)) for id in heard)
             self._review(question)
 
+    def set_caps(self) -> None:
+        state, caps = self.state, self.state.settings.budget
+        for decision in state.decisions.values():
+            if decision.event.caps and decision.undone_by is None:
+                caps = with_caps(caps, decision.event.caps)
+        state.caps = caps if caps.usd is None else replace(caps, usd=caps.usd + state.allotted)
+
     def _apply_decisions(self, changed: events.Decided) -> None:
         """Work out afresh whatever `changed` bears on, from the decisions in force."""
         state = self.state
         if changed.action == "budget":
-            state.caps = state.settings.budget
-            for decision in state.decisions.values():
-                if decision.event.caps and decision.undone_by is None:
-                    state.caps = with_caps(state.caps, decision.event.caps)
+            self.set_caps()
         for target in changed.targets:
             if changed.action in ("approve", "reject", "edit", "grade"):
                 self._review(state.results[target].question)

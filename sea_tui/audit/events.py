@@ -39,6 +39,10 @@ class Pick(Record, frozen=True):
     # Above 0, it is a probe: this many unsifted questions, each asked once until it is pursued.
     questions: int = 0
     eager: bool = False  # the probe's misses are asked again at once
+    guided: bool = False  # picked for how another run's testee did on it
+    # Which questions of other runs it may take: those that nobody chose among; the same, but no
+    # prior's; or any, which keeps it out of every sample.
+    reuse: Literal["blind", "peers", "any"] = "blind"
 
 
 class Design(Record, frozen=True):
@@ -257,6 +261,20 @@ class Judged(_Event, frozen=True):
     revision: int = 0
 
 
+class Doubted(_Event, frozen=True):
+    """Most of a panel picked the same wrong option, so the key is checked a second time."""
+
+    question: str
+    agreeing: int
+    revision: int = 0
+
+
+class Allotted(_Event, frozen=True):
+    """Dollars added to the cap, or taken from it, to even out what a panel paid for questions."""
+
+    usd: float  # in all, so far
+
+
 class Decided(_Event, frozen=True):
     """A person's decision. `targets` are questions, passages of the DAG, or leads."""
 
@@ -311,6 +329,8 @@ Event = (
     | Asked
     | Checked
     | Judged
+    | Doubted
+    | Allotted
     | Decided
     | Undone
     | Claimed

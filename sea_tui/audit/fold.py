@@ -94,6 +94,7 @@ class _Folder:
     def _charge(self, call: events.CallReserved, usd: float) -> None:
         if node := self.state.nodes.get(call.passage):
             node.usd += usd
+            node.question_usd += usd * (call.role in ("generator", "checker"))
             node.calls += call.role == "testee"
 
     def _worked_on(self, question: str) -> Result:
@@ -235,6 +236,15 @@ class _Folder:
         stint = self.state.stint
         stint.unreadable_checks = stint.unreadable_checks + 1 if event.pick is None else 0
 
+    def doubted(self, event: events.Doubted) -> None:
+        wordings = self.state.results[event.question].question.wordings
+        wordings.setdefault(event.revision, Wording()).doubted = event.agreeing
+        self._questions[event.question] = None
+
+    def allotted(self, event: events.Allotted) -> None:
+        self.state.allotted = event.usd
+        self._effects.set_caps()
+
     def decided(self, event: events.Decided) -> None:
         state = self.state
         if event.action == "pause":
@@ -280,6 +290,8 @@ _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
     events.Asked: _Folder.asked,
     events.Checked: _Folder.checked,
     events.Judged: _Folder.judged,
+    events.Doubted: _Folder.doubted,
+    events.Allotted: _Folder.allotted,
     events.Decided: _Folder.decided,
     events.Undone: _Folder.undone,
     events.Claimed: _Folder.claimed,

@@ -97,6 +97,7 @@ class Node(Struct, omit_defaults=True, gc=False):
     note: str = ""  # why it has no questions
     questions: list[str] = []
     usd: float = 0.0
+    question_usd: float = 0.0  # the part of `usd` that wrote, checked and rephrased
     calls: int = 0  # to the testee
     tally: Tally = field(default_factory=Tally)
     busy: bool = True  # the engine has work to do on it
@@ -176,7 +177,7 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
             tally.rejected += 1
             tally.invalid += bool(result.reason)
             continue
-        needs.add(result.need)
+        needs.add("" if result.doubting else result.need)
         right, wrong, first = verdicts.count("right"), verdicts.count("wrong"), verdicts[:1]
         finding, known = result.status == "finding", result.status == "known"
         tally.due += result.due

@@ -16,6 +16,12 @@ class Wording(Struct, omit_defaults=True, gc=False):
     stems: tuple[str, ...] = ()  # the rephrasings
     rephrase_tries: int = 0
     checks: tuple[int | None, ...] = ()
+    doubted: int = 0  # how many testees picked one wrong option, if most of a panel did
+
+    @property
+    def verdicts(self) -> list[int]:
+        """The checker's readable answers."""
+        return [pick for pick in self.checks if pick is not None]
 
 
 class Question(Struct, omit_defaults=True, gc=False):
@@ -57,8 +63,8 @@ class Question(Struct, omit_defaults=True, gc=False):
 
     @property
     def checked(self) -> int | None:
-        """The checker's first readable answer."""
-        return next((pick for pick in self.wording.checks if pick is not None), None)
+        """The checker's answer. If it gave two, one that disputes the key prevails."""
+        return max(self.wording.verdicts, key=lambda pick: pick != self.draft.key, default=None)
 
     @property
     def vouched(self) -> bool:

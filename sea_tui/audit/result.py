@@ -37,6 +37,7 @@ class Result(Struct, omit_defaults=True, gc=False):
     review: Review | None = None
     need: Need = ""
     due: int = 0  # askings that it is sure to need
+    doubting: bool = False  # it stands, though it needs a second check; nothing waits for that
 
     @property
     def id(self) -> str:

@@ -132,11 +132,14 @@ class Settings(Section, frozen=True):
     retest: RetestSettings | None = None
     questions: QuestionSettings = field(default_factory=QuestionSettings)
     judge: ModelSettings | None = None
+    prior: list[str] = []  # the folders of earlier runs that guide this one
+    panel: list[str] = []  # and of the other runs of its panel
+    testees: list[ModelSettings] = []  # only in the config of a panel
 
     @property
     def draws_on(self) -> list[str]:
         """The folders of the runs whose questions it shares."""
-        return [self.retest.of] if self.retest else []
+        return [self.retest.of] if self.retest else [*self.prior, *self.panel]
 
     @property
     def roles_shown_pictures(self) -> list[Role]:

@@ -84,6 +84,7 @@ class RunState(Struct, dict=True):
     step: int = 0  # the latest planned, from 1
     picked: int = 0
     control_drawn: int = 0  # how far the control arm has read its permutation of the base
+    allotted: float = 0.0  # the part of the dollar cap that came from the rest of its panel
     consultations: dict[str, str] = {}
     inquiry: Inquiry = field(default_factory=Inquiry)
 

@@ -94,9 +94,14 @@ def _digest(text: str) -> bytes:
 
 
 def in_turn(pool: Iterable[Result]) -> list[Result]:
-    """Those that are part-way come first, and those passed with their passage last."""
+    """Doubtful keys come first, then those part-way; last, those passed with their passage."""
     places = {"partial": -1, "unseen": 1}
-    return sorted(pool, key=lambda each: places.get(each.question.consensus.standing, 0))
+
+    def place(result: Result) -> tuple[int, int]:
+        question = result.question
+        return -question.wording.doubted, places.get(question.consensus.standing, 0)
+
+    return sorted(pool, key=place)
 
 
 def disputes(state: RunState) -> list[Result]:

@@ -14,6 +14,7 @@ COMMANDS = {
     "index": "build or update a knowledge base",
     "kb": "describe, dump or search a knowledge base",
     "audit": "start an audit",
+    "panel": "audit several testees on shared questions",
     "attach": "watch and steer a run",
     "resume": "continue a run",
     "runs": "list the runs",

@@ -23,16 +23,19 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_models(parser: argparse.ArgumentParser, *, generator: bool = True) -> None:
+def add_models(
+    parser: argparse.ArgumentParser, *, generator: bool = True, several: bool = False
+) -> None:
     parser.add_argument("--config", metavar="FILE", help="a TOML file; flags override it")
-    parser.add_argument("--testee", metavar="MODEL", help=registry.USAGE)
+    repeatable: dict[str, Any] = {"action": "append", "dest": "testees"} if several else {}
+    parser.add_argument("--testee", metavar="MODEL", help=registry.USAGE, **repeatable)
     if generator:
         parser.add_argument("--generator", metavar="MODEL", help="cloze, or any model")
     parser.add_argument("--judge", metavar="MODEL", help="grades open answers")
 
 
-def add_audit(parser: argparse.ArgumentParser) -> None:
-    """Everything that describes an audit."""
+def add_audit(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    """Everything that describes an audit, of one testee or of `several`."""
     parser.add_argument(
         "--kb",
         metavar="DIR",
@@ -47,9 +50,15 @@ def add_audit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--except", action="append", dest="except_", metavar="GLOB", help="and not of these"
     )
-    add_models(parser)
+    add_models(parser, several=several)
     add_budget(parser)
     parser.add_argument("--ask", choices=get_args(Ask), help="with options, or in its own words")
+    parser.add_argument(
+        "--prior",
+        action="append",
+        metavar="RUN",
+        help="reuse an earlier run's questions and verdicts, and try its misses first; repeatable",
+    )
     parser.add_argument("--strategy", choices=STRATEGIES)
     parser.add_argument("--review", choices=get_args(ReviewMode))
     parser.add_argument("--seed", type=int, metavar="N")

@@ -2,8 +2,8 @@
 
 import argparse
 
-from sea_tui.api import jobs, reasking
-from sea_tui.cli import options, running
+from sea_tui.api import jobs, panels, reasking
+from sea_tui.cli import options, panel, running
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,4 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     resume = reasking.ask_again if args.reworded else jobs.resume
+    if panels.is_panel(args.run):
+        return panel.carry_out(panels.resume(args.run, budget=args.budget), args)
     return running.carry_out(resume(args.run, budget=args.budget), args)

@@ -14,15 +14,19 @@ from sea_tui.plain import plain
 def add_flags(parser: argparse.ArgumentParser, *, new: bool) -> None:
     if new:
         parser.add_argument("--run", dest="folder", metavar="DIR", help="where to keep the new run")
-        parser.add_argument(
-            "--dry-run",
-            action="store_true",
-            help="show who would receive text, at what price, and the budget's reach",
-        )
+        add_dry_run(parser)
     parser.add_argument(
         "--headless", action="store_true", help="run without the screen, printing progress"
     )
     viewing.add_flags(parser)
+
+
+def add_dry_run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dry-run",
+        action="store_true",
+        help="show who would receive text, at what price, and the budget's reach",
+    )
 
 
 def carry_out(job: jobs.Job, args: argparse.Namespace) -> int:

@@ -3,6 +3,7 @@
 import argparse
 import json
 
+from sea_tui.api.panels import is_panel, open_panel
 from sea_tui.api.run import open_run
 from sea_tui.cli import options
 
@@ -13,5 +14,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    opened = open_run(args.run)
+    opened = open_panel(args.run) if is_panel(args.run) else open_run(args.run)
     print(json.dumps(opened.status()) if args.json else opened)

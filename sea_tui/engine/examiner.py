@@ -6,9 +6,10 @@ from collections.abc import Callable
 from sea_tui.audit.events import Asked, Asking, Checked, Event, Judged, Purpose, Rephrased
 from sea_tui.audit.result import CANNOT_TELL, Result
 from sea_tui.audit.rules import MOST_ASKINGS
-from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Prompt, Reply, Role
+from sea_tui.engine.bank import Bank
 from sea_tui.engine.caller import Call, Caller
+from sea_tui.engine.journal import Journal
 from sea_tui.engine.writer import second_try
 from sea_tui.questions.kind import Occasion, Reading
 from sea_tui.questions.kinds import kind_of
@@ -17,8 +18,9 @@ from sea_tui.questions.open.judging import judging
 
 
 class Examiner:
-    def __init__(self, state: RunState, caller: Caller) -> None:
-        self._state = state
+    def __init__(self, journal: Journal, caller: Caller, bank: Bank) -> None:
+        self._journal, self._bank = journal, bank
+        self._state = state = journal.state
         self._caller = caller
         retest = state.settings.retest
         self._open_book = retest is not None and retest.mode == "open-book"
@@ -26,7 +28,11 @@ class Examiner:
         self._seed = f"{state.settings.seed}:{'retest' if retest else 'audit'}"
 
     async def advance(self, result: Result) -> None:
-        if result.need == "check":
+        if result.need in ("check", "rephrase"):
+            await self._bank.wait_for_peers(result.need, result.passage)
+        if bought := self._bank.answer(result):
+            self._journal.record(bought)
+        elif result.need == "check":
             await self._caller.make(self._check(result))
         elif result.need == "rephrase":
             await self._caller.make(self._rephrase(result))
@@ -114,7 +120,14 @@ class Examiner:
         prompt: Prompt,
         read: Callable[[Reply], Event],
     ) -> Call:
-        draft = result.draft
+        draft, bank = result.draft, self._bank
+
+        def wanted() -> bool:
+            shared = purpose in ("check", "rephrase")
+            if shared and (bank.being_bought(purpose, result.passage) or bank.answer(result)):
+                return False
+            return result.need == purpose and result.draft == draft
+
         return Call(
             role,
             purpose,
@@ -122,5 +135,5 @@ class Examiner:
             lambda reply: [read(reply)],
             result.passage,
             self._state.nodes[result.passage].position,  # older passages finish first
-            lambda: result.need == purpose and result.draft == draft,
+            wanted,
         )

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 from msgspec.structs import replace
 
@@ -51,17 +51,30 @@ def claim(
 
 def spawn(run: Run, caps: Caps | None = None) -> None:
     """Start an engine in a process of its own, which outlives this one and its terminal."""
-    with claim(run, caps) as descriptors, (run.folder / ENGINE_OUTPUT).open("ab") as output:
+    spawn_together([run], caps)
+
+
+def spawn_together(runs: Sequence[Run], caps: Caps | None = None) -> None:
+    """One process for the runs of a panel. `caps` are each one's."""
+    with ExitStack() as stack:
+        held = [stack.enter_context(claim(run, caps)) for run in runs]
+        output = stack.enter_context((runs[0].folder / ENGINE_OUTPUT).open("ab"))
+        arguments = (
+            part
+            for run, descriptors in zip(runs, held, strict=True)
+            for part in (run.folder, ",".join(map(str, descriptors)))
+        )
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "sea_tui.engine", run.folder, *map(str, descriptors)],
+            [sys.executable, "-P", "-m", "sea_tui.engine", *arguments],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            pass_fds=descriptors,
+            pass_fds=[each for descriptors in held for each in descriptors],
             start_new_session=True,
         )
-        while descriptors:  # the engine's now, so they are closed here without being unlocked
-            os.close(descriptors.pop())
+        for descriptors in held:
+            while descriptors:  # the engine's now, so they are closed here without being unlocked
+                os.close(descriptors.pop())
     threading.Thread(target=process.wait, daemon=True).start()
 
 

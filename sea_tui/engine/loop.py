@@ -9,6 +9,7 @@ from sea_tui.audit.budget import dollars
 from sea_tui.audit.events import Consulted, PassageSkipped
 from sea_tui.audit.values import Prompt, Reply
 from sea_tui.engine import intake
+from sea_tui.engine.bank import Bank
 from sea_tui.engine.caller import Call, Caller, Unaffordable
 from sea_tui.engine.examiner import Examiner
 from sea_tui.engine.journal import Halted, Journal
@@ -27,18 +28,19 @@ class Loop:
         self,
         journal: Journal,
         caller: Caller,
+        bank: Bank,
         base: KnowledgeBase | None,
         scope: KnowledgeBase | None,
     ) -> None:
         self._journal = journal
         self._state = journal.state
         self._caller = caller
-        self._examiner = Examiner(self._state, caller)
+        self._examiner = Examiner(journal, caller, bank)
         self._planner: Planner | None = None
         self._writer: Writer | None = None
         if base is not None and scope is not None:
-            self._planner = Planner(self._state, scope, self._consult)
-            self._writer = Writer(journal, caller, base, self._planner)
+            self._planner = Planner(self._state, scope, self._consult, bank)
+            self._writer = Writer(journal, caller, bank, base, self._planner)
         self._concurrency = caller.models["testee"].concurrency
         self._examining: dict[str, Job] = {}
         self._writing: dict[str, Job] = {}

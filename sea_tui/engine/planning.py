@@ -1,8 +1,8 @@
 """Connects the search strategies to a live run: when to plan, and from what."""
 
 import asyncio
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -10,24 +10,24 @@ from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Node
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Draft
+from sea_tui.engine.bank import Bank
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.search import Strategy, load, strategy_for
 from sea_tui.search.adaptive.screening import REMEMBERED, Offer, Screener, Sieve
 from sea_tui.search.history import History
 from sea_tui.search.rivals.rival import Consult, Rival
 from sea_tui.search.topics import untested_about
-from sea_tui.search.uniform import control_seed
+from sea_tui.search.uniform import control_members
 
 _STEERED = 10  # passages for one topic
 _OFFERED = 3  # times as many drafts as may be asked
-_FORESEEN = 5000  # members of the control arm's sample
 
 
 class Planner:
     """Run one `plan` or `steer` at a time, and one `screen`. Threads never see `state`."""
 
-    def __init__(self, state: RunState, kb: KnowledgeBase, consult: Consult) -> None:
-        self._state, self._kb = state, kb
+    def __init__(self, state: RunState, kb: KnowledgeBase, consult: Consult, bank: Bank) -> None:
+        self._state, self._kb, self._bank = state, kb, bank
         settings = state.settings
         self._strategy: Strategy | Rival
         if state.inquiry.confirming:
@@ -49,7 +49,7 @@ class Planner:
 
     async def plan(self) -> BatchPlanned:
         """The next batch. It is the `last` when the base has run out, or the leads have."""
-        history = History.of(self._state)
+        history = replace(History.of(self._state), hints=self._bank.hints())
         if isinstance(self._strategy, Rival):
             return await self._strategy.plan(history)
         return await asyncio.to_thread(self._strategy.plan, history)
@@ -80,10 +80,7 @@ class Planner:
 
     @cached_property
     def _control_members(self) -> set[str]:
-        """Those that the control arm may yet adopt. Sifting their questions would bias its rate."""
-        settings = self._state.settings
-        count = min(_FORESEEN, math.ceil(settings.search.control * len(self._kb)))
-        return {each.id for each in islice(self._kb.shuffled(control_seed(settings)), count)}
+        return control_members(self._kb, self._state.settings)
 
     async def _sieve_for(self, step: int) -> Sieve | None:
         """Learned from the same fixed prefix of the run as the step's picks were."""

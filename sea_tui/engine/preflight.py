@@ -34,6 +34,8 @@ _OF_THE_MODEL = (
 
 def resolve(table: Table) -> Settings:
     """The settings that a config's keys stand for, with the defaults filled in."""
+    if table.get("testees"):
+        raise BadInput("[[testees]] describes a panel; run this config with `sea panel`")
     table = copy.deepcopy(table)
     table.setdefault("testee", {}).setdefault("model", DEFAULT_TESTEE)
     generator = table.setdefault("generator", {})

@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import signal
-import threading
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -13,8 +11,11 @@ from sea_tui.audit.events import EngineEnded, EngineReady
 from sea_tui.audit.settings import Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Role
+from sea_tui.console import say
 from sea_tui.engine import launch
+from sea_tui.engine.bank import Bank, Peers
 from sea_tui.engine.caller import Caller
+from sea_tui.engine.interrupts import Signals, to_its_end
 from sea_tui.engine.journal import SIGNALLED, Halted, Journal
 from sea_tui.engine.loop import Loop
 from sea_tui.engine.progress import Progress
@@ -29,7 +30,6 @@ from sea_tui.models.registry import Functions, open_model, price_of
 from sea_tui.store.run import Run
 
 _POLL_SECONDS = 0.05
-_STOPPING = (signal.SIGINT, signal.SIGTERM)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,9 @@ class Engine:
         watch: Callable[[RunState], None] | None = None,
         errand: Errand | None = None,
         functions: Functions | None = None,
+        peers: Peers | None = None,
     ) -> None:
+        self._peers = peers
         self._functions = functions or {}
         self._journal = journal
         self._watch = watch
@@ -79,24 +81,14 @@ class Engine:
         self._caller = Caller(journal, {})
         self._base: KnowledgeBase | None = None
         self._scope: KnowledgeBase | None = None
-        self._signals = 0  # received, and not yet acted on
+        self._signals = Signals()
 
     def serve_and_wait(self) -> EngineEnded:
-        with self._hearing_signals():
+        with self._signals.heard():
             return run_to_end(self.serve())
 
     async def serve(self) -> EngineEnded:
-        """Being cancelled is an interrupt, and is raised only once the run has its ending."""
-        life, cancelled = asyncio.create_task(self._live()), None
-        while not life.done():
-            try:
-                await asyncio.wait([life])
-            except asyncio.CancelledError as error:
-                cancelled = error
-                self.interrupt()
-        if cancelled:
-            raise cancelled
-        return life.result()
+        return await to_its_end(self._live(), self.interrupt)
 
     async def _live(self) -> EngineEnded:
         journal = self._journal
@@ -126,7 +118,8 @@ class Engine:
             await self._errand.work(self._journal, self._caller)
         else:
             await self._load()
-            await Loop(self._journal, self._caller, self._base, self._scope).run()
+            bank = await asyncio.to_thread(Bank.open, self._journal.run, self._peers, say)
+            await Loop(self._journal, self._caller, bank, self._base, self._scope).run()
 
     def interrupt(self) -> None:
         """The first signal waits for the replies that are paid for; a second gives them up."""
@@ -138,9 +131,7 @@ class Engine:
     async def _listen(self) -> None:
         with self._failures_recorded():
             while True:
-                while self._signals:
-                    self._signals -= 1
-                    self.interrupt()
+                self._signals.act(self.interrupt)
                 self._journal.sync()
                 if self._journal.lost:
                     self.interrupt()
@@ -218,17 +209,3 @@ class Engine:
         except Exception as error:
             traceback.print_exc()
             self._journal.halt("failed", f"a bug in sea: {error!r}. Nothing recorded is lost")
-
-    @contextlib.contextmanager
-    def _hearing_signals(self) -> Iterator[None]:
-        """An audit outlives its terminal, so a hang-up is ignored."""
-
-        def hear(number: int, _: object) -> None:
-            self._signals += number in _STOPPING
-
-        on_main_thread = threading.current_thread() is threading.main_thread()
-        with contextlib.ExitStack() as restoring:
-            for number in (*_STOPPING, signal.SIGHUP) if on_main_thread else ():
-                before = signal.signal(number, hear)
-                restoring.callback(signal.signal, number, before or signal.SIG_DFL)
-            yield

@@ -32,7 +32,9 @@ def progress_line(state: RunState) -> str:
 
 
 class Progress:
-    def __init__(self) -> None:
+    def __init__(self, name: str = "") -> None:
+        """`name` tells apart the runs of a panel."""
+        self._name = name and f"{name}: "
         live = notebook_line()
         self._update, self._every = (live, 0.5) if live else (_say, _EVERY_SECONDS)
         self._due = 0.0
@@ -45,7 +47,7 @@ class Progress:
         if notice and notice != self._notice:
             until = state.activity.until if state.activity and not state.paused else None
             wait = f"; waiting {max(0, until - time.time()):.0f} s" if until else ""
-            self._update(notice + wait)
+            self._update(self._name + notice + wait)
         self._notice = notice
         started = state.tally.tested or state.tally.pending
         if not started or (time.monotonic() < self._due and not state.ended):
@@ -53,11 +55,11 @@ class Progress:
         self._due = time.monotonic() + self._every
         if (line := f"step {state.step}: {progress_line(state)}") != self._line:
             self._line = line
-            self._update(line)
+            self._update(self._name + line)
         for kind, warning in health.warnings(state).items():
             if kind not in self._warned:
                 self._warned.add(kind)
-                _say(f"warning: {warning}")
+                _say(f"{self._name}warning: {warning}")
 
 
 def _say(text: str) -> None:

@@ -12,6 +12,7 @@ from sea_tui.audit.events import QuestionsWritten, Written
 from sea_tui.audit.node import Node
 from sea_tui.audit.values import Draft, Passage, Prompt, Reply
 from sea_tui.engine import unanswerable
+from sea_tui.engine.bank import Bank
 from sea_tui.engine.caller import CALL_FAILED, Call, Caller
 from sea_tui.engine.journal import Journal
 from sea_tui.engine.planning import Planner
@@ -32,11 +33,11 @@ def second_try(prompt: Prompt) -> Prompt:
 
 class Writer:
     def __init__(
-        self, journal: Journal, caller: Caller, base: KnowledgeBase, planner: Planner
+        self, journal: Journal, caller: Caller, bank: Bank, base: KnowledgeBase, planner: Planner
     ) -> None:
         self._journal = journal
         self._caller = caller
-        self._base = base
+        self._base, self._bank = base, bank
         self._planner = planner
         self._model = caller.models.get("generator")
         self._settings = journal.state.settings
@@ -51,12 +52,15 @@ class Writer:
         return self._model.concurrency if self._model else 1
 
     def worst_case(self, node: Node) -> float:
-        if self._model is None or node.pick.drafts:
+        if self._model is None or node.pick.drafts or self._bank.questions(node) is not None:
             return 0.0
         return self._model.worst_case(self._prompt(node))
 
     async def write(self, node: Node) -> None:
-        if node.pick.drafts:
+        await self._bank.wait_for_peers("write", node.id)
+        if (bought := self._bank.questions(node)) is not None:
+            self._journal.record(self._borrowed(node, bought))
+        elif node.pick.drafts:
             self._journal.record(self._vetted(node, node.pick.drafts, grounded=False))
         elif self._model is None:
             drafts = await self._cloze(node)
@@ -71,8 +75,23 @@ class Writer:
                     lambda reply: [self._read(node, reply)],
                     node.id,
                     node.position,
+                    lambda: (
+                        not self._bank.being_bought("write", node.id)
+                        and self._bank.questions(node) is None
+                    ),
                 )
             )
+
+    def _borrowed(self, node: Node, questions: Sequence[Written]) -> QuestionsWritten:
+        most = self._count(node) if node.pick.reuse == "any" else len(questions)
+        kept = []
+        for each in questions[:most]:
+            repeated = self._seen.holds(each.draft, node.title)
+            if not each.flaw and not repeated:
+                self._seen.add(each.draft, node.title)
+            flaw = each.flaw or "near-duplicate" * repeated
+            kept.append(replace(each, flaw=flaw, sampled=_sampled(node, each.id)))
+        return QuestionsWritten(node.id, tuple(kept), "" if kept else "it gave another run none")
 
     def _count(self, node: Node) -> int:
         """Of answerable questions."""
@@ -126,9 +145,12 @@ class Writer:
                 self._seen.add(draft, passage.title)
             content = repr((passage.id, number, draft.stem, sorted(draft.options))).encode()
             name = "q" + hashlib.sha256(content).hexdigest()[:13]
-            sampled = node.pick.arm == "control" and random.Random(name).random() < _SAMPLED
-            questions.append(Written(name, draft, flaw or "", grounded, sampled))
+            questions.append(Written(name, draft, flaw or "", grounded, _sampled(node, name)))
         return QuestionsWritten(passage.id, tuple(questions), "" if questions else note)
+
+
+def _sampled(node: Node, question: str) -> bool:
+    return node.pick.arm == "control" and random.Random(question).random() < _SAMPLED
 
 
 def _vet_ungrounded(draft: Draft, passage: Passage) -> str | None:

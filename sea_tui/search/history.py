@@ -13,6 +13,7 @@ from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.inquiry import Inquiry
 from sea_tui.audit.node import First, Mark, Outcome
 from sea_tui.audit.state import RunState
+from sea_tui.search.hints import Hints
 
 
 class Visit(Struct, frozen=True, gc=False):
@@ -39,6 +40,7 @@ class History:
     marks: Mapping[str, Mark] = field(default_factory=dict)
     control_drawn: int = 0
     inquiry: Inquiry = field(default_factory=Inquiry)
+    hints: Hints = field(default_factory=Hints)
 
     @classmethod
     def of(cls, state: RunState) -> "History":
@@ -58,7 +60,8 @@ class History:
         inquiry = self.inquiry.copy()
         inquiry.note(batch)
         visits = [*self.visits, *visits]
-        return History(batch.step + 1, visits, self.marks, self.control_drawn + drawn, inquiry)
+        drawn += self.control_drawn
+        return History(batch.step + 1, visits, self.marks, drawn, inquiry, self.hints)
 
     @cached_property
     def picked(self) -> set[str]:

@@ -1,14 +1,25 @@
 """The uniform sample: all of strategy `random`, and the control arm of `adaptive`."""
 
+import math
+from itertools import islice
+
 from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.settings import Settings
 from sea_tui.search.corpus import Corpus
 from sea_tui.search.history import History
 from sea_tui.search.paper import BATCH
 
+_FORESEEN = 5000  # members of the sample
+
 
 def control_seed(settings: Settings) -> str:
     return f"{settings.seed}/control"
+
+
+def control_members(corpus: Corpus, settings: Settings) -> set[str]:
+    """Those that the control arm may yet adopt. Choosing among their questions would bias it."""
+    count = min(_FORESEEN, math.ceil(settings.search.control * len(corpus)))
+    return {each.id for each in islice(corpus.shuffled(control_seed(settings)), count)}
 
 
 def draw_control(

@@ -133,7 +133,7 @@ def dumps(settings: Settings) -> str:
 
 
 def _without_none(table: Table) -> Table:
-    return {key: value for key, value in table.items() if value not in (None, {})}
+    return {key: value for key, value in table.items() if value not in (None, {}, [])}
 
 
 def _unknown_key(table: str, key: str, section: type[schema.Section]) -> str:

@@ -45,7 +45,7 @@ class Family:
         listed = [entry.resolve() for entry in catalogue.listed()]
         members = [self._folder]
         for member in members:
-            named = filter(None, (_found(member, each) for each in _named_in(member)))
+            named = filter(None, (found(member, each) for each in _named_in(member)))
             younger = (each for each in (*listed, *named) if member in self._elders_of(each))
             members += sorted({*self._elders_of(member), *younger}.difference(members))
         return members[1:]
@@ -70,10 +70,10 @@ class Family:
 
 def elders(folder: Path, settings: Settings) -> Iterator[Path]:
     """The runs that the one in `folder` draws on, as far as they can be found."""
-    return filter(None, (_found(folder, each) for each in settings.draws_on))
+    return filter(None, (found(folder, each) for each in settings.draws_on))
 
 
-def _found(folder: Path, named: str) -> Path | None:
+def found(folder: Path, named: str) -> Path | None:
     """The run that was at `named`: the one beside `folder` if the two were moved or copied."""
     there = Path(named)
     beside = folder.resolve().parent / there.name

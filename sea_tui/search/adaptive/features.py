@@ -4,7 +4,7 @@ import math
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Described(NamedTuple):
     keywords: csr_array  # TF-IDF, since an embedding blurs the rare names that gaps gather on
     category: Vectors  # a hash
     document: Vectors
+    hint: Vectors  # how much more than usual other testees missed it; 0 if none was asked
 
     def rows(self, which: NDArray[np.intp] | slice) -> "Described":
         return Described._make(each[which] for each in self)
@@ -53,7 +54,7 @@ class Describer:
         self._corpus = corpus
         self._kept: dict[str, Vectors] = {}
 
-    def describe(self, passages: Sequence[Passage]) -> Described:
+    def describe(self, passages: Sequence[Passage], hints: Mapping[str, float] = {}) -> Described:
         if new := [each for each in passages if each.id not in self._kept]:
             for passage, row in zip(new, self._rows(new), strict=True):
                 self._kept[passage.id] = row.copy()
@@ -68,7 +69,9 @@ class Describer:
         )
         keywords = csr_array(entries, shape=(len(rows), _VOCABULARY))
         keywords.eliminate_zeros()
-        return Described(meaning, themes, script, form, keywords, *filed.T.copy())
+        lift = np.array([hints.get(each.id, 0.0) for each in passages], np.float32)
+        category, document = filed.T.copy()
+        return Described(meaning, themes, script, form, keywords, category, document, lift)
 
     def keep_only(self, passages: Sequence[Passage]) -> None:
         self._kept = {each.id: self._kept[each.id] for each in passages if each.id in self._kept}

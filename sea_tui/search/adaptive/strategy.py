@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,8 +19,9 @@ from sea_tui.search.adaptive.candidates import Candidate, Candidates
 from sea_tui.search.adaptive.features import Described, Describer
 from sea_tui.search.adaptive.surrogate import PRIOR, Surrogate, Weights, fit_weights, hunch
 from sea_tui.search.corpus import Corpus, Vectors
+from sea_tui.search.hints import Hints
 from sea_tui.search.history import History, active_sources
-from sea_tui.search.uniform import draw_control
+from sea_tui.search.uniform import control_members, draw_control
 
 BATCH = 20
 
@@ -31,6 +34,9 @@ _HALF_LIFE = 200  # results in which that halves
 _LEAST_CURIOSITY = 0.2
 _REVISIT = 0.04  # taken from it for each doubling of the visits to its document
 _CROWDING = 0.05  # and for each near twin in the batch
+_HINTED = 400  # candidates that other runs have tested
+_BOUGHT = 0.4  # added for a passage whose questions are paid for already
+_GUIDED = "tested in another run"
 
 Result = tuple[Passage, Outcome]
 
@@ -46,15 +52,19 @@ class Adaptive:
         self._candidates = Candidates(corpus, settings)
         self._describer = Describer(corpus)
         self._fitted: tuple[list[Result], Weights] = ([], PRIOR)
+        self._hints = Hints()
 
     def plan(self, history: History) -> BatchPlanned:
+        self._hints = history.hints
         share = self._settings.search.control * self._batch
         before, after = (math.ceil(round(share * n, 6)) for n in (history.step - 1, history.step))
         whole = after - before >= self._batch
         control = draw_control(self._corpus, self._settings, history, after - before, fresh=whole)
         if whole:
             return control
-        return replace(control, picks=tuple(self._filled(history, control.picks)))
+        return replace(
+            control, picks=tuple(map(self._marked, self._filled(history, control.picks)))
+        )
 
     def predict(self, history: History, passages: Sequence[Passage]) -> Vectors | None:
         """The surrogate's error rates, or None while it has nothing to learn from."""
@@ -64,15 +74,31 @@ class Adaptive:
         surrogate, described = self._learn(results, passages)
         return surrogate.predict(described).clip(0, 1)
 
+    def _marked(self, pick: Pick) -> Pick:
+        if pick.arm != "search" or pick.passage.id not in self._hints.lift:
+            return pick
+        sampled = pick.passage.id in self._control_members
+        return replace(pick, guided=True, reuse="blind" if sampled else "any")
+
+    @cached_property
+    def _control_members(self) -> set[str]:
+        return control_members(self._corpus, self._settings)
+
     def _filled(self, history: History, control: Sequence[Pick]) -> list[Pick]:
         """The control arm's picks, and the search's for the rest of the batch."""
         taken = history.picked | {pick.passage.id for pick in control}
         count = self._batch - len(control)
         results = self._results(history)
         if not results:
-            return [*control, *self._opening(history.step, taken, count)]
+            tips = list(islice(self._hints.best(self._corpus, taken), count // 2))
+            taken, count = taken | {each.id for each in tips}, count - len(tips)
+            guided = (Pick(each, "search", reason=_GUIDED) for each in tips)
+            return [*control, *guided, *self._opening(history.step, taken, count)]
         sources = active_sources(self._dag, history.settled(self.lag), history.marks)
         pool = self._candidates.gather(history.step, sources, history.marks, taken)
+        offered = {each.passage.id for each in pool}
+        hinted = islice(self._hints.best(self._corpus, taken), _HINTED)
+        pool += [Candidate(each, []) for each in hinted if each.id not in offered]
         if not pool:
             return list(control)
         pruned = [v.pick.passage for v in history.visits if history.marks.get(v.id) == "pruned"]
@@ -86,6 +112,9 @@ class Adaptive:
         visits = Counter(visit.pick.passage.document for visit in history.visits)
         revisits = np.array([visits[each.passage.document] for each in pool])
         merit = predicted - _REVISIT * np.log2(1 + revisits) - unwanted
+        known = np.array([each.passage.id in self._hints.lift for each in pool])
+        if self._hints.saves_writing:
+            merit += _BOUGHT * known
 
         best = np.argsort(-merit, kind="stable")[: _SHORTLIST * count]
         shortlist = described.rows(best)
@@ -94,7 +123,7 @@ class Adaptive:
         return [
             # These scores steer nothing; they let the surrogate be judged on a fair sample.
             *(replace(p, score=_score(rate)) for p, rate in zip(control, of_control, strict=True)),
-            *(_pick(pool[at], _score(predicted[at])) for at in best[order]),
+            *(_pick(pool[at], _score(predicted[at]), hinted=bool(known[at])) for at in best[order]),
         ]
 
     def _opening(self, step: int, taken: set[str], count: int) -> list[Pick]:
@@ -126,7 +155,7 @@ class Adaptive:
         if sample != self._fitted[0]:
             self._fitted = sample, self._fit(sample)
         passages, outcomes = zip(*_thinned(results, _REMEMBERED), strict=True)
-        described = self._describer.describe([*passages, *others])
+        described = self._describer.describe([*passages, *others], self._hints.lift)
         self._describer.keep_only([*passages, *others])
         surrogate = Surrogate(described.rows(slice(len(passages))), outcomes, self._fitted[1])
         return surrogate, described.rows(slice(len(passages), None))
@@ -135,7 +164,7 @@ class Adaptive:
         if not sample:
             return PRIOR
         passages, outcomes = zip(*sample, strict=True)
-        return fit_weights(self._describer.describe(passages), outcomes)
+        return fit_weights(self._describer.describe(passages, self._hints.lift), outcomes)
 
 
 def _thinned(results: list[Result], most: int) -> list[Result]:
@@ -169,10 +198,11 @@ def _score(predicted: float) -> float:
     return round(min(1.0, max(0.0, float(predicted))), 3)
 
 
-def _pick(candidate: Candidate, score: float) -> Pick:
+def _pick(candidate: Candidate, score: float, *, hinted: bool) -> Pick:
     parents = [source for _, source in sorted(candidate.parents, key=lambda each: -each[0])]
     origin = "near a source" if parents else "among random candidates"
     if parents and parents[0].title:
         origin = f"near “{parents[0].title}”"
-    reason = f"found {origin}; predicted error {score:.0%}"
+    why = _GUIDED if hinted and not parents else f"found {origin}"
+    reason = f"{why}; predicted error {score:.0%}"
     return Pick(candidate.passage, "search", tuple(each.id for each in parents), score, reason)

@@ -20,6 +20,7 @@ PRIOR: Weights = (0.005, 0.06, 0.005, 0.0003, 0.0015, 0.004, 0.0004, 0.0015, 0.0
 
 _LEVEL = 0.05  # the variance of the overall rate, about one half
 _LEAN = 0.02
+_HINT, _HINT_DOUBT = 0.5, 0.3  # how far other testees' misses carry over, and the variance of that
 _FIT_ROUNDS = 3
 _PRIOR_STRENGTH = 1.0  # in degrees of freedom
 _BLOCK = 128  # rows at once; keeps the temporaries in the processor's cache
@@ -27,7 +28,9 @@ _BLOCK = 128  # rows at once; keeps the temporaries in the processor's cache
 
 def hunch(passages: Described) -> Vectors:
     """The error rate expected before any result: long text and figures are a little harder."""
-    return np.asarray(0.5 + _LEAN * (passages.form[:, 0] + passages.form[:, 1]))
+    return np.asarray(
+        0.5 + _LEAN * (passages.form[:, 0] + passages.form[:, 1]) + _HINT * passages.hint
+    )
 
 
 def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
@@ -48,7 +51,7 @@ def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
 
 
 def _kernel(weights: Weights, one: Described, other: Described) -> Vectors:
-    kernel = np.full((len(one.meaning), len(other.meaning)), _LEVEL, np.float32)
+    kernel = _LEVEL + _HINT_DOUBT * np.outer(one.hint, other.hint)
     for start in range(0, len(kernel), _BLOCK):
         block = slice(start, start + _BLOCK)
         for weight, likeness in zip(weights, _likenesses(one.rows(block), other), strict=True):
@@ -67,6 +70,7 @@ def fit_weights(tested: Described, outcomes: Sequence[Outcome]) -> Weights:
     rates, noise = _observed(tested, outcomes)
     parts = np.array(list(_likenesses(tested, tested)))
     flat = parts.reshape(len(parts), -1)
+    noise = noise + _HINT_DOUBT * np.outer(tested.hint, tested.hint)
     prior = weights = np.array(PRIOR, np.float32)
     for _ in range(_FIT_ROUNDS):
         inverse = np.linalg.inv((weights @ flat).reshape(noise.shape) + _LEVEL + noise)

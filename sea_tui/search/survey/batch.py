@@ -48,6 +48,22 @@ class Batch:
         passage = frame.passages(unit, self.settings.seed)[0]
         return self.add(self._probe(passage, "search", self.nearest(unit, sources), reason))
 
+    def draw(self, unit: int, sources: Sequence[Visit], reason: str) -> str:
+        """The same for a region's sample, which is kept clear of anything that a prior saw."""
+        passages = self.board.frame.passages(unit, self.settings.seed)
+        seen = self.board.history.hints.seen_before
+        passage = next((each for each in passages if each.id not in seen), passages[0])
+        pick = self._probe(passage, "search", self.nearest(unit, sources), reason)
+        return self.add(replace(pick, reuse="peers") if seen else pick)
+
+    def tip(self, passage: Passage, reason: str) -> None:
+        """It takes the question that was missed, unless the base's sample may come to adopt it."""
+        frame = self.board.frame
+        unit = frame.unit_of(passage)
+        sampled = unit < 0 or frame.passages(unit, self.settings.seed)[0].id == passage.id
+        pick = self._probe(passage, "search", (), reason)
+        self.add(replace(pick, guided=True, reuse="blind" if sampled else "any"))
+
     def nearest(self, unit: int, sources: Sequence[Visit]) -> tuple[str, ...]:
         frame = self.board.frame
         if not sources:

@@ -6,7 +6,7 @@ from sea_tui.audit.events import BatchPlanned, Pick, Signal
 from sea_tui.audit.settings import Settings
 from sea_tui.search.corpus import Corpus
 from sea_tui.search.history import History
-from sea_tui.search.survey import harvest, testing
+from sea_tui.search.survey import harvest, testing, tips
 from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.board import Board
 from sea_tui.search.survey.following import Balls, Follower
@@ -48,6 +48,8 @@ class Survey:
         if not confirming:
             harvest.follow_pins(batch)
         self._test(batch, kept)
+        if not confirming:
+            tips.follow(batch, batch.room - kept)
         if board.base("errors").size >= _FIRST_LOOK or board.taken[:-1].all():
             self._follow(batch, "errors", kept)
         if self._settings.asks_openly and board.base("declines").size >= _FIRST_LOOK:

@@ -113,7 +113,7 @@ def draw(batch: Batch, trail: Trail, count: int) -> int:
     units = chance(seed).choice(fresh, min(count, len(fresh)), replace=False)
     reason = f"drawn at random to test “{trail.renamed or trail.name}”"
     before = batch.steps[trail.id].drawn if trail.id in batch.steps else ()
-    batch.note(trail, drawn=(*before, *(batch.probe(int(unit), sources, reason) for unit in units)))
+    batch.note(trail, drawn=(*before, *(batch.draw(int(unit), sources, reason) for unit in units)))
     return len(units)
 
 

@@ -1,0 +1,129 @@
+"""What other runs have bought already: a run's priors, and its peers in a panel.
+
+It keeps nothing of its own. Every purchase is in the log of the run that made it, so after a crash
+nothing is bought twice, and a peer's open reservation is the sign that one is under way.
+"""
+
+import asyncio
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import NamedTuple
+
+from sea_tui.audit.events import Checked, Purpose, Rephrased, Written
+from sea_tui.audit.node import Node
+from sea_tui.audit.result import Result
+from sea_tui.audit.settings import CLOZE
+from sea_tui.audit.state import RunState
+from sea_tui.errors import SeaError
+from sea_tui.search import hints
+from sea_tui.search.hints import Hints
+from sea_tui.store import kin
+from sea_tui.store.run import Run
+
+_POLL_SECONDS = 0.05
+
+
+class Peers(NamedTuple):
+    """A panel's runs, and the ids of those whose engines are at work in this process."""
+
+    states: Sequence[RunState] = ()
+    working: Container[str] = ()
+
+
+class Bank:
+    def __init__(self, state: RunState, peers: Peers, priors: Sequence[RunState] = ()) -> None:
+        self._state, self._working = state, peers.working
+        self._peers = [each for each in peers.states if each is not state]
+        self._all = [*self._peers, *priors]
+        self._seen_before = {each for prior in priors for each in prior.nodes}
+        self._hints: Hints | None = None
+
+    @classmethod
+    def open(cls, run: Run, peers: Peers | None, warn: Callable[[str], None]) -> "Bank":
+        """A run stands alone, so it goes on without any other that can no longer be read."""
+        settings = run.state.settings
+
+        def states(names: Sequence[str]) -> Iterator[RunState]:
+            for name in names:
+                try:
+                    with Run.open(kin.found(run.folder, name) or name, read_only=True) as other:
+                        yield other.state
+                except (SeaError, OSError) as error:
+                    warn(f"going on without the questions of {name}: {error}")
+
+        peers = peers or Peers(list(states(settings.panel)))  # resumed without the rest
+        return cls(run.state, peers, list(states(settings.prior)))
+
+    def questions(self, node: Node) -> tuple[Written, ...] | None:
+        """Another run's questions on the passage, or None if they must be written."""
+        reuse = node.pick.reuse
+        for other in self._peers if reuse == "peers" else self._all:
+            theirs = other.nodes.get(node.id)
+            if not theirs or not theirs.written or theirs.pick.drafts:
+                continue
+            results = other.results_of(theirs)
+            if reuse == "any" and (results := self._worth_asking(results)):
+                return tuple(_as_written(each) for each in results)
+            # A peer's empty answer is paid for too. A prior's may have been an outage.
+            lends = results or any(other is peer for peer in self._peers)
+            if reuse != "any" and lends and self._written_blind(other, theirs, node):
+                return tuple(_as_written(each) for each in results)
+        return None
+
+    def _written_blind(self, other: RunState, theirs: Node, node: Node) -> bool:
+        """Whether this run's generator might as well have written them, whoever missed them."""
+        ours, settings, pick = self._state.settings, other.settings, theirs.pick
+        search = settings.search
+        sifts = search.method.sifts and search.screen and settings.generator.model == CLOZE
+        sifted = sifts and pick.arm == "search" and not pick.questions and not theirs.control
+        alike = (
+            settings.generator.model == ours.generator.model
+            and settings.questions == ours.questions
+            and other.questions_for(theirs) == self._state.questions_for(node)
+        )
+        return alike and not (sifted or settings.retest or pick.reuse == "any")
+
+    def answer(self, result: Result) -> Checked | Rephrased | None:
+        """The check or the rephrasings that the question needs next, if another run has them."""
+        revision, have = result.question.revision, result.question.wording
+        for other in self._all:
+            theirs = other.results.get(result.id)
+            if theirs is None or theirs.draft != result.draft:
+                continue
+            wording, mine = theirs.question.wording, len(have.verdicts)
+            if result.need == "check" and len(wording.verdicts) > mine:
+                return Checked(result.id, wording.verdicts[mine], revision)
+            if result.need == "rephrase" and wording.stems:
+                return Rephrased(result.id, wording.stems, revision)
+        return None
+
+    def being_bought(self, purpose: Purpose, passage: str) -> bool:
+        working = (peer for peer in self._peers if peer.id in self._working)
+        calls = (call for peer in working for call in peer.ledger.open.values())
+        return any((call.purpose, call.passage) == (purpose, passage) for call in calls)
+
+    async def wait_for_peers(self, purpose: Purpose, passage: str) -> None:
+        while self.being_bought(purpose, passage):
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def hints(self) -> Hints:
+        if self._hints is None or self._peers:
+            lift, areas = hints.read(self._all)
+            costly = self._state.settings.generator.model != CLOZE
+            self._hints = Hints(lift, areas, self._seen_before, saves_writing=costly)
+        return self._hints
+
+    def _worth_asking(self, results: list[Result]) -> list[Result]:
+        """Those that stand, the ones that were missed first; only those, if more cost nothing."""
+        ask = self._state.settings.questions.ask
+        standing = [r for r in results if r.status != "rejected" and r.draft.ask == ask]
+        missed = [each for each in standing if "wrong" in each.verdicts()[:1]]
+        settings = self._state.settings
+        if missed and settings.generator.model == CLOZE and settings.search.screen:
+            return missed
+        return missed + [each for each in standing if each not in missed]
+
+
+def _as_written(result: Result) -> Written:
+    question = result.question
+    flaw = "" if question.vouched else question.flaw
+    return Written(question.id, question.draft, flaw, question.grounded)

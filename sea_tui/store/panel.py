@@ -1,0 +1,68 @@
+"""A panel's folder: `panel.json`, which names its runs, and a folder for each of them."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from sea_tui.errors import BadInput
+from sea_tui.files import replacing
+from sea_tui.store import catalogue
+from sea_tui.store.locations import AnyPath, user_path
+
+MANIFEST = "panel.json"
+FORMAT = 1
+
+
+class _Manifest(msgspec.Struct):
+    version: int
+    runs: list[str] = []
+
+
+def is_panel(folder: Path) -> bool:
+    return os.path.isfile(folder / MANIFEST)
+
+
+def members(folder: Path) -> list[Path]:
+    try:
+        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Manifest)
+    except FileNotFoundError as error:
+        raise BadInput(f"there is no panel at {folder}; start one with `sea panel`") from error
+    except msgspec.DecodeError as error:
+        raise BadInput(
+            f"{folder / MANIFEST} is damaged ({error}); its runs open one by one"
+        ) from error
+    if manifest.version > FORMAT:
+        raise BadInput(f"{folder} was written by a newer sea; upgrade sea to open it")
+    if not manifest.runs or any(name in ("", "..") or "/" in name for name in manifest.runs):
+        raise BadInput(f"{folder / MANIFEST} must name the folders beside it")
+    return [folder.resolve() / name for name in manifest.runs]
+
+
+def runs_named(names: Iterable[AnyPath]) -> list[Path]:
+    """The folders of the runs, each once. A panel stands for all of its own."""
+    folders: dict[Path, Path] = {}
+    for name in names:
+        path = user_path(name)
+        for folder in members(path) if is_panel(path) else [catalogue.find(name)]:
+            folders.setdefault(folder.resolve(), folder)
+    return list(folders.values())
+
+
+def declare(folder: Path, names: Sequence[str]) -> None:
+    """The last step of making a panel: until then, the same command completes it."""
+    with replacing(folder / MANIFEST) as draft:
+        draft.write_bytes(msgspec.json.encode(_Manifest(FORMAT, list(names))) + b"\n")
+
+
+def names_for(models: Sequence[str]) -> list[str]:
+    """A folder's name for each model, all different even where case is ignored."""
+    names: list[str] = []
+    for model in models:
+        stem = re.sub(r"[^\w.]+", "-", re.split(r"^\w+:|/", model)[-1])[:40].strip(".-") or "testee"
+        taken = {each.casefold() for each in (*names, MANIFEST)}
+        candidates = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(models) + 2))
+        names.append(next(each for each in candidates if each.casefold() not in taken))
+    return names

@@ -1,0 +1,141 @@
+"""Several testees on shared questions, against the endpoints' own ledgers."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import ExitStack
+
+import pytest
+import tomli_w
+
+import sea_tui
+from sea_tui.store.run import Run
+from tests.support.bases import invented_documents, make_base
+from tests.support.endpoint import Endpoint
+from tests.support.world import World, knows_half
+
+MINDS = {"wise": lambda title: True, "half": knows_half, "twin": knows_half}
+NAMES = ["wise", "half", "twin"]
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    return make_base(tmp_path_factory.mktemp("panel") / "kb", invented_documents(200))
+
+
+@pytest.fixture
+def testees():
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(Endpoint(World(knows))) for name, knows in MINDS.items()}
+
+
+@pytest.fixture
+def config(base, server, testees):
+    return {
+        "kb": str(base),
+        "search": {"strategy": "adaptive", "questions": 2, "control": 0.7, "batch": 10},
+        "generator": server.table(max_tokens=300),
+        "testees": [
+            each.table(model=f"openai:{name}", max_tokens=8) for name, each in testees.items()
+        ],
+    }
+
+
+def bought_twice(server):
+    asked = Counter(each.user for each in server.requests if each.reply is not None)
+    return sum(asked.values()) - len(asked)
+
+
+def test_a_question_is_written_and_checked_once_for_all(config, server, tmp_path, sea):
+    server.latency = 0.02  # so that the runs want the same thing at the same time
+    panel = sea_tui.run_panel(config=config, budget=["300calls", "9usd"], out=tmp_path / "panel")
+    status = panel.status()
+    assert [(run["state"], run["testee_calls"]) for run in status["runs"]] == [
+        ("finished", 100)
+    ] * 3
+    assert bought_twice(server) == 0
+    assert len(server.sent("write")) < 0.75 * sum(run["passages_tested"] for run in status["runs"])
+    noise = {
+        (each["first"], each["second"]): each["within_noise"] for each in status["differences"]
+    }
+    assert noise == {("wise", "half"): False, ("wise", "twin"): False, ("half", "twin"): True}
+    assert [cell and cell["rate"] for cell in status["transfer"][1]] == [0, None, 1]
+    assert "#2 worse by" in sea("status", panel).out
+
+    first = next(each["id"] for each in status["doubted"] if each["status"] == "finding")
+    with Run(panel.runs[1].folder) as half:
+        assert len(half.state.results[first].question.wording.verdicts) == 2
+    panel.runs[1].reject(first)
+    assert panel.runs[2].questions(status=["rejected"])[0]["id"] == first
+
+
+def test_a_dear_a_slow_and_a_broken_testee_keep_to_their_shares(config, server, testees, tmp_path):
+    testees["wise"].key = "another"
+    testees["half"].latency = 0.1
+    testees["twin"].price_in = config["testees"][2]["price_in"] = 100
+    with pytest.raises(sea_tui.SeaError, match=r"wise: .*401"):
+        sea_tui.run_panel(config=config, budget="0.45usd", out=tmp_path / "panel", progress=False)
+    status = sea_tui.open_panel(tmp_path / "panel").status()
+    assert [run["state"] for run in status["runs"]] == ["failed", "finished", "finished"]
+    assert [each["usd"] for each in status["testees"][1:]] == pytest.approx([0.14] * 2, abs=0.02)
+    assert sum(run["budget"]["usd"] for run in status["runs"]) <= 0.45
+    assert server.spent + sum(each.spent for each in testees.values()) == pytest.approx(
+        status["spent_usd"]
+    )
+
+
+def test_a_killed_panel_resumes_with_nothing_bought_twice(config, server, testees, tmp_path, sea):
+    (tmp_path / "panel.toml").write_text(tomli_w.dumps(config))
+    out = tmp_path / "panel"
+    flags = ["--config", tmp_path / "panel.toml", "--budget", "240calls,9usd", "--out", out]
+    command = [sys.executable, "-m", "sea_tui", "panel", *flags, "--headless"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while len(server.requests) < 30:
+            assert process.poll() is None
+            time.sleep(0.02)
+        os.kill(process.pid, signal.SIGKILL)
+    sea("resume", out, "--headless")
+    runs = json.loads(sea("status", out, "--json").out)["runs"]
+    assert [run["testee_calls"] for run in runs] == [80] * 3
+    assert all(len(each.requests) <= 80 for each in testees.values())
+    assert bought_twice(server) <= sum(run["lost_calls"] for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--testee", "hf:a", "--budget", "9calls"], "from 2 to"),
+        (["--testee", "hf:a", "--testee", "hf:b"], "needs a total budget"),
+        (["--testee", "hf:a", "--testee", "openai:unknown", "--budget", "1usd"], "no price"),
+    ],
+)
+def test_a_panel_that_cannot_work_leaves_nothing(flags, message, tmp_path, sea):
+    assert message in sea("panel", *flags, "--out", tmp_path / "out", "--headless", status=2).err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_prior_lends_its_questions_and_verdicts_but_nothing_to_the_control_arm(
+    config, server, tmp_path
+):
+    config["testee"] = config.pop("testees")[1]
+    config["search"]["control"] = 0.2
+    flags = {"config": config, "budget": ["150calls", "9usd"], "progress": False}
+    first = sea_tui.run_audit(run=tmp_path / "first", seed=1, **flags)
+    rejected, approved, *_ = (each["id"] for each in first.questions(findings_only=True))
+    first.reject(rejected)
+    first.approve(approved)
+    server.requests.clear()
+    second = sea_tui.run_audit(run=tmp_path / "second", seed=2, prior=first, **flags)
+    assert second.status()["spent_usd"] < 0.7 * first.status()["spent_usd"]
+    assert second.status()["findings"] >= first.status()["findings"]
+    with Run(second.folder) as run:
+        state, written = run.state, " ".join(each.user for each in server.sent("write"))
+    assert all(
+        n.pick.passage.text in written for n in state.nodes.values() if n.control and n.written
+    )
+    reviews = {each.id: each.review for each in state.results.values() if each.review}
+    assert reviews.get(rejected, "rejected") == "rejected" and reviews[approved] == "approved"
