@@ -53,6 +53,12 @@ class Request:
         return "".join(m["content"] for m in self.body["messages"] if m["role"] == "system")
 
     @property
+    def schema(self):
+        """Providers put it in the prompt, and bill for it."""
+        schema = self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+        return json.dumps(schema, separators=(",", ":")) if schema else ""
+
+    @property
     def purpose(self):
         """write, rephrase, check, ask or other."""
         for system, purpose in _PURPOSES.items():
@@ -76,6 +82,7 @@ class Endpoint(Server):
     cap_fields = ("max_tokens", "max_completion_tokens")  # the ones that it obeys
     models = ("scripted",)  # None for a server without /models
     shutdown_date = None
+    tokens = staticmethod(tokens)
 
     def __init__(
         self,
@@ -125,7 +132,7 @@ class Endpoint(Server):
         return None
 
     def input_tokens(self, request):
-        return tokens(request.system + request.user) + 7 + self.added_input
+        return self.tokens(request.system + request.user + request.schema) + 7 + self.added_input
 
     def dress(self, request, body, thought):
         """Put a response in this provider's own shape. `thought` counts reasoning tokens."""
@@ -164,10 +171,10 @@ class Endpoint(Server):
         text = self.script(request)
         cap = min((request.body[f] for f in self.cap_fields if f in request.body), default=10**9)
         thought = min(self.thinking, cap)
-        finish = "length" if thought + tokens(text) > cap else "stop"
+        finish = "length" if thought + self.tokens(text) > cap else "stop"
         if finish == "length":
             text = text.encode()[: 4 * (cap - thought)].decode(errors="ignore")
-        prompt, output = self.input_tokens(request), thought + tokens(text)
+        prompt, output = self.input_tokens(request), thought + self.tokens(text)
         request.reply = text
         request.usd = (prompt * self.price_in + output * self.price_out) / 1e6
         message = {"role": "assistant", "content": text}

@@ -20,7 +20,7 @@ _OPENINGS = (
     "Which word is next after",
     "What comes right after",
 )
-_INVENTED = re.compile(r"(?:[bdfgklmnprstvz][aeiou]){3}x")
+_INVENTED = re.compile(r"(?:(?:[bdfgklmnprstvz][aeiou]){3}x ?)+")
 _OPTION = re.compile(r"^([A-Z])\. (.*)$", re.M)
 
 
@@ -35,6 +35,8 @@ class World:
     `wrong_keys` is the share of its own questions that the generator keys wrongly.
     """
 
+    lead_words, answer_words = 5, 1  # in the questions that it writes
+
     def __init__(self, knows=knows_half, texts=(), wrong_keys=0.0):
         self.knows = knows
         self._corpus = " ".join(" ".join(texts).split())
@@ -46,28 +48,30 @@ class World:
     def _write(self, user):
         text = user.split("\n", 2)[2].rpartition("\n</passage>")[0]
         count = int(re.findall(r"Write (\d+) question", user)[-1])
-        chance = random.Random(text)
-        questions, words = [], list(re.finditer(r"\S+", text))
-        at = 5
-        while at < len(words) and len(questions) < count:
-            answer = words[at][0].strip(".,;:()")
-            lead = " ".join(word[0] for word in words[at - 5 : at])
-            if len(answer) < 4 or not answer.isalnum() or answer.lower() in lead.lower():
+        questions = [
+            {"evidence": text[start:end], "question": stem, "answer": answer, "wrong": wrong}
+            for (start, end), stem, (answer, *wrong) in self._questions(text, count)
+        ]
+        return json.dumps({"questions": questions}, ensure_ascii=False)
+
+    def _questions(self, text, count):
+        """Where each one's evidence lies, its stem, and its options with the key first."""
+        chance, words = random.Random(" ".join(text.split())), list(re.finditer(r"\S+", text))
+        at, length, stride = self.lead_words, self.answer_words, max(6, len(words) // (count + 2))
+        while at + length <= len(words) and count:
+            quoted = words[at - self.lead_words : at + length]
+            lead = " ".join(word[0] for word in quoted[:-length])
+            answer = " ".join(word[0] for word in quoted[-length:]).strip(".,;:()")
+            plain = all(len(word) > 3 and word.isalnum() for word in answer.split(" "))
+            if not plain or answer.lower() in lead.lower():
                 at += 1
                 continue
-            options = [answer, *(_invent(chance) for _ in range(3))]
+            wrong = (" ".join(_invent(chance) for _ in range(length)) for _ in range(3))
+            options = [answer, *wrong]
             if chance.random() < self._wrong_keys:
                 options[0], options[1] = options[1], options[0]
-            questions.append(
-                {
-                    "evidence": text[words[at - 5].start() : words[at].end()],
-                    "question": f"{_OPENINGS[0]} “{lead}”?",
-                    "answer": options[0],
-                    "wrong": options[1:],
-                }
-            )
-            at += max(6, len(words) // (count + 2))
-        return json.dumps({"questions": questions}, ensure_ascii=False)
+            yield (quoted[0].start(), quoted[-1].end()), f"{_OPENINGS[0]} “{lead}”?", options
+            at, count = at + stride, count - 1
 
     def _rephrase(self, user):
         stem = json.loads(user.split("\n")[0])["question"]
