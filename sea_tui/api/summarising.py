@@ -12,7 +12,8 @@ from sea_tui.audit.settings import CLOZE, Caps, Settings
 from sea_tui.audit.values import Prompt, Reply
 from sea_tui.console import Say
 from sea_tui.engine import preflight
-from sea_tui.engine.caller import Call, Caller, Unaffordable
+from sea_tui.engine.call import Call, Unaffordable
+from sea_tui.engine.caller import Caller
 from sea_tui.engine.journal import SIGNALLED, Journal
 from sea_tui.engine.process import Errand, engine_here
 from sea_tui.errors import BadInput, SeaError

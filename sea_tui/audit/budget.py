@@ -66,6 +66,7 @@ class Ledger(Struct):
     open: dict[int, CallReserved] = {}
     lost_calls: int = 0  # cut off by a crash, and charged in full
     lost_usd: float = 0.0
+    unserved: int = 0  # calls that were reserved, and turned out to be none
     overshoot_usd: float = 0.0  # billed beyond reservations
     dearest: dict[Purpose, float] = {}  # the largest reservation for each
 
@@ -82,12 +83,21 @@ class Ledger(Struct):
         return sum(call.usd for call in self.open.values())
 
     @property
+    def in_flight(self) -> list[CallReserved]:
+        """The open calls that would die with their engine, as those in a batch do not."""
+        return [call for call in self.open.values() if not call.shipment]
+
+    def shipped(self, id: str = "") -> list[CallReserved]:
+        """The open calls in one shipment, or in any."""
+        return [call for call in self.open.values() if call.shipment and id in ("", call.shipment)]
+
+    @property
     def testee_calls(self) -> int:
         return self.roles["testee"].calls
 
     @property
     def next_call(self) -> int:
-        return 1 + sum(spend.calls for spend in self.roles.values())
+        return 1 + self.unserved + sum(spend.calls for spend in self.roles.values())
 
     def calls_left(self, caps: Caps) -> float:
         return float("inf") if caps.calls is None else caps.calls - self.testee_calls
@@ -111,10 +121,12 @@ class Ledger(Struct):
         call = self.open.pop(settled.call)
         spend = self.roles[call.role]
         spend.usd += settled.usd
+        spend.calls -= settled.unserved
+        self.unserved += settled.unserved
         if settled.usd > call.usd:
             self.overshoot_usd += settled.usd - call.usd
         if settled.fault:
-            spend.faults += 1
+            spend.faults += not settled.unserved
             spend.last_fault = settled.fault
         if settled.usage:
             spend.input_tokens += settled.usage.input
@@ -122,8 +134,8 @@ class Ledger(Struct):
         return call
 
     def write_off(self) -> list[CallReserved]:
-        """Charge every open call in full: nobody will learn what it really cost."""
-        lost = list(self.open.values())
+        """Charge every call in flight in full: nobody will learn what it really cost."""
+        lost = self.in_flight
         for call in lost:
             self.settle(CallSettled(call.call, call.usd))
             self.lost_calls += 1

@@ -120,7 +120,7 @@ class Reconfigured(_Event, frozen=True):
 
 
 class EngineStarted(_Event, frozen=True):
-    """Any call still open belonged to an engine that died, and stays charged in full."""
+    """A call still open belonged to an engine that died. Outside a batch, it is charged in full."""
 
     version: str = ""
 
@@ -195,6 +195,13 @@ class BatchPlanned(_Event, frozen=True):
         return not self.picks and not self.more
 
 
+class StrideBegun(_Event, frozen=True):
+    """Steps from this one on are planned from earlier results alone, `until` so many picks."""
+
+    step: int
+    until: int
+
+
 class PassageSkipped(_Event, frozen=True):
     """Dropped before it cost anything, because what led to it was pruned or rejected."""
 
@@ -208,6 +215,10 @@ class CallReserved(_Event, frozen=True):
     usd: float = 0.0
     passage: str = ""
     size: int = 0  # of the prompt
+    # For a call in a provider's batch, which stays open from one engine to the next:
+    shipment: str = ""
+    digest: str = ""  # of the prompt
+    cap: int = 0  # on its output
 
 
 class CallSettled(_Event, frozen=True):
@@ -218,6 +229,24 @@ class CallSettled(_Event, frozen=True):
     usage: Usage | None = None
     reply: Reply | None = None  # a testee's reply is in its `Asked` instead
     fault: str = ""
+    unserved: bool = False  # a cheap tier never ran it, so it does not count as a call
+
+
+class Shipped(_Event, frozen=True):
+    """News of a batch at a provider. The first is logged with its calls, before any is sent."""
+
+    id: str
+    role: Role
+    status: str
+    file: str = ""  # the provider's ids, once they are known
+    batch: str = ""
+    done: int = 0  # calls
+
+
+class ReplyRead(_Event, frozen=True):
+    """A batch's reply is logged with its cost. This comes with what was then read from it."""
+
+    call: int
 
 
 class Consulted(_Event, frozen=True):
@@ -323,6 +352,9 @@ Event = (
     | PassageSkipped
     | CallReserved
     | CallSettled
+    | Shipped
+    | ReplyRead
+    | StrideBegun
     | Consulted
     | QuestionsWritten
     | Rephrased

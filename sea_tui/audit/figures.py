@@ -147,7 +147,7 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
     """The fields of `sea status --json`."""
     ledger, tally, settings = state.ledger, state.tally, state.settings
     # Calls that a dead engine left open are charged in full.
-    orphans = [] if engine_alive else list(ledger.open.values())
+    orphans = [] if engine_alive else ledger.in_flight
     orphaned_usd = sum(call.usd for call in orphans)
     return {
         "state": state.condition(engine_alive),
@@ -162,6 +162,8 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "reserved_usd": round(ledger.reserved_usd - orphaned_usd, 12),
         "lost_calls": ledger.lost_calls + len(orphans),
         "lost_usd": round(ledger.lost_usd + orphaned_usd, 12),
+        "batches": state.shipping.fields(ledger),
+        "round_trips": state.shipping.trips,
         "unpriced": list(state.ready.unpriced) if state.ready else [],
         "testee_calls": ledger.testee_calls,
         "generator_calls": _generator_calls(state),

@@ -88,6 +88,7 @@ class _Folder:
         state.stint = Stint(state.updated_at, state.ledger.usd, state.ledger.testee_calls)
 
     def _write_off(self) -> None:
+        self.state.shipping.unpack(self.state.ledger)
         for call in self.state.ledger.write_off():
             self._charge(call, call.usd)
 
@@ -164,6 +165,8 @@ class _Folder:
             state.nodes[passage].pursued = True
             self._questions.update(dict.fromkeys(state.nodes[passage].questions))
         state.inquiry.note(event)
+        if state.stride and not event.picks and event.steer is None:  # it needs results to go on
+            state.stride = replace(state.stride, until=0)
         if event.steer is not None:
             state.steers.pop(event.steer, None)
 
@@ -176,7 +179,19 @@ class _Folder:
         self.state.ledger.reserve(event)
 
     def call_settled(self, event: events.CallSettled) -> None:
-        self._charge(self.state.ledger.settle(event), event.usd)
+        call = self.state.ledger.settle(event)
+        self.state.shipping.receive(call, event)
+        if not event.unserved:
+            self._charge(call, event.usd)
+
+    def shipped(self, event: events.Shipped) -> None:
+        self.state.shipping.note(event, self.state.updated_at, self.state.ledger)
+
+    def reply_read(self, event: events.ReplyRead) -> None:
+        del self.state.shipping.unread[event.call]
+
+    def stride_begun(self, event: events.StrideBegun) -> None:
+        self.state.stride = event
 
     def consulted(self, event: events.Consulted) -> None:
         self.state.consultations[event.key] = event.reply
@@ -284,6 +299,9 @@ _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
     events.PassageSkipped: _Folder.passage_skipped,
     events.CallReserved: _Folder.call_reserved,
     events.CallSettled: _Folder.call_settled,
+    events.Shipped: _Folder.shipped,
+    events.ReplyRead: _Folder.reply_read,
+    events.StrideBegun: _Folder.stride_begun,
     events.Consulted: _Folder.consulted,
     events.QuestionsWritten: _Folder.questions_written,
     events.Rephrased: _Folder.rephrased,

@@ -136,6 +136,11 @@ def _counted(result: Result, verdicts: list[Verdict]) -> list[Verdict]:
     return first if result.draft.answerable and not rejected and not invalid else []
 
 
+def counted_first(result: Result) -> list[Verdict]:
+    """The same, for a question that still stands, however much of its passage is through."""
+    return [] if result.question.outdated else _counted(result, result.verdicts())
+
+
 def _before_review(result: Result) -> list[Verdict] | None:
     """The same, without the rejection, edit or regrading that followed it, if one did."""
     question = result.question

@@ -13,6 +13,7 @@ Dollars = Annotated[float, Meta(ge=0, le=1e9)]
 
 ReviewMode = Literal["off", "findings", "all"]
 RetestMode = Literal["closed", "open-book", "free-response"]
+Tier = Literal["standard", "flex", "batch"]
 
 CLOZE = "cloze"
 
@@ -53,6 +54,7 @@ class ModelSettings(Section, frozen=True):
     command: tuple[str, ...] | None = None
     folder: str | None = None  # where a `command:` runs and a `python:` module is looked for
     options: dict[str, Any] = {}  # for a provider from another package
+    tier: Tier | None = None
 
 
 class Caps(Section, frozen=True):
@@ -145,6 +147,11 @@ class Settings(Section, frozen=True):
     def roles_shown_pictures(self) -> list[Role]:
         """A judge compares words with words."""
         return [role for role in models_of(self) if self.questions.pictures and role != "judge"]
+
+    @property
+    def batched(self) -> list[Role]:
+        """The roles whose calls go out in their providers' batches."""
+        return [role for role, model in models_of(self).items() if model.tier == "batch"]
 
     @property
     def asks_openly(self) -> bool:

@@ -14,12 +14,14 @@ from sea_tui.audit.events import (
     EngineReady,
     RetestPlanned,
     Scoped,
+    StrideBegun,
 )
 from sea_tui.audit.inquiry import Inquiry
 from sea_tui.audit.node import Mark, Node, Tally
 from sea_tui.audit.result import Result
 from sea_tui.audit.rules import Rules
 from sea_tui.audit.settings import Caps, Settings
+from sea_tui.audit.shipping import Shipping
 from sea_tui.audit.values import Passage
 
 if TYPE_CHECKING:
@@ -87,6 +89,8 @@ class RunState(Struct, dict=True):
     allotted: float = 0.0  # the part of the dollar cap that came from the rest of its panel
     consultations: dict[str, str] = {}
     inquiry: Inquiry = field(default_factory=Inquiry)
+    shipping: Shipping = field(default_factory=Shipping)
+    stride: StrideBegun | None = None  # the latest, if a role is batched
 
     # The engine's agenda. These are ordered sets.
     unwritten: dict[str, None] = {}  # passages

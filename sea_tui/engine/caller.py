@@ -2,15 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 from sea_tui.audit.budget import dollars
-from sea_tui.audit.events import CallReserved, CallSettled, Event, Purpose
+from sea_tui.audit.events import CallReserved, CallSettled, Event
 from sea_tui.audit.settings import models_of
-from sea_tui.audit.values import Prompt, Reply, Role
+from sea_tui.audit.values import Reply, Role
+from sea_tui.engine.call import Call, Unaffordable
 from sea_tui.engine.journal import Halted, Journal
-from sea_tui.models.base import CallFault, Completion, Model, readable, size
+from sea_tui.models.base import CallFault, Completion, Model, readable
 from sea_tui.models.limiter import Limiter, backoff
 
 CALL_FAILED = "call failed"
@@ -20,28 +20,6 @@ _FAILURES_TO_DISTRUST = 8  # attempts in a row
 _CALLS_TO_GIVE_UP = 2  # that used every retry while nothing else got through
 _MOST_OVERSHOOTS = 3
 _MOST_OVER_CAP = 2
-
-
-class Unaffordable(Exception):
-    """The budget cannot cover a call. The message says which cap is in the way."""
-
-    def __init__(self, purpose: Purpose, reason: str) -> None:
-        super().__init__(reason)
-        self.purpose = purpose
-
-
-@dataclass(frozen=True)
-class Call:
-    """`read` turns the reply into events. They are logged in one transaction with its cost, so
-    a reply is never both recorded and still to be bought."""
-
-    role: Role
-    purpose: Purpose
-    prompt: Prompt
-    read: Callable[[Reply], Sequence[Event]]
-    passage: str = ""
-    priority: int = 0
-    wanted: Callable[[], bool] = lambda: True
 
 
 class _Line:
@@ -134,18 +112,11 @@ class Caller:
                 if ledger.affords(caps, call.role, usd):
                     break
                 if call.role == "testee" and ledger.calls_left(caps) < 1:
-                    raise Unaffordable(call.purpose, f"all {caps.calls:,} calls are used")
-                left = (caps.usd or 0) - ledger.usd
-                if usd > left or not ledger.open:
-                    raise Unaffordable(
-                        call.purpose,
-                        f"{dollars(max(left, 0))} is left, and the next {call.role} call "
-                        f"could cost {dollars(usd)}",
-                    )
+                    raise Unaffordable.in_calls(call, state)
+                if usd > (caps.usd or 0) - ledger.usd or not ledger.open:
+                    raise Unaffordable.in_dollars(call, state, usd)
             await self._journal.news()  # a resume, or a call in flight returning its change
-        reserved = CallReserved(
-            ledger.next_call, call.role, call.purpose, usd, call.passage, size(call.prompt)
-        )
+        reserved = call.reservation(ledger.next_call, usd)
         self._journal.record(reserved, durable=usd > 0)
         self._journal.sync()  # a folder that went meanwhile may have been copied without it
         return reserved

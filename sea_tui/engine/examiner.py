@@ -8,7 +8,8 @@ from sea_tui.audit.result import CANNOT_TELL, Result
 from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.values import Prompt, Reply, Role
 from sea_tui.engine.bank import Bank
-from sea_tui.engine.caller import Call, Caller
+from sea_tui.engine.call import Call
+from sea_tui.engine.caller import Caller
 from sea_tui.engine.journal import Journal
 from sea_tui.engine.writer import second_try
 from sea_tui.questions.kind import Occasion, Reading

@@ -10,7 +10,8 @@ from sea_tui.audit.events import Consulted, PassageSkipped
 from sea_tui.audit.values import Prompt, Reply
 from sea_tui.engine import intake
 from sea_tui.engine.bank import Bank
-from sea_tui.engine.caller import Call, Caller, Unaffordable
+from sea_tui.engine.call import Call, Unaffordable
+from sea_tui.engine.caller import Caller
 from sea_tui.engine.examiner import Examiner
 from sea_tui.engine.journal import Halted, Journal
 from sea_tui.engine.planning import Planner

@@ -13,7 +13,8 @@ from sea_tui.audit.node import Node
 from sea_tui.audit.values import Draft, Passage, Prompt, Reply
 from sea_tui.engine import unanswerable
 from sea_tui.engine.bank import Bank
-from sea_tui.engine.caller import CALL_FAILED, Call, Caller
+from sea_tui.engine.call import Call
+from sea_tui.engine.caller import CALL_FAILED, Caller
 from sea_tui.engine.journal import Journal
 from sea_tui.engine.planning import Planner
 from sea_tui.knowledge.base import KnowledgeBase

@@ -12,7 +12,7 @@ import tomli_w
 
 from sea_tui.audit import settings as schema
 from sea_tui.audit.settings import Settings
-from sea_tui.audit.values import Ask
+from sea_tui.audit.values import Ask, Role
 from sea_tui.errors import BadInput
 from sea_tui.files import Undecodable, decode
 from sea_tui.plain import is_utf8
@@ -149,4 +149,5 @@ def _unknown_key(table: str, key: str, section: type[schema.Section]) -> str:
 _CHOICES = {
     "review.mode": ", ".join(get_args(schema.ReviewMode)),
     "questions.ask": ", ".join(get_args(Ask)),
+    **{f"{role}.tier": ", ".join(get_args(schema.Tier)) for role in get_args(Role)},
 }
