@@ -8,7 +8,7 @@ _HOMES = {
     "Base": "api.bases",
     "CallFault": "models.base",
     "GateFailed": "errors",
-    "Panel": "api.panels",
+    "Panel": "api.panel",
     "Plugin": "models.systems.plugin",
     "Run": "api.run",
     "RunFailed": "errors",
@@ -19,7 +19,7 @@ _HOMES = {
     "grade": "questions.open.grading",
     "list_runs": "api.run",
     "open_base": "api.bases",
-    "open_panel": "api.panels",
+    "open_panel": "api.panel",
     "open_run": "api.run",
     "preview": "api.previews",
     "read_choice": "questions.choice.replies",
@@ -39,8 +39,8 @@ if TYPE_CHECKING:
     from sea_tui.api.bases import build_index as build_index
     from sea_tui.api.bases import open_base as open_base
     from sea_tui.api.doctor import check_models as check_models
-    from sea_tui.api.panels import Panel as Panel
-    from sea_tui.api.panels import open_panel as open_panel
+    from sea_tui.api.panel import Panel as Panel
+    from sea_tui.api.panel import open_panel as open_panel
     from sea_tui.api.panels import run_panel as run_panel
     from sea_tui.api.previews import preview as preview
     from sea_tui.api.run import Run as Run

@@ -1,63 +1,39 @@
-"""Panels: several testees audited on shared questions, under one budget."""
+"""Starting a panel: several testees audited on shared questions, under one budget."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
 from sea_tui import console
-from sea_tui.api import analyses, jobs
-from sea_tui.api.run import Run
+from sea_tui.api import jobs
+from sea_tui.api.panel import Panel, is_panel, panel_of, share_of
 from sea_tui.api.settings import Budget, Flags, Function, caps_of, functions_of, table_of
+from sea_tui.audit import sharing
 from sea_tui.audit.events import EngineEnded
 from sea_tui.audit.settings import Caps, Settings
 from sea_tui.console import Say, keep_quiet
 from sea_tui.engine import launch, preflight
 from sea_tui.errors import BadInput, RunFailed
 from sea_tui.models.registry import Functions, table_for
-from sea_tui.store import catalogue, panel
+from sea_tui.store import catalogue, kin, panel
 from sea_tui.store import run as stored
 from sea_tui.store.config import Table
-from sea_tui.store.locations import AnyPath, user_path
+from sea_tui.store.locations import AnyPath, require_utf8, user_path
 
 if TYPE_CHECKING:
     from sea_tui.engine import panel as engine
     from sea_tui.models.estimate import Estimate
 
+__all__ = ["Panel", "is_panel", "panel_of"]
+
 Testee = str | Function
 
 MOST_TESTEES = 32
-
-
-class Panel:
-    """Always current, like its `runs`, each of which is an ordinary run."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
-        self.runs = [Run(each) for each in panel.members(folder)]
-
-    def status(self) -> dict[str, Any]:
-        """The fields of `sea status DIR --json`: the testees side by side, and each run's own."""
-        together = analyses.side_by_side(self.runs)
-        runs = [run.status() for run in self.runs]
-        return {"name": self.folder.name, "folder": str(self.folder), **together, "runs": runs}
-
-    def report(self, out: AnyPath) -> Path | None:
-        return analyses.write_report(self.runs, out)
-
-    def __fspath__(self) -> str:
-        return str(self.folder)
-
-    def __repr__(self) -> str:
-        return f"sea_tui.open_panel({str(self.folder)!r})"
-
-    def __str__(self) -> str:
-        from sea_tui.reports.panel_text import describe
-
-        return describe(self.status())
 
 
 @dataclass
@@ -94,15 +70,29 @@ class PanelJob:
 
     def conclude(self, endings: Sequence[EngineEnded]) -> Panel:
         """The panel, unless a testee's run failed. The others' results stand even then."""
+        self.raise_if_it_never_began(endings)
         failed = {n: e for n, e in zip(self.settings, endings, strict=True) if e.ending == "failed"}
         if failed:
             reasons = [f"{name}: {ended.reason}" for name, ended in failed.items()]
-            advice = f"Nothing recorded is lost. Continue with: sea resume {self.folder}"
+            advice = f"Nothing recorded is lost. Continue with: sea resume {shlex.quote(str(self.folder))}"
             error = BadInput if all(each.bad_input for each in failed.values()) else RunFailed
             raise error("\n".join([*reasons, advice]), folder=self.folder)
         if any(map(jobs.interrupted, endings)):
             raise KeyboardInterrupt(f"run the same panel again to continue it in {self.folder}")
         return Panel(self.folder)
+
+    def raise_if_it_never_began(self, endings: Sequence[EngineEnded]) -> None:
+        """Such a panel is removed, since it would only be in the way of the corrected command."""
+        if self.resumed or not all(each.bad_input for each in endings):
+            return
+        with ExitStack() as stack:
+            runs = [stack.enter_context(stored.Run(each)) for each in panel.members(self.folder)]
+            if not any(run.state.ready for run in runs):
+                for run in runs:
+                    (run.folder / kin.RELATED).unlink(missing_ok=True)
+                    run.discard()
+                panel.remove(self.folder)
+                raise BadInput("\n".join(dict.fromkeys(each.reason for each in endings)))
 
     @contextmanager
     def _engine(self, say: Say) -> Iterator["engine.Panel"]:
@@ -111,10 +101,8 @@ class PanelJob:
         with self._opened(console.say) as runs, ExitStack() as everything:
             members = []
             for run in runs:
-                held, functions = (
-                    everything.enter_context(ExitStack()),
-                    self.functions.get(run.name, {}),
-                )
+                held = everything.enter_context(ExitStack())
+                functions = self.functions.get(run.name, {})
                 held.enter_context(launch.claim(run, self.share, functions=functions))
                 members.append(engine.Member(run, held, functions))
             say(f"panel of {', '.join(self.settings)} in {self.folder}")
@@ -144,13 +132,16 @@ class PanelJob:
 
 def job(*, out: AnyPath, testees: Sequence[Testee] = (), **flags: Unpack[Flags]) -> PanelJob:
     """A new panel, or the one in `out` again, which then takes only a new budget."""
+    if out == "":  # as an unset shell variable gives
+        raise BadInput("--out is empty; name a folder for the panel")
     folder = user_path(out).resolve()
+    require_utf8(folder, "--out")
+    if folder.is_file() or (folder / catalogue.LOG).exists():
+        raise BadInput(f"{folder} is in use for something else; give --out a new folder")
     if isinstance(testees, str) or callable(testees) or flags.get("testee") is not None:
         raise BadInput("a panel takes a list: testees=[...]")
     table = table_of(flags)
     own = _tables(table, testees)
-    if panel.is_panel(folder):
-        return _again(folder, own, testees, flags)
     if not 2 <= len(own) <= MOST_TESTEES:
         raise BadInput(
             f"a panel needs from 2 to {MOST_TESTEES} testees; give --testee for each, "
@@ -163,29 +154,35 @@ def job(*, out: AnyPath, testees: Sequence[Testee] = (), **flags: Unpack[Flags])
     for at, name in enumerate(names):
         settings = preflight.resolve(table | {"testee": own[at]})
         peers = [str(folder / each) for each in names if each != name]
-        settings = replace(settings, panel=peers, budget=_share(settings.budget, len(names)))
+        settings = replace(settings, panel=peers, budget=sharing.share(settings.budget, len(names)))
         preflight.check(settings, keys=False)
         made.settings[name] = settings
         made.functions[name] = _functions(flags, settings, testees, at)
-    return made
+    return _again(made, Caps(**table["budget"])) if panel.is_panel(folder) else made
 
 
 def resume(folder: AnyPath, *, budget: Budget | None = None) -> PanelJob:
     """`budget` is the panel's new total."""
     members, total = panel.members(user_path(folder)), caps_of(budget)
     settings = {each.name: jobs.resume(each).settings for each in members}
-    share = total and _share(total, len(members))
+    share = total and share_of(total, members)
     return PanelJob(members[0].parent, settings, share=share, resumed=True)
 
 
-def _again(folder: Path, own: list[Table], testees: Sequence[Testee], flags: Flags) -> PanelJob:
-    total = Caps(**table_of(flags).get("budget", {}))
-    again = resume(folder, budget=total if total != Caps() else None)
-    models = [each.testee.model for each in again.settings.values()]
-    if own and [each["model"] for each in own] != models:
-        raise BadInput(f"{folder} holds a panel of {', '.join(models)}; give --out a new folder")
-    for at, (name, settings) in enumerate(again.settings.items()):
-        again.functions[name] = _functions(flags, settings, testees, at)
+def _again(made: PanelJob, total: Caps) -> PanelJob:
+    """The panel that is in the job's folder already, if the job describes that one."""
+
+    def identity(each: Settings) -> object:
+        models = each.testee.model, each.generator.model
+        return models, each.kb, each.seed, each.search, each.questions, each.prior
+
+    again = resume(made.folder, budget=total)
+    if list(map(identity, made.settings.values())) != list(map(identity, again.settings.values())):
+        raise BadInput(
+            f"{made.folder} holds another panel, of {', '.join(again.settings)}; continue that "
+            "with `sea resume`, or give --out a new folder"
+        )
+    again.functions = dict(zip(again.settings, made.functions.values(), strict=True))
     return again
 
 
@@ -205,10 +202,6 @@ def _functions(flags: Flags, settings: Settings, testees: Sequence[Testee], at: 
     return functions_of({**flags, "testee": testees[at] if testees else None}, settings)
 
 
-def _share(total: Caps, count: int) -> Caps:
-    return Caps(total.usd and total.usd / count, total.calls and total.calls // count)
-
-
 def run_panel(
     *, out: AnyPath, testees: Sequence[Testee] = (), progress: bool = True, **flags: Unpack[Flags]
 ) -> Panel:
@@ -218,11 +211,3 @@ def run_panel(
     """
     work = job(out=out, testees=testees, **flags)
     return work.conclude(work.run_here(console.say if progress else keep_quiet))
-
-
-def open_panel(folder: AnyPath) -> Panel:
-    return Panel(user_path(folder))
-
-
-def is_panel(name: AnyPath) -> bool:
-    return panel.is_panel(user_path(name))

@@ -1,13 +1,37 @@
 """The rules between a panel's runs: who owes whom for questions, and which questions to doubt."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from sea_tui.audit.budget import describe_caps
 from sea_tui.audit.events import Doubted
 from sea_tui.audit.result import Result
+from sea_tui.audit.settings import Caps
 from sea_tui.audit.state import RunState
+from sea_tui.errors import BadInput
 
 _WORTH_MOVING = 0.005  # of a run's budget
+
+
+def share(total: Caps, runs: int) -> Caps:
+    if total.calls and total.calls < runs:
+        raise BadInput(f"the budget is the total, so {runs} testees need at least {runs} calls")
+    return Caps(total.usd and total.usd / runs, total.calls and total.calls // runs)
+
+
+def new_share(total: Caps, states: Mapping[str, RunState]) -> Caps:
+    """Refused if a run has used more already, as the others could then take the total past it."""
+    each = share(total, len(states))
+    for name, state in states.items():
+        ledger, caps = state.ledger, state.caps
+        used = ledger.usd + ledger.reserved_usd - state.allotted
+        lower = each.usd is not None and (caps.usd is None or each.usd < caps.usd - state.allotted)
+        if (lower and used > (each.usd or 0) + 1e-9) or ledger.calls_left(each) < 0:
+            raise BadInput(
+                f"{name} has already used more than its share of that total, "
+                f"{describe_caps(each)}; give a larger one, or stop the panel"
+            )
+    return each
 
 
 def fair_transfers(states: Sequence[RunState]) -> list[float]:

@@ -1,5 +1,6 @@
 """Runs the product's search over recorded outcomes, each revealed only once it is picked."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from sea_tui.audit.settings import Settings
 from sea_tui.search import strategy_for
 from sea_tui.search.adaptive.strategy import Adaptive
 from sea_tui.search.corpus import Corpus
+from sea_tui.search.hints import Hints, lifts
 from sea_tui.search.history import History
 
 _UNSEEN = 2000  # rows that the surrogate is scored on
@@ -30,9 +32,22 @@ class Replayed(NamedTuple):
     skill: Skill | None  # of the final surrogate, on rows that were never picked
 
 
-def replay(corpus: Corpus, missed: Mapping[str, bool], settings: Settings, budget: int) -> Replayed:
+def hints_from(priors: Sequence[Mapping[str, bool]]) -> Hints:
+    """As if each of some other models had been audited on every row that it has an outcome for."""
+    asked = Counter(row for outcomes in priors for row in outcomes)
+    missed = Counter(row for outcomes in priors for row, miss in outcomes.items() if miss)
+    return Hints(lifts(missed, asked, missed.total() / max(1, asked.total())))
+
+
+def replay(
+    corpus: Corpus,
+    missed: Mapping[str, bool],
+    settings: Settings,
+    budget: int,
+    hints: Hints | None = None,
+) -> Replayed:
     strategy = strategy_for(corpus, settings)
-    history = History(1, [])
+    history = History(1, [], hints=hints or Hints())
     while len(history.visits) < budget and not (batch := strategy.plan(history)).last:
         picks = batch.picks[: budget - len(history.visits)]
         history = history.after(batch, (Outcome(missed[each.passage.id], 1) for each in picks))

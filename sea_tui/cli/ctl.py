@@ -3,11 +3,13 @@
 import argparse
 from typing import get_args
 
+from sea_tui.api.panel import Panel, is_panel, open_panel
 from sea_tui.api.run import open_run
 from sea_tui.audit.decisions import FUNDED
 from sea_tui.audit.events import Ruling
 from sea_tui.cli import options
 from sea_tui.console import say
+from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 
 
@@ -72,7 +74,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Each action is the method of that name, and its arguments are the method's."""
-    opened = open_run(args.run)
+    opened = open_panel(args.run) if is_panel(args.run) else open_run(args.run)
+    if isinstance(opened, Panel) and args.action not in ("pause", "resume", "stop", "budget"):
+        raise BadInput(
+            f"{args.action} takes one of the panel's runs, such as {opened.runs[0].folder}"
+        )
     given = {key: value for key, value in vars(args).items() if key not in ("run", "action")}
     if "topic" in given:
         given["topic"] = " ".join(given["topic"])

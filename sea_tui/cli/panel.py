@@ -36,6 +36,7 @@ def carry_out(job: panels.PanelJob, args: argparse.Namespace) -> int:
         viewing.require_terminal()
         return viewing.view(job.detach(say), args)
     endings = job.run_here(say)
+    job.raise_if_it_never_began(endings)
     print(panels.Panel(job.folder))
     job.conclude(endings)
     return 0

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from sea_tui.api.panels import is_panel, open_panel
+from sea_tui.api.panel import is_panel, open_panel
 from sea_tui.api.run import open_run
 from sea_tui.cli import options
 

@@ -41,6 +41,8 @@ class Bank:
     def open(cls, run: Run, peers: Peers | None, warn: Callable[[str], None]) -> "Bank":
         """A run stands alone, so it goes on without any other that can no longer be read."""
         settings = run.state.settings
+        if settings.retest:
+            return cls(run.state, Peers())
 
         def states(names: Sequence[str]) -> Iterator[RunState]:
             for name in names:

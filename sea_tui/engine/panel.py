@@ -100,7 +100,8 @@ class Panel:
         while self._working and state.allotted < enough and not self._stopping:
             await asyncio.sleep(_POLL_SECONDS)
         self._settle_up()
-        return state.allotted >= enough and not self._stopping
+        held_back = self._stopping or state.stopping or state.paused is not None
+        return state.allotted >= enough and not held_back
 
     def _settle_up(self) -> None:
         members, states = self._members, self._states

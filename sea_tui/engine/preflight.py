@@ -37,6 +37,7 @@ def resolve(table: Table) -> Settings:
     if table.get("testees"):
         raise BadInput("[[testees]] describes a panel; run this config with `sea panel`")
     table = copy.deepcopy(table)
+    table.pop("panel", None)  # a copy of a member's config describes an audit of its own
     table.setdefault("testee", {}).setdefault("model", DEFAULT_TESTEE)
     generator = table.setdefault("generator", {})
     if generator.setdefault("model", CLOZE) != CLOZE and "retest" not in table:

@@ -14,6 +14,7 @@ from sea_tui.errors import BadInput
 from sea_tui.store.locations import AnyPath, runs_dir, user_path
 
 LOG = "run.sqlite"
+PANEL = "panel.json"
 
 _NETWORK_FILESYSTEMS = ("nfs", "cifs", "smb", "fuse.sshfs", "lustre", "ceph")
 
@@ -79,6 +80,8 @@ def find(run: AnyPath) -> Path:
                 return folder
         except OSError as error:
             raise BadInput(f"cannot open the run {folder}: {error.strerror}") from error
+    if os.path.isfile(user_path(name) / PANEL):
+        raise BadInput(f"{name} is a panel; name one of the runs in that folder")
     raise BadInput(f"there is no run at or named {name!r}; `sea runs` lists them")
 
 

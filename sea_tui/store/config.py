@@ -31,6 +31,7 @@ _LONG_KEY = re.compile(r"(?:\.[^.\s=,]{1,16}+){200}")
 _TABLES: dict[str, type[schema.Section]] = {
     "": Settings,
     "testee": schema.ModelSettings,
+    "testees": schema.ModelSettings,
     "generator": schema.ModelSettings,
     "checker": schema.ModelSettings,
     "judge": schema.ModelSettings,
@@ -72,6 +73,9 @@ def read(path: Path) -> Table:
         raise BadInput(f"{path}: {error}") from error
     if "kb" in table:
         table["kb"] = str(path.absolute().parent / user_path(table["kb"]))
+    if "prior" in table:  # a folder beside the file, or else a run's name
+        beside = ((path.absolute().parent / user_path(each), each) for each in table["prior"])
+        table["prior"] = [str(folder) if folder.is_dir() else name for folder, name in beside]
     return table
 
 
@@ -104,7 +108,8 @@ def to_settings(table: Table) -> Settings:
         raise BadInput(f"config version {version} is from a newer sea; upgrade sea to use it")
     for name, section in _TABLES.items():
         keys = table.get(name) if name else table
-        for key in keys if isinstance(keys, dict) else ():
+        listed = keys if name == "testees" and isinstance(keys, list) else [keys]
+        for key in (key for each in listed if isinstance(each, dict) for key in each):
             if key not in section.__struct_encode_fields__:
                 raise BadInput(_unknown_key(name, key, section))
     try:
@@ -119,7 +124,10 @@ def to_settings(table: Table) -> Settings:
 
 def to_table(settings: Settings) -> Table:
     table = _without_none(msgspec.to_builtins(settings))
-    return {key: _without_none(each) if key in _TABLES else each for key, each in table.items()}
+    for key in table.keys() & _TABLES.keys():
+        each = table[key]
+        table[key] = list(map(_without_none, each)) if key == "testees" else _without_none(each)
+    return table
 
 
 def dumps(settings: Settings) -> str:

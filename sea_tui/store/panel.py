@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -12,7 +13,7 @@ from sea_tui.files import replacing
 from sea_tui.store import catalogue
 from sea_tui.store.locations import AnyPath, user_path
 
-MANIFEST = "panel.json"
+MANIFEST = catalogue.PANEL
 FORMAT = 1
 
 
@@ -39,6 +40,23 @@ def members(folder: Path) -> list[Path]:
     if not manifest.runs or any(name in ("", "..") or "/" in name for name in manifest.runs):
         raise BadInput(f"{folder / MANIFEST} must name the folders beside it")
     return [folder.resolve() / name for name in manifest.runs]
+
+
+def holding(run: Path) -> Path | None:
+    """The panel that a run's folder belongs to."""
+    folder = run.resolve()
+    with suppress(BadInput, OSError):
+        return (
+            folder.parent if is_panel(folder.parent) and folder in members(folder.parent) else None
+        )
+    return None
+
+
+def remove(folder: Path) -> None:
+    """The folder stays if anything else is in it."""
+    (folder / MANIFEST).unlink()
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def runs_named(names: Iterable[AnyPath]) -> list[Path]:

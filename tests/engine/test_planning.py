@@ -6,6 +6,7 @@ import pytest
 from sea_tui.audit.events import BatchPlanned, Pick, QuestionsWritten, Written
 from sea_tui.audit.node import Node
 from sea_tui.audit.values import Draft, Passage
+from sea_tui.engine.bank import Bank, Peers
 from sea_tui.engine.planning import Planner
 from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
@@ -44,7 +45,7 @@ async def test_only_the_searchs_drafts_are_sifted_and_by_settled_results(script,
         run.ask(each.id, FINDING if each.draft is YEAR else KNOWN)
 
     with KnowledgeBase.open(library) as kb:
-        planner = Planner(run.state, kb, None)
+        planner = Planner(run.state, kb, None, Bank(run.state, Peers()))
         member, *_, outsider = kb.shuffled(control_seed(run.state.settings))
 
         async def asked(passage, arm, step):
@@ -72,7 +73,7 @@ def test_timing_does_not_change_what_is_picked_or_asked(tmp_path, library):
 async def test_a_steer_finds_untested_passages_on_its_topic(script, library):
     run = script()
     with KnowledgeBase.open(library) as kb:
-        planner = Planner(run.state, kb, None)
+        planner = Planner(run.state, kb, None, Bank(run.state, Peers()))
         for decision in range(3):
             batch = await planner.steer(decision, "comets and telescopes")
             assert {pick.passage.category for pick in batch.picks} == {"astronomy"}
@@ -84,7 +85,7 @@ async def test_a_steer_finds_untested_passages_on_its_topic(script, library):
 async def test_only_adaptive_plans_while_a_batch_is_in_flight(script, library, strategy, steps):
     run = script(search={"strategy": strategy})
     with KnowledgeBase.open(library) as kb:
-        planner = Planner(run.state, kb, None)
+        planner = Planner(run.state, kb, None, Bank(run.state, Peers()))
         while planner.ready():
             run.record(await planner.plan())
     assert run.state.step == steps

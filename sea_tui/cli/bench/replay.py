@@ -34,6 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(_STRATEGIES)}; may be repeated (default: {', '.join(_USUAL)})",
     )
+    parser.add_argument(
+        "--prior",
+        action="append",
+        metavar="MODEL",
+        help="whose outcomes guide the search, though never its own; may be repeated",
+    )
     parser.add_argument("--budget", type=positive, default=800, metavar="N", help="rows to pick")
     parser.add_argument("--seeds", type=positive, default=20, metavar="N", help="runs to average")
     parser.add_argument("--no-prune", action="store_true", help="switch pruning by π off")
@@ -47,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from sea_tui.audit.settings import SearchSettings, Settings
-    from sea_tui.bench.replay import longest, replay
+    from sea_tui.bench.replay import hints_from, longest, replay
     from sea_tui.bench.rows import RowCorpus, embed_rows, read_rows
 
     strategies: list[Any] = list(dict.fromkeys(args.strategy or _USUAL))
@@ -59,12 +65,14 @@ def run(args: argparse.Namespace) -> None:
             )
     rows = read_rows(args.file)
     models = _models(rows, args.model)
+    priors = _models(rows, args.prior) if args.prior else []
     vectors = embed_rows(rows, args.embedder, say)
     results = []
     for model in models:
         answered = [n for n, row in enumerate(rows) if row.correct.get(model) is not None]
         corpus = RowCorpus([rows[n] for n in answered], vectors[answered])
-        missed = {str(rows[n].id): not rows[n].correct[model] for n in answered}
+        missed, guides = _misses(rows, model), [each for each in priors if each != model]
+        hints = hints_from([_misses(rows, each) for each in guides])
         if args.budget > len(missed):
             say(f"{model} has only {len(missed):,} outcomes, so all of them are picked")
         for name in strategies:
@@ -74,13 +82,19 @@ def run(args: argparse.Namespace) -> None:
             else:
                 search = SearchSettings(name, prune=not args.no_prune, control=0.0)
                 settings = (Settings(seed=seed, search=search) for seed in range(args.seeds))
-                runs = [replay(corpus, missed, each, args.budget) for each in settings]
+                runs = [replay(corpus, missed, each, args.budget, hints) for each in settings]
             base_rate = sum(missed.values()) / len(missed)
-            results.append({"model": model, "strategy": name, "base_rate": base_rate, **_sum(runs)})
+            about = {"model": model, "strategy": name, "base_rate": base_rate, "priors": guides}
+            results.append(about | _sum(runs))
     if args.json:
         print(json.dumps(results[0] if len(results) == 1 else results))
     else:
         print(_table(results))
+
+
+def _misses(rows: "list[Row]", model: str) -> dict[str, bool]:
+    outcomes = ((str(row.id), row.correct.get(model)) for row in rows)
+    return {id: not right for id, right in outcomes if right is not None}
 
 
 def _models(rows: "list[Row]", wanted: list[str] | None) -> list[str]:

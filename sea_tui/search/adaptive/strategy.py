@@ -68,7 +68,7 @@ class Adaptive:
 
     def predict(self, history: History, passages: Sequence[Passage]) -> Vectors | None:
         """The surrogate's error rates, or None while it has nothing to learn from."""
-        results = self._results(history)
+        self._hints, results = history.hints, self._results(history)
         if not results:
             return None
         surrogate, described = self._learn(results, passages)
