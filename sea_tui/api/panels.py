@@ -74,7 +74,8 @@ class PanelJob:
         failed = {n: e for n, e in zip(self.settings, endings, strict=True) if e.ending == "failed"}
         if failed:
             reasons = [f"{name}: {ended.reason}" for name, ended in failed.items()]
-            advice = f"Nothing recorded is lost. Continue with: sea resume {shlex.quote(str(self.folder))}"
+            command = f"sea resume {shlex.quote(str(self.folder))}"
+            advice = f"Nothing recorded is lost. Continue with: {command}"
             error = BadInput if all(each.bad_input for each in failed.values()) else RunFailed
             raise error("\n".join([*reasons, advice]), folder=self.folder)
         if any(map(jobs.interrupted, endings)):

@@ -5,14 +5,14 @@ nothing is bought twice, and a peer's open reservation is the sign that one is u
 """
 
 import asyncio
-from collections.abc import Callable, Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 from sea_tui.audit.events import Checked, Purpose, Rephrased, Written
 from sea_tui.audit.node import Node
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import CLOZE
 from sea_tui.audit.state import RunState
+from sea_tui.engine.peers import Peers
 from sea_tui.errors import SeaError
 from sea_tui.search import hints
 from sea_tui.search.hints import Hints
@@ -20,13 +20,6 @@ from sea_tui.store import kin
 from sea_tui.store.run import Run
 
 _POLL_SECONDS = 0.05
-
-
-class Peers(NamedTuple):
-    """A panel's runs, and the ids of those whose engines are at work in this process."""
-
-    states: Sequence[RunState] = ()
-    working: Container[str] = ()
 
 
 class Bank:
@@ -38,7 +31,7 @@ class Bank:
         self._hints: Hints | None = None
 
     @classmethod
-    def open(cls, run: Run, peers: Peers | None, warn: Callable[[str], None]) -> "Bank":
+    def open(cls, run: Run, peers: Peers, warn: Callable[[str], None]) -> "Bank":
         """A run stands alone, so it goes on without any other that can no longer be read."""
         settings = run.state.settings
         if settings.retest:
@@ -52,7 +45,8 @@ class Bank:
                 except (SeaError, OSError) as error:
                     warn(f"going on without the questions of {name}: {error}")
 
-        peers = peers or Peers(list(states(settings.panel)))  # resumed without the rest
+        if not peers.states:  # it was resumed without the rest
+            peers = Peers(list(states(settings.panel)))
         return cls(run.state, peers, list(states(settings.prior)))
 
     def questions(self, node: Node) -> tuple[Written, ...] | None:

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from sea_tui.audit import sharing
 from sea_tui.audit.events import Allotted, EngineEnded, Event
 from sea_tui.engine import launch
-from sea_tui.engine.bank import Bank, Peers
+from sea_tui.engine.bank import Bank
 from sea_tui.engine.interrupts import Signals, to_its_end
 from sea_tui.engine.journal import Journal
+from sea_tui.engine.peers import Peers
 from sea_tui.engine.process import Engine
 from sea_tui.engine.progress import Progress
 from sea_tui.engine.threads import run_to_end
@@ -67,6 +68,7 @@ class Panel:
                 self._settle_up()
                 due = time.monotonic() + _IDLE * (time.monotonic() - began)
         self._settle_up()
+        await self._peers.close()
         return [life.result() for life in lives]
 
     async def _serve(self, member: Member) -> EngineEnded:

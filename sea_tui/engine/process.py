@@ -13,11 +13,12 @@ from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Role
 from sea_tui.console import say
 from sea_tui.engine import launch
-from sea_tui.engine.bank import Bank, Peers
+from sea_tui.engine.bank import Bank
 from sea_tui.engine.caller import Caller
 from sea_tui.engine.interrupts import Signals, to_its_end
 from sea_tui.engine.journal import SIGNALLED, Halted, Journal
 from sea_tui.engine.loop import Loop
+from sea_tui.engine.peers import Peers
 from sea_tui.engine.progress import Progress
 from sea_tui.engine.same_base import require_same_base
 from sea_tui.engine.stocktake import Stocktake
@@ -73,7 +74,7 @@ class Engine:
         functions: Functions | None = None,
         peers: Peers | None = None,
     ) -> None:
-        self._peers = peers
+        self._peers = peers or Peers()
         self._functions = functions or {}
         self._journal = journal
         self._watch = watch
@@ -105,7 +106,7 @@ class Engine:
             journal.halt("stopped", SIGNALLED)  # if the loop itself is being shut down
             ended = journal.close()
             for model in self._caller.models.values():
-                await model.close()
+                await self._peers.release(model)
             if self._base is not None:
                 self._base.close()
         if self._watch:
@@ -144,14 +145,16 @@ class Engine:
     async def _start_models(self, wanted: Mapping[Role, ModelSettings]) -> None:
         journal = self._journal
         models = {
-            role: open_model(model, role, self._functions.get(role))
+            role: self._peers.shared(
+                role, model, open_model(model, role, self._functions.get(role))
+            )
             for role, model in wanted.items()
         }
         self._caller = Caller(journal, models)
         # Endpoints first, since they fail fastest.
         for role, model in sorted(models.items(), key=lambda each: each[1].local):
             self._report(f"{'loading' if model.local else 'reaching'} {wanted[role].model}")
-            await model.start()
+            await self._peers.start(model)
         if not all(model.local for model in models.values()):
             journal.keep_spare_space()
             self._caller.recall()

@@ -6,7 +6,8 @@ import pytest
 from sea_tui.audit.events import BatchPlanned, Pick, QuestionsWritten, Written
 from sea_tui.audit.node import Node
 from sea_tui.audit.values import Draft, Passage
-from sea_tui.engine.bank import Bank, Peers
+from sea_tui.engine.bank import Bank
+from sea_tui.engine.peers import Peers
 from sea_tui.engine.planning import Planner
 from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
