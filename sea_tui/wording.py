@@ -5,6 +5,11 @@ from collections.abc import Sequence
 
 from sea_tui.plain import one_line
 
+CAPTIONS_NEED = (
+    "a generator that sees pictures, as in --generator openai:MODEL, since without one sea asks "
+    "only about labels, and takes two different ones at least"
+)
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -8,18 +8,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict
 
 from sea_tui import console
-from sea_tui.api.previews import labelled, share_record, share_rows
+from sea_tui.api.previews import labelled, passage_record, share_record, share_rows
 from sea_tui.api.tables import Record
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.progress import Progress
-from sea_tui.knowledge.storage.manifest import read_manifest
+from sea_tui.knowledge.storage.manifest import Manifest, read_manifest
 from sea_tui.knowledge.storage.shares import read_shares
 from sea_tui.plain import one_line
 from sea_tui.store.locations import AnyPath, require_utf8, user_path
-from sea_tui.wording import duration
+from sea_tui.wording import CAPTIONS_NEED, counted, duration
 
 MOST_JOBS = 256
 
@@ -45,7 +44,7 @@ class Base:
         from sea_tui.knowledge.base import KnowledgeBase
 
         with KnowledgeBase.open(self.folder) as base:
-            yield from map(asdict, base)
+            yield from map(passage_record, base)
 
     def search(self, query: str, limit: int = 10) -> list[Record]:
         """The passages nearest to some words, each with its `score`."""
@@ -57,7 +56,7 @@ class Base:
 
         with KnowledgeBase.open(self.folder) as base:
             found = base.search(query, min(limit, len(base)))
-        return [asdict(passage) | {"score": round(score, 4)} for passage, score in found]
+        return [passage_record(passage) | {"score": round(score, 4)} for passage, score in found]
 
     def describe(self, listed: int | None = _LISTED) -> str:
         """The base in a few lines, with up to `listed` of its files and of those skipped."""
@@ -66,6 +65,9 @@ class Base:
         search = f"nprobe {index.nprobe}, " if index.nprobe else ""
         search += "exact" if index.recall is None else f"recall@50 {index.recall}"
         size = f"{manifest.documents:,} documents, {manifest.passages:,} passages"
+        labels = _label_count(folder, manifest) if manifest.pictures else None
+        if labels is not None:
+            size = f"{counted(manifest.documents, 'picture')}, {counted(labels, 'label')}"
         if manifest.categories:
             size += f", {manifest.categories:,} categories"
         rows = [
@@ -78,7 +80,10 @@ class Base:
             rows.append(
                 ("dropped", ", ".join(f"{n:,} {why}" for why, n in manifest.dropped.items()))
             )
-        rows += share_rows(read_shares(folder, manifest), listed)
+        if labels is None:
+            rows += share_rows(read_shares(folder, manifest), listed)
+        elif labels < 2:
+            rows.append(("needs", CAPTIONS_NEED))
         rows += [("skipped", f"{s.path}: {s.reason}") for s in manifest.skipped[:listed]]
         if listed is not None and (more := len(manifest.skipped) - listed) > 0:
             rows.append(("skipped", f"{more:,} more, which `sea kb info` lists"))
@@ -92,6 +97,12 @@ class Base:
 
     def __repr__(self) -> str:
         return self.describe()
+
+
+def _label_count(folder: Path, manifest: Manifest) -> int:
+    from sea_tui.knowledge.pictures.labels import read_labels
+
+    return len(read_labels(folder, manifest).names)
 
 
 def open_base(kb: AnyPath) -> Base:
@@ -113,6 +124,8 @@ def build_index(
     title_column: str | None = None,
     text_column: str | None = None,
     category_column: str | None = None,
+    label_column: str | None = None,
+    pictures: bool = False,
     embedder: str | None = None,
     device: str | None = None,
     base_url: str | None = None,
@@ -133,7 +146,7 @@ def build_index(
     if jobs is not None and not 1 <= jobs <= MOST_JOBS:
         raise BadInput(f"--jobs must be a whole number from 1 to {MOST_JOBS}")
     options = Options(
-        columns=Columns(title_column, text_column, category_column),
+        columns=Columns(title_column, text_column, category_column, label_column),
         embedder=embedder,
         index=index,
         device=device,
@@ -142,6 +155,7 @@ def build_index(
         scheduler=scheduler,
         jobs=jobs,
         replace=replace,
+        pictures=pictures,
     )
     folder, began = user_path(kb), time.monotonic()
     require_utf8(folder, "--kb")
@@ -155,7 +169,8 @@ def build_index(
     for source in outcome.other_sources:
         say(f"Kept {source}, which was indexed earlier; --replace would drop it.")
     took = duration(time.monotonic() - began)
-    return Base(folder.absolute(), f"Embedded {outcome.embedded:,} documents in {took}.")
+    what = "pictures" if outcome.manifest.pictures else "documents"
+    return Base(folder.absolute(), f"Embedded {outcome.embedded:,} {what} in {took}.")
 
 
 def _say(text: str) -> None:

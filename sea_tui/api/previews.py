@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from msgspec.structs import asdict
 
 from sea_tui.api.tables import Record
+from sea_tui.audit.values import Passage
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.documents import Columns, Skipped, Unreadable
 from sea_tui.knowledge.storage.manifest import is_base, read_manifest
 from sea_tui.knowledge.storage.shares import Share, read_shares
 from sea_tui.plain import one_line, plain
+from sea_tui.store import pictures
 from sea_tui.store.locations import AnyPath, user_path
+from sea_tui.wording import CAPTIONS_NEED, counted
 
 _SHOWN = 200
 
@@ -47,11 +51,14 @@ def preview(
 ) -> Preview:
     """The passages of a file or folder. With a `limit`, reading stops once it has that many."""
     from sea_tui.knowledge.indexing.passages import split
+    from sea_tui.knowledge.pictures.folders import is_collection
     from sea_tui.knowledge.readers import find_files, read_documents
 
     if limit is not None and limit < 1:
         raise BadInput("--limit must be at least 1.")
     root, columns = user_path(source), Columns(title_column, text_column, category_column)
+    if is_collection(root):
+        return _of_pictures(root, columns, limit)
     paths, skipped = find_files([root])
     shares: dict[str, Share] = {}
 
@@ -63,7 +70,7 @@ def preview(
                     made = split(document)
                     share = shares.setdefault(document.file, Share(document.file))
                     share.add(sum(len(passage.text) for passage in made.passages), made.lost)
-                    yield list(map(asdict, made.passages))
+                    yield list(map(passage_record, made.passages))
             except Unreadable as error:
                 skipped.append(Skipped(str(path), str(error)))
 
@@ -85,13 +92,38 @@ def preview(
     )
 
 
+def _of_pictures(root: Path, columns: Columns, limit: int | None) -> Preview:
+    """What is said of each. No picture is opened, so a damaged one shows only in `sea index`."""
+    from sea_tui.knowledge.pictures.collection import entries_of
+
+    skipped: list[Skipped] = []
+    entries = entries_of(root, columns, skipped.append)
+    labels = len({each.label for each in entries} - {""})
+    rows = [("holds", f"{counted(len(entries), 'picture')}, {counted(labels, 'label')}")]
+    rows += [("needs", CAPTIONS_NEED)] * (labels < 2)
+    rows += [("skipped", f"{each.path}: {each.reason}") for each in skipped]
+    records = [passage_record(each.passage()) | {"label": each.label} for each in entries[:limit]]
+    return Preview(records, [], list(map(asdict, skipped)), labelled(rows))
+
+
 def describe_documents(source: AnyPath) -> str:
     """What a base kept of its files, or the first passages of anything else."""
     if not is_base(folder := user_path(source)):
         return preview(source, limit=_SHOWN).describe()
     manifest = read_manifest(folder)
     skipped = [("skipped", f"{s.path}: {s.reason}") for s in manifest.skipped[:_SHOWN]]
+    if manifest.pictures:
+        return labelled([("holds", counted(manifest.documents, "picture")), *skipped])
     return labelled(share_rows(read_shares(folder, manifest), _SHOWN) + skipped)
+
+
+def passage_record(passage: Passage) -> Record:
+    """Only a picture has `label`, and `picture`, which is its file within the base."""
+    record = asdict(passage)
+    if passage.picture:
+        return record | {"picture": pictures.path_of(Path(), passage.picture).as_posix()}
+    del record["picture"], record["label"]
+    return record
 
 
 def share_record(share: Share) -> Record:

@@ -9,7 +9,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Reads text, Markdown, MDX, reStructuredText, HTML, PDF, Word, PowerPoint, Excel, EPUB, "
         "Jupyter notebooks, CSV, TSV, JSON, JSON lines, Parquet, MediaWiki XML and wikiextractor "
-        "output, plain or compressed. Run it again to resume or to update. "
+        "output, plain or compressed. It also reads pictures: a folder for each label, or with a "
+        "metadata.csv or .jsonl. Run it again to resume or to update. "
         "`sea kb preview FILE` shows what it makes of one file."
     )
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file or folder")
@@ -17,8 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--replace", action="store_true", help="drop the sources indexed earlier and not named now"
     )
+    parser.add_argument(
+        "--pictures", action="store_true", help="index pictures, though documents lie beside them"
+    )
     columns = parser.add_argument_group("columns of tables and records (detected by default)")
-    for name in ("title", "text", "category"):
+    for name in ("title", "text", "category", "label"):
         columns.add_argument(f"--{name}-column", metavar="NAME")
     search = parser.add_argument_group("search (chosen by size, language and hardware by default)")
     search.add_argument(

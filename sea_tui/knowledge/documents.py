@@ -40,6 +40,7 @@ class Columns(Struct, frozen=True):
     title: str | None = None
     text: str | None = None
     category: str | None = None
+    label: str | None = None  # of a picture
 
 
 class Skipped(Struct, frozen=True):

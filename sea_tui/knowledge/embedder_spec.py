@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Kind = Literal["static", "quick", "full", "openai"]
+Kind = Literal["static", "quick", "full", "openai", "siglip"]
 
 
 class EmbedderSpec(Struct, frozen=True, omit_defaults=True):

@@ -24,6 +24,8 @@ def gone(base: KnowledgeBase, quotes: Iterable[Quote]) -> set[Quote]:
     doubtful = [quote for quote in set(quotes) if base.get(quote[0].id) is None]
     if not doubtful:
         return set()
+    if doubtful[0][0].picture:
+        return _no_longer_said(base, doubtful)
     homes = _homes(base, {passage for passage, _ in doubtful})
     changed, strayed = set(), {}
     for quote in doubtful:
@@ -37,6 +39,16 @@ def gone(base: KnowledgeBase, quotes: Iterable[Quote]) -> set[Quote]:
                 strayed[quote] = missing
     lost = _nowhere(base, set().union(*strayed.values()))
     return changed | {quote for quote, missing in strayed.items() if missing & lost}
+
+
+def _no_longer_said(base: KnowledgeBase, quotes: list[Quote]) -> set[Quote]:
+    """Of pictures: those that have gone, or have another label, or lost those words."""
+    now = {each.picture: each for each in base}
+    return {
+        (old, evidence)
+        for old, evidence in quotes
+        if not (new := now.get(old.picture)) or new.label != old.label or evidence not in new.text
+    }
 
 
 def _homes(base: KnowledgeBase, passages: set[Passage]) -> defaultdict[str, str]:

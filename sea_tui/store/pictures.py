@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Container
+from contextlib import suppress
 from pathlib import Path
 
-from sea_tui.audit.values import Picture
+from sea_tui.audit.values import Jpeg, Picture
 from sea_tui.errors import SeaError
 from sea_tui.files import replacing
 
@@ -42,6 +44,10 @@ def read(folder: Path, picture: Picture) -> bytes:
     return data
 
 
+def load(folder: Path, picture: Picture) -> Jpeg:
+    return Jpeg(read(folder, picture), picture.width, picture.height)
+
+
 def holds(folder: Path, picture: Picture) -> bool:
     try:
         read(folder, picture)
@@ -64,3 +70,12 @@ def copy(picture: Picture, source: Path, target: Path) -> None:
     """From one base, run or export to another, unless it is there already."""
     if not holds(target, picture):
         keep(target, read(source, picture), picture.width, picture.height)
+
+
+def sweep(folder: Path, wanted: Container[str] = ()) -> None:
+    """Remove all but those with these ids. Any other file stays."""
+    with suppress(OSError):
+        for path in (folder / FOLDER).glob("*.jpg"):
+            if _ID.fullmatch(path.stem) and path.stem not in wanted:
+                path.unlink()
+        (folder / FOLDER).rmdir()

@@ -7,6 +7,7 @@ from sea_tui.errors import BadInput
 from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.neural import NeuralEmbedder
+from sea_tui.knowledge.embedding.siglip import SiglipEmbedder
 from sea_tui.knowledge.embedding.spec import ENGLISH, Embedder, Vectors, parse_name
 from sea_tui.knowledge.embedding.static import StaticEmbedder
 from sea_tui.knowledge.progress import Progress
@@ -34,4 +35,6 @@ def load_embedder(spec: EmbedderSpec, table: Path | None, device: str | None = N
         from sea_tui.knowledge.embedding.endpoint import EndpointEmbedder
 
         return EndpointEmbedder(spec)
+    if spec.kind == "siglip":
+        return SiglipEmbedder(spec, device)
     return NeuralEmbedder(spec, device)

@@ -15,13 +15,10 @@ from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
 
 
-def load_model(name: str, device: str | None) -> Any:
-    """The model from the local cache, or else from the hub."""
+def prepare_torch(device: str | None) -> None:
+    """Quiets the libraries, and refuses a device that cannot be used."""
     import torch
     import transformers
-
-    with _scikit_learn_deferred():
-        from sentence_transformers import SentenceTransformer
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -33,6 +30,14 @@ def load_model(name: str, device: str | None) -> Any:
                 f"cannot use the device {device!r}: {_first_line(error)}. "
                 "Name another with --device, such as cpu."
             ) from error
+
+
+def load_model(name: str, device: str | None) -> Any:
+    """The model from the local cache, or else from the hub."""
+    prepare_torch(device)
+    with _scikit_learn_deferred():
+        from sentence_transformers import SentenceTransformer
+
     # The hub and its loaders raise many unrelated types for a model that cannot be had.
     try:
         try:

@@ -19,6 +19,7 @@ from sea_tui.knowledge.embedding.distil import cached_table
 from sea_tui.knowledge.embedding.spec import parse_name
 from sea_tui.knowledge.embedding.static import TABLE_FILES
 from sea_tui.knowledge.indexing.inputs import Input, documents_of
+from sea_tui.knowledge.pictures.folders import is_picture
 from sea_tui.knowledge.progress import Progress
 from sea_tui.knowledge.storage.folder import NothingToIndex
 from sea_tui.knowledge.storage.manifest import Manifest, table_dir
@@ -26,6 +27,12 @@ from sea_tui.models.address import base_url
 
 _SMALL_BASE = 1000  # passages; a full model for more than these was not chosen for their number
 _LISTED = 10
+_NO_TEXT = "no readable text"
+
+PICTURES_NEED = (
+    "Pictures need a folder for each label, or a metadata.csv or metadata.jsonl with file_name "
+    "and label or text."
+)
 
 
 @dataclass(frozen=True)
@@ -41,12 +48,15 @@ class Options:
     scheduler: str | None = None
     jobs: int | None = None
     replace: bool = False
+    pictures: bool = False  # the sources are pictures, whatever lies beside them
 
 
-def nothing_to_index(skipped: Sequence[Skipped], cause: str = "no readable text") -> NothingToIndex:
+def nothing_to_index(skipped: Sequence[Skipped], cause: str = _NO_TEXT) -> NothingToIndex:
     lines = [f"\n  {record.path}: {record.reason}" for record in skipped[:_LISTED]]
     if len(skipped) > _LISTED:
         lines.append(f"\n  and {len(skipped) - _LISTED:,} more")
+    if cause == _NO_TEXT and any(is_picture(record.path) for record in skipped):
+        lines.append(f"\n{PICTURES_NEED}")
     return NothingToIndex(
         f"nothing to index: the sources hold {cause}. "
         "`sea index --help` lists the formats." + "".join(lines)
@@ -57,8 +67,11 @@ def wanted_embedder(
     options: Options, earlier: Manifest | None, inputs: Sequence[Input], skipped: list[Skipped]
 ) -> EmbedderSpec:
     """The embedder to use; its dimensions are left at zero unless it is the earlier one."""
+    earlier = None if earlier and earlier.pictures else earlier
     name = options.embedder or (earlier.choices.embedder if earlier else "auto")
     kind, model = parse_name(name)
+    if kind == "siglip":
+        raise BadInput(f"siglip embeds pictures, and the sources are documents. {PICTURES_NEED}")
     if kind == "openai" and not model:
         raise BadInput("name the endpoint's model, as in openai:text-embedding-3-small.")
     if kind != "openai" and (options.base_url or options.api_key_env):

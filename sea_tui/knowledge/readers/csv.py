@@ -26,6 +26,11 @@ _DECLARED = re.compile(r'"?sep=(.)"?\W*$', re.IGNORECASE)
 
 
 def read(source: Source) -> Iterator[Document]:
+    return documents_from(*records(source), source)
+
+
+def records(source: Source) -> tuple[Iterator[tuple[int, Record]], str]:
+    """Each with its number, and what the numbers count."""
     csv.field_size_limit(limits.TEXT_BYTES)
     opening, lines = look_ahead(source.lines(), _LOOK_AHEAD)
     delimiter = _delimiter(opening, source)
@@ -35,7 +40,7 @@ def read(source: Source) -> Iterator[Document]:
     last_above, names = _header(sample, source.columns)
     if len(names) == 1:  # then commas are part of the text, quoted or not
         delimiter = "\x1f"
-    return documents_from(_records(lines, delimiter, last_above, names, source), "line", source)
+    return _records(lines, delimiter, last_above, names, source), "line"
 
 
 def _delimiter(opening: list[str], source: Source) -> str:

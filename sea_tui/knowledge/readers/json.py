@@ -28,12 +28,17 @@ _LOOK_AHEAD = 200
 
 
 def read(source: Source) -> Iterator[Document]:
+    return documents_from(*records(source), source)
+
+
+def records(source: Source) -> tuple[Iterator[tuple[int, Record]], str]:
+    """Each with its number, and what the numbers count."""
     # JSON has no comments, but files that were typed or pasted do.
     data = ("\n" if _ASIDE.match(line) else line for line in source.lines(limits.JSON_BYTES))
     opening, lines = look_ahead(data, _LOOK_AHEAD)
     if _one_per_line(opening):
-        return documents_from(_line_records(lines, source), "line", source)
-    return documents_from(_whole_records(lines, source), "record", source)
+        return _line_records(lines, source), "line"
+    return _whole_records(lines, source), "record"
 
 
 def _one_per_line(opening: list[str]) -> bool:

@@ -19,6 +19,7 @@ from sea_tui.knowledge.storage.manifest import (
     read_manifest,
     table_dir,
 )
+from sea_tui.store import pictures
 
 _OURS = re.compile(rf"catalog-\d+|table-\w{{8}}(\.new)?|pack-\w{{8}}-\d+\.(data|journal)|{DRAFT}")
 _HARMLESS = {LOCK, ".DS_Store", ".gitkeep", ".gitignore", "lost+found"}
@@ -76,6 +77,8 @@ def claim(folder: Path, waiting: Callable[[str], None] | None = None) -> Iterato
 def sweep(folder: Path, manifest: Manifest | None) -> None:
     """Removes our files that `manifest` does not name. Audits that have them open keep them."""
     used = set()
+    if manifest is None or not manifest.pictures:
+        pictures.sweep(folder)
     if manifest is not None:
         pack, table = folder / manifest.pack, table_dir(folder, manifest.embedder)
         used = {pack, pack.with_suffix(".journal"), table, catalog_dir(folder, manifest.generation)}

@@ -44,6 +44,11 @@ class Manifest(Struct, frozen=True):
     dropped: dict[str, int]
     skipped: list[Skipped]
 
+    @property
+    def pictures(self) -> bool:
+        """A base holds either pictures or text."""
+        return self.embedder.kind == "siglip"
+
 
 class _Versioned(Struct):
     format: int

@@ -1,0 +1,1 @@
+"""Collections of pictures with labels or captions: finding, cleaning and comparing them."""
