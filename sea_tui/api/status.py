@@ -5,6 +5,7 @@ from typing import Any
 
 from sea_tui.analysis import gate
 from sea_tui.audit import figures, health, team
+from sea_tui.audit.blind import sight
 from sea_tui.audit.budget import describe_caps, dollars
 from sea_tui.audit.mix import Kind, mix
 from sea_tui.audit.rates import Rate
@@ -54,6 +55,7 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         ("set aside", aside if tally.outdated else ""),
         ("to review", f"{tally.pending:,}" if tally.pending else ""),
         *_rates(state),
+        ("picture", seen.words if (seen := sight(state)) else ""),
         *(_gate_rows(state, engine_alive) if state.settings.retest else ()),
         ("kinds", "; ".join(_kind(each) for each in mix(state))),
         *review_rows(state),

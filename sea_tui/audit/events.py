@@ -57,7 +57,7 @@ class Design(Record, frozen=True):
 class Region(Record, frozen=True):
     """A part of the base, as a rule that says of any unit whether it lies inside."""
 
-    kind: Literal["near", "word", "headword", "category", "folder", "document"]
+    kind: Literal["near", "word", "headword", "category", "folder", "document", "label"]
     value: str = ""
     anchors: tuple[str, ...] = ()  # passages; `near` is within `likeness` of their units' centre
     likeness: float = 0.0
@@ -275,6 +275,14 @@ class Asked(_Event, frozen=True):
     revision: int = 0
 
 
+class AskedBlind(_Event, frozen=True):
+    """The asking of that number again, without its picture. It counts towards no finding."""
+
+    question: str
+    asking: Asking
+    revision: int = 0
+
+
 class Checked(_Event, frozen=True):
     question: str
     pick: int | None  # -1: no single answer is defensible. None: no readable reply
@@ -359,6 +367,7 @@ Event = (
     | QuestionsWritten
     | Rephrased
     | Asked
+    | AskedBlind
     | Checked
     | Judged
     | Doubted

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from sea_tui.audit import team
+from sea_tui.audit.blind import Sight, sight
 from sea_tui.audit.control import fair_rate
 from sea_tui.audit.mix import mix
 from sea_tui.audit.rates import Rate, clustered, wilson
@@ -116,6 +117,16 @@ def rate_fields(rate: Rate | None) -> dict[str, Any] | None:
     return {"rate": rate.value, "interval": [rate.low, rate.high], "count": int(rate.count)}
 
 
+def _sight_fields(found: Sight | None) -> dict[str, Any] | None:
+    if found is None:
+        return None
+    return {
+        "right_with_picture": rate_fields(found.seeing),
+        "right_without_picture": rate_fields(found.blind),
+        "chance": found.chance,
+    }
+
+
 def review_fields(state: RunState) -> dict[str, Any]:
     """How far people have got. `findings` includes those that they rejected."""
     findings, agreement = team.flagged(state), team.agreement(state)
@@ -191,6 +202,7 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "search_error": rate_fields(search_rate(state)),
         "decline_rate": rate_fields(decline_rate(state)),
         "invention_rate": rate_fields(invention_rate(state)),
+        "picture_check": _sight_fields(sight(state)),
         "kinds": [each._asdict() | {"error": rate_fields(each.error)} for each in mix(state)],
         "review": review_fields(state),
         "human_pass": rate_fields(human_pass_rate(state)),

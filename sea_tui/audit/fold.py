@@ -239,6 +239,10 @@ class _Folder:
         recent.append(Glimpse(position, (asking.note or CANNOT_TELL) if unread else ""))
         del recent[:-RECENT]
 
+    def asked_blind(self, event: events.AskedBlind) -> None:
+        self.state.results[event.question].trials[event.revision].blind = event.asking
+        self._questions[event.question] = None
+
     def judged(self, event: events.Judged) -> None:
         trial = self._worked_on(event.question).trials[event.revision]
         reply = {asking.number: asking.reply for asking in trial.askings}[event.asking]
@@ -306,6 +310,7 @@ _HANDLERS: dict[type, Callable[[_Folder, Any], None]] = {
     events.QuestionsWritten: _Folder.questions_written,
     events.Rephrased: _Folder.rephrased,
     events.Asked: _Folder.asked,
+    events.AskedBlind: _Folder.asked_blind,
     events.Checked: _Folder.checked,
     events.Judged: _Folder.judged,
     events.Doubted: _Folder.doubted,

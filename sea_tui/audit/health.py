@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import islice
 
+from sea_tui.audit.blind import sight
 from sea_tui.audit.node import Node
 from sea_tui.audit.rates import wilson
 from sea_tui.audit.settings import CLOZE
@@ -19,6 +20,7 @@ _REMEDIES = {
     "empty": "raise max_tokens under [testee]; reasoning may be using all of it",
     "call failed": "check the endpoint with `sea doctor`",
 }
+_MORE_PROSE = "another generator or a knowledge base with more prose"
 _UNREADABLE = "see the replies with `sea export`; a system_prompt that asks for one letter may help"
 _UNGRADABLE = "see the replies with `sea export`; a [judge] model can grade what sea alone cannot"
 
@@ -29,10 +31,12 @@ def barren(state: RunState) -> str | None:
     free = state.settings.generator.model == CLOZE and state.tally.questions > state.tally.invalid
     if len(reasons) < MOST_BARREN * (_FREE_PATIENCE if free else 1):
         return None
+    pictures = state.settings.questions.pictures
+    remedy = "a generator that sees pictures" if pictures else _MORE_PROSE
     return (
         f"{len(reasons)} passages in a row gave no usable question "
         f"(mostly: {Counter(reasons).most_common(1)[0][0]}); "
-        "try another generator or a knowledge base with more prose"
+        f"try {remedy}"
     )
 
 
@@ -66,6 +70,7 @@ def warnings(state: RunState) -> dict[str, str]:
             "pass rate": _falling_pass_rate(state),
             "plateau": _plateau(state, latest),
             "collapse": _collapse(latest[:_WINDOW]),
+            "picture": seen.doubt if (seen := sight(state)) else None,
         }
     return {kind: text for kind, text in found.items() if text}
 

@@ -14,6 +14,8 @@ from sea_tui.audit.rules import Rules
 
 Mark = Literal["pruned", "pinned"]
 
+_EARLY = 100  # picks
+
 
 class Outcome(NamedTuple):
     """A passage's result: askings, or questions where each is asked once, and how many erred.
@@ -110,6 +112,12 @@ class Node(Struct, omit_defaults=True, gc=False):
     def held(self) -> bool:
         """Whether a miss on it waits to be asked again."""
         return self.pick.questions > 0 and not self.pick.eager and not self.pursued
+
+    @property
+    def in_blind_sample(self) -> bool:
+        """Half of the first pictures that are drawn at random, and a tenth of the later ones."""
+        drawn = self.pick.passage.picture is not None and self.pick.arm in ("control", "random")
+        return drawn and self.position % (2 if self.position <= _EARLY else 10) == 0
 
     @property
     def id(self) -> str:

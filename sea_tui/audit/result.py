@@ -22,6 +22,7 @@ class Trial(Struct, omit_defaults=True, gc=False):
 
     askings: list[Asking] = []
     rulings: dict[str, tuple[Ruling | None, ...]] = {}
+    blind: Asking | None = None  # one of the askings again, without its picture
 
 
 class Result(Struct, omit_defaults=True, gc=False):
@@ -37,6 +38,7 @@ class Result(Struct, omit_defaults=True, gc=False):
     review: Review | None = None
     need: Need = ""
     due: int = 0  # askings that it is sure to need
+    blinding: bool = False  # the asking that it needs is the one without its picture
     doubting: bool = False  # it stands, though it needs a second check; nothing waits for that
 
     @property
@@ -58,6 +60,10 @@ class Result(Struct, omit_defaults=True, gc=False):
     @property
     def askings(self) -> list[Asking]:
         return self.trial.askings
+
+    @property
+    def blind(self) -> Asking | None:
+        return self.trial.blind
 
     def ruling(self, asking: Asking) -> Ruling | None:
         """The judge's word, if it has given one. A judge that cannot be read accuses nobody."""

@@ -25,6 +25,7 @@ class Rules(NamedTuple):
     checks: bool
     review: ReviewMode
     judges: bool
+    blinds: bool = False  # each is also asked once without its picture
 
     @classmethod
     def of(cls, settings: Settings) -> "Rules":
@@ -56,7 +57,7 @@ def settle(result: Result, rules: Rules, *, held: bool = False) -> None:
     """Set the result's status, and what it needs next. A `held` miss is checked, and then waits."""
     question = result.question
     result.review, result.reason = question.review, question.objection
-    result.need, result.due, result.doubting = "", 0, False
+    result.need, result.due, result.doubting, result.blinding = "", 0, False, False
     if question.review == "rejected" or result.reason:
         result.status = "rejected"
         return
@@ -90,6 +91,8 @@ def settle(result: Result, rules: Rules, *, held: bool = False) -> None:
         lacks_stems = not wording.stems and wording.rephrase_tries < MOST_REPHRASE_TRIES
         rephrase = rules.rephrases and lacks_stems and (missed or rules.asking == "all")
         result.need, result.due = "rephrase" if rephrase else "ask", due
+    elif rules.blinds and verdicts and result.blind is None:
+        result.need, result.due, result.blinding = "ask", 1, True
     elif wording.doubted and rules.checks and question.grounded and not question.vouched:
         result.doubting = len(wording.verdicts) < 2 and len(wording.checks) <= MOST_CHECKS
         result.need = "check" if result.doubting else ""

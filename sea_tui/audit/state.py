@@ -129,7 +129,8 @@ class RunState(Struct, dict=True):
 
     def rules_for(self, node: Node) -> Rules:
         """A probe is asked once, whatever the run's strategy."""
-        return self.rules._replace(asking="once") if node.pick.questions else self.rules
+        rules = self.rules._replace(asking="once") if node.pick.questions else self.rules
+        return rules._replace(blinds=True) if node.in_blind_sample else rules
 
     @cached_property
     def unseen_by_dag(self) -> set[str]:

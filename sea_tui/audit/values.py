@@ -41,6 +41,11 @@ class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
     label: str = ""  # what the picture is of
 
     @property
+    def topic(self) -> str:
+        """What a testee may be told that a question is about."""
+        return "" if self.picture else self.title
+
+    @property
     def document_origin(self) -> str:
         """The origin without the place in the document: the same for all of its passages."""
         found = _PLACE.search(self.origin)

@@ -3,7 +3,16 @@
 import asyncio
 from collections.abc import Callable
 
-from sea_tui.audit.events import Asked, Asking, Checked, Event, Judged, Purpose, Rephrased
+from sea_tui.audit.events import (
+    Asked,
+    AskedBlind,
+    Asking,
+    Checked,
+    Event,
+    Judged,
+    Purpose,
+    Rephrased,
+)
 from sea_tui.audit.result import CANNOT_TELL, Result
 from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.values import Prompt, Reply, Role
@@ -11,6 +20,7 @@ from sea_tui.engine.bank import Bank
 from sea_tui.engine.call import Call
 from sea_tui.engine.caller import Caller
 from sea_tui.engine.journal import Journal
+from sea_tui.engine.pictures import showing
 from sea_tui.engine.writer import second_try
 from sea_tui.questions.kind import Occasion, Reading
 from sea_tui.questions.kinds import kind_of
@@ -39,6 +49,8 @@ class Examiner:
             await self._caller.make(self._rephrase(result))
         elif result.need == "judge" and (asking := result.unjudged()):
             await self._caller.make(self._judge(result, asking))
+        elif result.blinding:
+            await self._caller.make(self._blind(result))
         elif result.need == "ask":
             await self._ask_all_due(result)
 
@@ -50,12 +62,18 @@ class Examiner:
             if error is not None:
                 raise error
 
-    def _asking(self, result: Result, number: int) -> Call:
+    def _blind(self, result: Result) -> Call:
+        first = next(each for each in result.askings if result.verdict(each) != "unscored")
+        return self._asking(result, first.number, first)
+
+    def _asking(self, result: Result, number: int, seen: Asking | None = None) -> Call:
+        """An asking that has been `seen` is repeated word for word, without its picture."""
         question, revision = result.question, result.question.revision
-        phrasing = number % (len(question.wording.stems) + 1)
+        phrasing = seen.phrasing if seen else number % (len(question.wording.stems) + 1)
+        passage = self._state.passage_of(result)
         seed = f"{self._seed}:{result.id}"
-        posed = kind_of(result.draft, self._state.settings).pose(
-            self._state.passage_of(result),
+        posed = kind_of(passage, result.draft, self._state.settings).pose(
+            passage,
             result.draft,
             Occasion(question.stem(phrasing), number, seed, self._open_book),
         )
@@ -67,13 +85,14 @@ class Examiner:
             asking = Asking(
                 number, posed.order, reply.text, pick, note, phrasing, posed.style, grade
             )
-            return Asked(result.id, asking, revision)
+            return (AskedBlind if seen else Asked)(result.id, asking, revision)
 
-        return self._call(result, "testee", "ask", posed.prompt, read)
+        prompt = posed.prompt if seen else showing(posed.prompt, passage, self._journal.run)
+        return self._call(result, "testee", "ask", prompt, read)
 
     def _rephrase(self, result: Result) -> Call:
         draft, revision, count = result.draft, result.question.revision, MOST_ASKINGS - 1
-        prompt = rephrase_prompt(self._state.passage_of(result).title, draft, count)
+        prompt = rephrase_prompt(self._state.passage_of(result).topic, draft, count)
         if result.question.wording.rephrase_tries:
             prompt = second_try(prompt)
 
@@ -84,9 +103,9 @@ class Examiner:
         return self._call(result, "generator", "rephrase", prompt, read)
 
     def _check(self, result: Result) -> Call:
-        revision = result.question.revision
-        posed = kind_of(result.draft, self._state.settings).check(
-            self._state.passage_of(result),
+        revision, passage = result.question.revision, self._state.passage_of(result)
+        posed = kind_of(passage, result.draft, self._state.settings).check(
+            passage,
             result.draft,
             len(result.question.wording.checks),
             f"{self._seed}:{result.id}:check",
@@ -95,7 +114,8 @@ class Examiner:
         def read(reply: Reply) -> Event:
             return Checked(result.id, None if reply.flaw else posed.read(reply.text).pick, revision)
 
-        return self._call(result, "checker", "check", posed.prompt, read)
+        prompt = showing(posed.prompt, passage, self._journal.run)
+        return self._call(result, "checker", "check", prompt, read)
 
     def _judge(self, result: Result, asking: Asking) -> Call:
         revision, tries = result.question.revision, len(result.trial.rulings.get(asking.reply, ()))

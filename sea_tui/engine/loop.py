@@ -6,9 +6,9 @@ from typing import Any
 
 from sea_tui.audit import health
 from sea_tui.audit.budget import dollars
-from sea_tui.audit.events import Consulted, PassageSkipped
+from sea_tui.audit.events import BatchPlanned, Consulted, PassageSkipped
 from sea_tui.audit.values import Prompt, Reply
-from sea_tui.engine import intake
+from sea_tui.engine import intake, pictures
 from sea_tui.engine.bank import Bank
 from sea_tui.engine.call import Call, Unaffordable
 from sea_tui.engine.caller import Caller
@@ -35,7 +35,7 @@ class Loop:
     ) -> None:
         self._journal = journal
         self._state = journal.state
-        self._caller = caller
+        self._caller, self._base = caller, base
         self._examiner = Examiner(journal, caller, bank)
         self._planner: Planner | None = None
         self._writer: Writer | None = None
@@ -151,13 +151,18 @@ class Loop:
 
     async def _steer(self, planner: Planner) -> None:
         decision, topic = next(iter(self._state.steers.items()))
-        self._journal.record(await planner.steer(decision, topic))
+        await self._record(await planner.steer(decision, topic))
 
     async def _next_batch(self, planner: Planner) -> None:
         batch = await planner.plan()
         self._base_ran_out = batch.last
         if not batch.last or batch.adopted:
-            self._journal.record(batch)
+            await self._record(batch)
+
+    async def _record(self, batch: BatchPlanned) -> None:
+        if self._base and self._base.manifest.pictures:
+            await pictures.keep(batch.picks, self._base, self._journal.run)
+        self._journal.record(batch)
 
     async def _consult(self, key: str, prompt: Prompt) -> str:
         def read(reply: Reply) -> list[Consulted]:

@@ -1,12 +1,14 @@
 """Completes a run's settings, and refuses what cannot work before anything is loaded or spent."""
 
 import copy
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
+from sea_tui.knowledge.storage.manifest import MANIFEST, is_base, read_manifest
 from sea_tui.models import registry
 from sea_tui.models.provider import BadSetting, Provider
 from sea_tui.models.registry import Functions
@@ -53,11 +55,31 @@ def resolve(table: Table) -> Settings:
         table["budget"] = {"calls": DEFAULT_CALLS}
     if "kb" in table:
         table["kb"] = str(user_path(table["kb"]).resolve())
+    if "retest" not in table:
+        _suit_the_base(table)
     for role in get_args(Role):
         # A resume must reach the same model, wherever it is started and whatever its environment.
         if provider := registry.find(table.get(role, {}).get("model", "")):
             table[role] |= {k: v for k, v in provider.pinned().items() if k not in table[role]}
     return to_settings(table)
+
+
+def _suit_the_base(table: Table) -> None:
+    pictures = False
+    with suppress(BadInput):  # the engine says what is wrong with a base
+        pictures = "kb" in table and _holds_pictures(Path(table["kb"]))
+    table.setdefault("questions", {})["pictures"] = pictures
+    if pictures and table["generator"]["model"] == CLOZE:
+        table.setdefault("search", {})["questions"] = 1  # a label is one fact
+
+
+def _holds_pictures(kb: Path) -> bool:
+    """Whether it is a base of pictures, or would be indexed as one."""
+    if is_base(folder := kb.parent if kb.name == MANIFEST else kb):
+        return read_manifest(folder).pictures
+    from sea_tui.knowledge.pictures.folders import is_collection
+
+    return is_collection(folder)
 
 
 def overlay(base: Table, own: Table) -> Table:
@@ -94,6 +116,8 @@ def check(
         check_model(role, model, caps, keys=False)
     if not settings.retest:
         _check_search(settings)
+    if settings.questions.pictures and not settings.retest:
+        _check_pictures(settings)
     for role, model in models.items():
         if keys and role not in passed:
             check_model(role, model, caps)
@@ -137,6 +161,23 @@ def _check_search(settings: Settings) -> None:
             "kb",
             f"there is no knowledge base, folder or file at {settings.kb}; "
             "build one with `sea index SOURCE --kb DIR`",
+        )
+
+
+def _check_pictures(settings: Settings) -> None:
+    if settings.search.method.consults:
+        raise BadSetting(
+            "search.strategy", f"the {settings.search.strategy} strategy is for text, not pictures"
+        )
+    if settings.questions.unanswerable:
+        raise BadSetting(
+            "questions.unanswerable", "unanswerable questions are for text; set it to 0"
+        )
+    if settings.questions.ask == "open" and settings.generator.model == CLOZE:
+        raise BadSetting(
+            "questions.ask",
+            "a picture can rightly be called other things than its label, so labels give only "
+            "multiple choice; open questions need a --generator that sees pictures",
         )
 
 

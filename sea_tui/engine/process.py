@@ -19,6 +19,7 @@ from sea_tui.engine.interrupts import Signals, to_its_end
 from sea_tui.engine.journal import SIGNALLED, Halted, Journal
 from sea_tui.engine.loop import Loop
 from sea_tui.engine.peers import Peers
+from sea_tui.engine.pictures import require_suited
 from sea_tui.engine.progress import Progress
 from sea_tui.engine.same_base import require_same_base
 from sea_tui.engine.stocktake import Stocktake
@@ -176,6 +177,7 @@ class Engine:
         path = await asyncio.to_thread(ensure_base, state.settings.kb, self._reporter())
         self._base = base = await asyncio.to_thread(KnowledgeBase.open, path)
         if state.settings.retest is None:
+            require_suited(state.settings, base)
             await asyncio.to_thread(require_same_base, state, base)
             self._scope = await asyncio.to_thread(scoped, base, *state.settings.search.globs)
         if found := await asyncio.to_thread(Stocktake(state).events, base, self._scope):

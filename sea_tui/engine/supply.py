@@ -7,9 +7,11 @@ from pathlib import Path
 
 from sea_tui.audit.settings import CLOZE, Settings
 from sea_tui.audit.values import Passage
+from sea_tui.engine import pictures
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.documents import Columns, Unreadable
 from sea_tui.knowledge.indexing.passages import split
+from sea_tui.knowledge.pictures.collection import entries_of
 from sea_tui.knowledge.readers import find_files, read_documents
 from sea_tui.knowledge.scope import in_scope, scoped
 from sea_tui.knowledge.storage.manifest import is_base
@@ -26,6 +28,8 @@ def supply_of(settings: Settings) -> Supply | None:
     if settings.kb is None:
         return None
     path = Path(settings.kb)
+    if settings.questions.pictures:
+        return _of_pictures(settings, path)
     if is_base(path):
         with KnowledgeBase.open(path) as base:
             scope = scoped(base, *settings.search.globs)
@@ -44,6 +48,24 @@ def supply_of(settings: Settings) -> Supply | None:
 
     sample = random.Random(0).sample(passages, min(_SAMPLE, len(passages)))
     return Supply(len(passages), _yield(settings, sample, nearby))
+
+
+def _of_pictures(settings: Settings, path: Path) -> Supply:
+    if is_base(path):
+        with KnowledgeBase.open(path) as base:
+            pictures.require_suited(settings, base)
+            scope = scoped(base, *settings.search.globs)
+            count, sample = len(scope), scope.sample(_SAMPLE, "supply")
+    else:
+        found = [each.passage() for each in entries_of(path, Columns(), lambda _: None)]
+        if settings.generator.model == CLOZE and len({each.label for each in found} - {""}) < 2:
+            raise pictures.no_labels(path)
+        sample = [found[number] for number in in_scope(found, (), *settings.search.globs)]
+        count = len(sample)
+    questions: float = settings.search.questions
+    if settings.generator.model == CLOZE:
+        questions = sum(bool(each.label) for each in sample) / max(1, len(sample))
+    return Supply(count, questions)
 
 
 def _yield(

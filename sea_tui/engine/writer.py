@@ -16,10 +16,12 @@ from sea_tui.engine.bank import Bank
 from sea_tui.engine.call import Call
 from sea_tui.engine.caller import CALL_FAILED, Caller
 from sea_tui.engine.journal import Journal
+from sea_tui.engine.pictures import NO_LABEL, Labeller, showing
 from sea_tui.engine.planning import Planner
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions import cloze
 from sea_tui.questions.kinds import KINDS
+from sea_tui.questions.pictures.kind import Pictured
 from sea_tui.questions.validity import Seen
 
 MOST_TRIES = 2
@@ -43,6 +45,9 @@ class Writer:
         self._model = caller.models.get("generator")
         self._settings = journal.state.settings
         self._kind = KINDS[self._settings.questions.ask]
+        self._labeller = Labeller(base) if base.manifest.pictures else None
+        if self._labeller:
+            self._kind = Pictured(self._kind)
         self._seen = Seen()
         for result in journal.state.results.values():
             if not result.question.flaw and not result.question.outdated:
@@ -63,6 +68,10 @@ class Writer:
             self._journal.record(self._borrowed(node, bought))
         elif node.pick.drafts:
             self._journal.record(self._vetted(node, node.pick.drafts, grounded=False))
+        elif self._model is None and self._labeller:
+            seed = f"{self._settings.seed}:{node.id}"
+            drafts = await asyncio.to_thread(self._labeller.drafts, node.pick.passage, seed)
+            self._journal.record(self._vetted(node, drafts, NO_LABEL))
         elif self._model is None:
             drafts = await self._cloze(node)
             self._journal.record(self._vetted(node, drafts, "no sentence with a fact to blank"))
@@ -85,14 +94,18 @@ class Writer:
 
     def _borrowed(self, node: Node, questions: Sequence[Written]) -> QuestionsWritten:
         most = self._count(node) if node.pick.reuse == "any" else len(questions)
-        kept = []
+        kept, seen = [], self._seen_by(node)
         for each in questions[:most]:
-            repeated = self._seen.holds(each.draft, node.title)
+            repeated = seen.holds(each.draft, node.title)
             if not each.flaw and not repeated:
-                self._seen.add(each.draft, node.title)
+                seen.add(each.draft, node.title)
             flaw = each.flaw or "near-duplicate" * repeated
             kept.append(replace(each, flaw=flaw, sampled=_sampled(node, each.id)))
         return QuestionsWritten(node.id, tuple(kept), "" if kept else "it gave another run none")
+
+    def _seen_by(self, node: Node) -> Seen:
+        """The same words are another question with each picture."""
+        return Seen() if node.pick.passage.picture else self._seen
 
     def _count(self, node: Node) -> int:
         """Of answerable questions."""
@@ -102,7 +115,8 @@ class Writer:
     def _prompt(self, node: Node) -> Prompt:
         count = self._count(node)
         invented = unanswerable.how_many(self._settings, node.id, count)
-        return self._kind.write_prompt(node.pick.passage, count, invented)
+        prompt = self._kind.write_prompt(node.pick.passage, count, invented)
+        return showing(prompt, node.pick.passage, self._journal.run)
 
     async def _cloze(self, node: Node) -> list[Draft]:
         passage, seed = node.pick.passage, f"{self._settings.seed}:{node.id}"
@@ -135,15 +149,15 @@ class Writer:
     def _vetted(
         self, node: Node, drafts: Sequence[Draft], note: str = "", *, grounded: bool = True
     ) -> QuestionsWritten:
-        passage, questions = node.pick.passage, []
+        passage, questions, seen = node.pick.passage, [], self._seen_by(node)
         for number, draft in enumerate(drafts):
             if draft.options and not 0 <= draft.key < len(draft.options):
                 continue
             flaw = self._kind.vet(draft, passage) if grounded else _vet_ungrounded(draft, passage)
-            if flaw is None and self._seen.holds(draft, passage.title):
+            if flaw is None and seen.holds(draft, passage.title):
                 flaw = "near-duplicate"
             if flaw is None:
-                self._seen.add(draft, passage.title)
+                seen.add(draft, passage.title)
             content = repr((passage.id, number, draft.stem, sorted(draft.options))).encode()
             name = "q" + hashlib.sha256(content).hexdigest()[:13]
             questions.append(Written(name, draft, flaw or "", grounded, _sampled(node, name)))

@@ -16,7 +16,7 @@ from sea_tui.audit.fold import Changes, begin, fold
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import Condition, RunState
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.store import catalogue, kin, lock, snapshot
+from sea_tui.store import catalogue, kin, lock, pictures, snapshot
 from sea_tui.store.anchor import Anchor
 from sea_tui.store.locations import AnyPath, require_utf8
 from sea_tui.store.log import Damaged, RunLog
@@ -146,6 +146,8 @@ class Run:
     def discard(self) -> None:
         """Remove only what was made for the run. A folder stays if anything else is in it."""
         self.close()
+        if self.state.settings.questions.pictures:
+            pictures.sweep(self.folder)
         _remove(self._made or [*(self.folder / name for name in _OWN_FILES), self.folder])
         catalogue.forget(self.folder)
 

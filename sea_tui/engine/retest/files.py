@@ -14,8 +14,9 @@ from typing import Any
 from msgspec import structs
 
 from sea_tui.audit.rules import MAJORITY, MOST_ASKINGS
-from sea_tui.audit.values import LETTERS, Draft, Passage
+from sea_tui.audit.values import LETTERS, Draft, Passage, Picture
 from sea_tui.engine.retest.items import Item, QuestionSet, tidy
+from sea_tui.engine.retest.pictures import PicturesBeside
 from sea_tui.engine.retest.rows import read_rows
 from sea_tui.errors import BadInput
 
@@ -35,11 +36,12 @@ def of_file(path: Path) -> QuestionSet:
         raise BadInput(f"{path}: {error}") from error
     items: dict[str, tuple[str, Item]] = {}
     problems = []
+    beside = PicturesBeside(path)
     for place, fields in rows:
         try:
             if _flag(fields, "set_aside", False):
                 continue
-            item = _item(fields)
+            item = _item(fields, beside.named(_text(fields, "picture")))
             first, same = items.setdefault(item.id, (place, item))
             if (same.content, same.draft) != (item.content, item.draft):
                 raise BadInput(f"it repeats the question or the id of {first}, with a difference")
@@ -51,10 +53,11 @@ def of_file(path: Path) -> QuestionSet:
     if not items:
         raise BadInput(f"{path} holds no questions")
     sifted = any(_flag(fields, "sifted", False) for _, fields in rows)
-    return QuestionSet(path.resolve(), _joined([item for _, item in items.values()]), None, sifted)
+    joined = _joined([item for _, item in items.values()])
+    return QuestionSet(path.resolve(), joined, None, sifted, beside.read)
 
 
-def _item(fields: Fields) -> Item:
+def _item(fields: Fields, picture: Picture | None) -> Item:
     exported = "input" in fields and "question" not in fields
     if exported and "askings" not in fields:
         fields = {k: _GUARDED.sub("", v) if isinstance(v, str) else v for k, v in fields.items()}
@@ -70,12 +73,14 @@ def _item(fields: Fields) -> Item:
             raise
         draft = Draft(stem, (), 0, evidence)
     # A corrected answer makes another question, so what was said of the old one does not follow it.
-    id = _text(fields, "id") or "q" + _digest(title, stem, draft.answer, *sorted(draft.wrong))[:13]
-    origin = _text(fields, "origin")
-    passage = _text(fields, "passage_id") or _digest(title, origin, evidence or id)[:16]
+    about = picture.id if picture else title
+    id = _text(fields, "id") or "q" + _digest(about, stem, draft.answer, *sorted(draft.wrong))[:13]
+    origin, category = _text(fields, "origin"), _text(fields, "category")
+    label = _text(fields, "label") if picture else ""
+    passage = _text(fields, "passage_id") or _digest(about, origin, evidence or id)[:16]
     return Item(
         id,
-        Passage(passage, title, evidence, "", _text(fields, "category"), origin),
+        Passage(passage, title, evidence, "", category, origin, (), picture, label),
         draft,
         _flag(fields, "grounded", True),
         _rephrasings(fields, stem),

@@ -1,16 +1,17 @@
 """Questions on their way into a retest, from a run or from a file."""
 
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.state import RunState
-from sea_tui.audit.values import Draft, Passage
+from sea_tui.audit.values import Draft, Jpeg, Passage, Picture
 from sea_tui.plain import plain
+from sea_tui.store.pictures import load
 from sea_tui.store.run import Run
 
 MISSED = ("finding", "declined")
@@ -33,7 +34,8 @@ class Item:
     def content(self) -> tuple[str, ...]:
         """What two sources must agree on to have asked the same question."""
         parts = self.passage.title, self.draft.stem, self.draft.answer
-        return tuple(" ".join(tidy(part).split()) for part in parts)
+        picture = [self.passage.picture.id] if self.passage.picture else []
+        return tuple(" ".join(tidy(part).split()) for part in (*parts, *picture))
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,14 @@ class QuestionSet:
     items: list[Item]
     settings: Settings | None = None  # of a run
     sifted: bool = False  # exported with a filter on how each question fared
+    pictures: Mapping[Picture, Jpeg] = field(default_factory=dict)  # of a file; a run has its own
 
     @property
     def name(self) -> str:
         return self.path.name
+
+    def picture(self, picture: Picture) -> Jpeg:
+        return self.pictures.get(picture) or load(self.path, picture)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from sea_tui.engine.retest.items import Item, QuestionSet, Wanted
 from sea_tui.errors import BadInput
 from sea_tui.models.provider import BadSetting
 from sea_tui.models.registry import Functions, price_of
+from sea_tui.store import pictures
 from sea_tui.store.config import Table, to_table
 from sea_tui.store.run import Run
 
@@ -28,10 +30,17 @@ class Retest:
     settings: Settings
     items: list[Item]
     baseline: events.Baseline | None
+    source: QuestionSet
 
     def create(self, folder: Path | None = None, functions: Functions | None = None) -> Run:
         preflight.check(self.settings, functions=functions)
-        return Run.create(self.settings, folder, self._events())
+        run = Run.create(self.settings, folder, self._events())
+        with ExitStack() as discarding_on_failure:
+            discarding_on_failure.callback(run.discard)
+            for picture in filter(None, {each.passage.picture for each in self.items}):
+                pictures.keep(run.folder, *structs.astuple(self.source.picture(picture)))
+            discarding_on_failure.pop_all()
+        return run
 
     def _events(self) -> list[events.Event]:
         """In random order, so that a budget that ends early still leaves a fair sample."""
@@ -73,7 +82,7 @@ def plan_retest(
             if not each.passage.text and each.draft.answerable:
                 raise BadInput(f"open-book needs evidence, and “{each.draft.stem}” has none")
     before = baseline_for(items, baseline) if baseline else None
-    return Retest(_settings(source, table, items), items, before)
+    return Retest(_settings(source, table, items), items, before, source)
 
 
 def _nothing_to_ask(source: QuestionSet, wanted: Wanted) -> str:
@@ -91,7 +100,10 @@ def _settings(source: QuestionSet, table: Table, items: list[Item]) -> Settings:
     keys: Table = {
         "seed": table.get("seed", before.get("seed", 0)),
         "generator": {"model": before.get("generator", {}).get("model", CLOZE)},
-        "questions": {"ask": "choice" if all(each.draft.choices for each in items) else "open"},
+        "questions": {
+            "ask": "choice" if all(each.draft.choices for each in items) else "open",
+            "pictures": any(each.passage.picture for each in items),
+        },
         # Enough to ask everything, with room for retries.
         "budget": table.get("budget") or {"calls": 2 * MOST_ASKINGS * len(items)},
         # Verdicts hold in both runs, so it takes as many in each.

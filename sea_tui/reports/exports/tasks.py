@@ -9,7 +9,7 @@ from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS, Ask
 from sea_tui.errors import BadInput
 from sea_tui.questions.kind import Occasion
-from sea_tui.questions.kinds import KINDS
+from sea_tui.questions.kinds import kind_for
 
 QUESTIONS = "questions.jsonl"
 
@@ -55,7 +55,7 @@ def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:
 
 def _sample(state: RunState, result: Result, ask: Ask) -> Record:
     draft, passage = result.draft, state.passage_of(result)
-    posed = KINDS[ask].pose(passage, draft, Occasion(draft.stem, 0, result.id))
+    posed = kind_for(ask, passage).pose(passage, draft, Occasion(draft.stem, 0, result.id))
     choices = [draft.options[index] for index in posed.order]
     return {
         "id": result.id,

@@ -67,7 +67,8 @@ class Frame:
         self.vectors = vectors = self._reduced(vectors)
         some = vectors[:: 1 + len(vectors) // _PAIRED]
         self.related = float(np.quantile(some @ some.T, _RELATED))  # a likeness
-        self.labels = Labels(self._faces(), pages=design.unit == "passage")
+        pictures = self.face(0).picture is not None
+        self.labels = Labels(self._faces(), pages=design.unit == "passage", pictures=pictures)
         sums, sizes = self.labels.matrix @ vectors, self.labels.sizes
         # The mean likeness of two units that share each label.
         self.cohesion = (np.einsum("ij,ij->i", sums, sums) - sizes) / (sizes * (sizes - 1.0))

@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, chain, count
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,10 @@ from sea_tui.questions.words import FUNCTION_WORDS, singular
 
 Indices = NDArray[np.intp]
 
-Kind = Literal["word", "headword", "category", "folder", "document"]
+Kind = Literal["word", "headword", "category", "folder", "document", "label"]
+
+_OF_TEXT: tuple[Kind, ...] = ("word", "headword", "category", "folder")
+_OF_PICTURES: tuple[Kind, ...] = ("word", "category", "label")
 
 # What a text is about, it says early. A headword is in its title or its first sentence or two,
 # and is taken as written, so it marks out a narrower region.
@@ -40,6 +43,10 @@ def _tokens(passage: Passage, kind: Kind) -> Iterable[bytes]:
     if kind in _REACH:
         text = f"{passage.title} {passage.text[: _REACH[kind]]}".lower()
         return text.encode(errors="ignore").translate(_TO_SPACES).split()
+    if kind == "label":
+        return [passage.label.encode()]
+    if kind == "category" and passage.picture:  # and each category above it
+        return accumulate(passage.category.encode().split(b"/"), lambda *two: b"/".join(two))
     if kind == "folder":
         return accumulate(part + b"/" for part in passage.origin.encode().split(b"/")[:-1])
     return [(passage.category if kind == "category" else passage.document).encode()]
@@ -86,8 +93,9 @@ class _Reader:
 class Labels:
     """Those that several units share. `pages` adds each unit's document, for units within one."""
 
-    def __init__(self, faces: Iterable[Passage], *, pages: bool) -> None:
-        self._kinds = [kind for kind in get_args(Kind) if pages or kind != "document"]
+    def __init__(self, faces: Iterable[Passage], *, pages: bool, pictures: bool = False) -> None:
+        of_text: tuple[Kind, ...] = (*_OF_TEXT, "document") if pages else _OF_TEXT
+        self._kinds = _OF_PICTURES if pictures else of_text
         readers = [_Reader(kind) for kind in self._kinds]
         for face in faces:
             for reader in readers:

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from sea_tui.audit.events import Region
+from sea_tui.audit.values import Passage
 from sea_tui.questions.words import singular
 from sea_tui.search.survey.frame import Frame
 from sea_tui.search.survey.labels import Indices
@@ -17,6 +18,8 @@ _COMMON = 0.15  # of the units have a word, for it to describe them
 
 def name_of(frame: Frame, region: Region, ground: Indices) -> str:
     faces = [frame.face(unit) for unit in ground[:: 1 + len(ground) // _READ]]
+    if faces[0].picture:
+        return _of_pictures(region, faces)
     title, titled = Counter(face.title for face in faces).most_common(1)[0]
     if region.kind == "folder":
         return f"Pages in {region.value}"
@@ -35,6 +38,20 @@ def name_of(frame: Frame, region: Region, ground: Indices) -> str:
         return f"About “{spelt[0]}”{company}"
     name = ", ".join(spelt)
     return f"{name[:1].upper()}{name[1:]} (such as {faces[0].title})" if name else f"Like {title}"
+
+
+def _of_pictures(region: Region, faces: list[Passage]) -> str:
+    if region.kind in ("label", "category"):
+        return region.value
+    counts = Counter(each.label or each.title for each in faces)
+    titles = [title for title, _ in counts.most_common()]
+    if len(titles) == 1:
+        return titles[0]
+    some = ", ".join(titles[:_WORDS]) + " and others" * (len(titles) > _WORDS)
+    if region.kind == "near":
+        return f"Pictures like {some}"
+    word = _spelling(region.value, " ".join(f"{each.title} {each.text}" for each in faces))
+    return f"“{word}”, as in {some}"
 
 
 def _telling(frame: Frame, ground: Indices) -> list[str]:

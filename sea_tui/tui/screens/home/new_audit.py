@@ -221,7 +221,7 @@ class NewAuditScreen(Screen[Path | None]):
         slow = self.set_timer(0.3, self._withdraw_verdict)
         settings = None
         try:
-            settings = resolve(self._table())
+            settings = await asyncio.to_thread(resolve, self._table())
             await asyncio.to_thread(check, settings)
             self._verdict.say("✓ Ready to start.")
         except SeaError as problem:

@@ -1,0 +1,1 @@
+"""Questions about pictures: from their labels, or by a generator that sees them."""
