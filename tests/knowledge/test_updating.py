@@ -9,7 +9,7 @@ import time
 import pytest
 
 from sea_tui.knowledge.base import KnowledgeBase
-from sea_tui.knowledge.indexing import build
+from sea_tui.knowledge.indexing import publishing
 from tests.support.bases import invented_documents, write_documents
 from tests.support.endpoint import Endpoint
 from tests.support.world import World
@@ -113,7 +113,7 @@ def test_a_full_disk_leaves_the_earlier_base_and_the_work_done(sea, docs, monkey
 
     write_documents(docs / "c.jsonl", DOCUMENTS[20:])
     with monkeypatch.context() as patch:
-        patch.setattr(build, "write_manifest", fail)
+        patch.setattr(publishing, "write_manifest", fail)
         assert "No space left" in sea.index(docs, status=1).err
     assert sea.titles() == titles(DOCUMENTS[:20])
     assert "Embedded 0 documents" in sea.index(docs).out
