@@ -6,6 +6,8 @@ Prose has a name, date, number or term blanked, and a manual a flag, setting, co
 import random
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from sea_tui.audit.values import Draft, Passage
@@ -64,10 +66,29 @@ def write_cloze(
     others = [other for other in similar if other.text != passage.text]
     # Drawing from the best few gives one question the same mix of kinds as several.
     wanted = max(count, _BEST_FEW)
-    drafts = _of_a_manual(passage, others, rng, open)[:wanted]
-    if len(drafts) < wanted:
-        drafts += _of_prose(passage, others, wanted - len(drafts), rng, open)
-    return rng.sample(drafts, min(count, len(drafts)))
+    ready = _of_a_manual(passage, others, rng, open)[:wanted]
+    blanks = _of_prose(passage, others, rng, open) if len(ready) < wanted else []
+    pool = Pool(passage, others, rng)
+
+    @cache
+    def written(blank: _Blank) -> Draft | None:
+        draft = _draft(blank, passage, pool, rng, open)
+        return draft if draft and _is_sound(draft, passage) else None
+
+    # Distractors are most of the work, so the draw comes first, and only its winners get any.
+    lottery = random.Random(f"{seed}/{passage.id}/lots")
+    lots = {each: lottery.random() for each in (*ready, *blanks)}
+    while True:
+        best = list(islice(_by_appeal(blanks), wanted - len(ready)))
+        drawn = sorted((*ready, *best), key=lots.__getitem__)[:count]
+        winners = [each for each in best if each in drawn]
+        if (unsound := next(filterfalse(written, winners), None)) is None:
+            drafts = [
+                *(each for each in ready if each in drawn),
+                *filter(None, map(written, winners)),
+            ]
+            return rng.sample(drafts, len(drafts))
+        blanks.remove(unsound)
 
 
 def _of_a_manual(
@@ -89,28 +110,27 @@ def _of_a_manual(
 
 
 def _of_prose(
-    passage: Passage, others: list[Passage], count: int, rng: random.Random, open: bool
-) -> list[Draft]:
+    passage: Passage, others: list[Passage], rng: random.Random, open: bool
+) -> list[_Blank]:
     topic = Topic(passage, [other for other in others if other.title == passage.title])
     technical = 3 * sum(bool(named_in(each.text)) for each in (passage, *others)) > len(others) + 1
-    blanks = [
+    return [
         blank
         for blank in _blanks(passage, topic, rng)
         if not technical or _suits_a_manual(blank)
         if not open or not (blank.last_resort or blank.span.merit <= TECHNICAL)
     ]
-    pool = Pool(passage, others, rng)
-    drafts: list[Draft] = []
+
+
+def _by_appeal(blanks: list[_Blank]) -> Iterator[_Blank]:
+    """Each is the best to ask after those before it."""
     asked: list[_Blank] = []
-    while blanks and len(drafts) < count:
+    while blanks:
         blank = max(blanks, key=lambda each: _appeal(each, asked))
-        blanks.remove(blank)
         if not _appeal(blank, asked):
-            break
-        if (draft := _draft(blank, passage, pool, rng, open)) and _is_sound(draft, passage):
-            drafts.append(draft)
-            asked.append(blank)
-    return drafts
+            return
+        asked.append(blank)
+        yield blank
 
 
 def _is_sound(draft: Draft, passage: Passage) -> bool:

@@ -42,10 +42,9 @@ def listed(name: str) -> frozenset[str]:
     return frozenset(_lists()["lists"][name].split())
 
 
-@cache
 def institution(head: str) -> str:
     """The sort of thing whose name has this head word: "school" for "College"."""
-    return next((sort for sort, heads in _lists()["heads"].items() if head in heads.split()), "")
+    return _heads().get(head, "")
 
 
 @cache
@@ -56,6 +55,12 @@ def _lists() -> dict[str, dict[str, str]]:
 @cache
 def _families() -> dict[str, str]:
     return {term: name for name in _lists()["families"] for term in members(name)}
+
+
+@cache
+def _heads() -> dict[str, str]:
+    sorts = reversed(_lists()["heads"].items())  # the first sort to list a word keeps it
+    return {head: sort for sort, heads in sorts for head in heads.split()}
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from sea_tui.questions.cloze.lexicon import family, institution, is_common, listed, tag
 from sea_tui.questions.cloze.spans import Span, word_after, word_before
@@ -43,6 +44,9 @@ _ACTS = re.compile(
     r"|suggested|published|stated|noted|observed|invented|composed|painted|scored|resigned)\b"
 )
 PEOPLE = ("man", "woman", "person", "surname", "monarch")
+_PLACED = re.compile(r"(?i)\b(?:the|an?|in|at|from|of|to|near|on|for) $|[A-Z]\w+, $")
+_GOES_ON = re.compile(r" \d{1,3}\b|-")
+_PARTICIPLE = re.compile(r"-[a-z]+ed$")
 _AREA_WORD = re.compile(r"(?:shire|land|ia)$")
 
 
@@ -56,7 +60,7 @@ def names(sentence: str, english: bool) -> Iterator[Span]:
             yield Span(*work.span(part), work[part], "name", f"work {sort}", 1.0)
     for found in NAME.finditer(sentence):
         start, end = found.span()
-        if any(work.start() <= start < work.end() for work in quoted):
+        if quoted and any(work.start() <= start < work.end() for work in quoted):
             continue
         span = _english(sentence, start, end) if english else _foreign(sentence, start, end)
         if span:
@@ -82,14 +86,11 @@ def _english(sentence: str, start: int, end: int) -> Span | None:
             return None
         start += len(parts.pop(0)) + 1
     text = " ".join(parts)
+    group, merit = _sort(text, sentence[max(start - 30, 0) : start], sentence[end : end + 40])
+    if not group or _PARTICIPLE.search(text) or _GOES_ON.match(sentence, end):
+        return None
     before, after = word_before(sentence, start), word_after(sentence, end)
-    group, merit = _sort(parts, sentence[max(start - 30, 0) : start], sentence[end : end + 40])
-    if (
-        not group
-        or re.search(r"-[a-z]+ed$", text)
-        or before.endswith('"')
-        or re.match(r" \d{1,3}\b|-", sentence[end:])
-    ):
+    if before.endswith('"'):
         return None
     if group in ("nationality", "language"):
         # "a French painter" is a fact about one person; "French troops" may be one of many.
@@ -106,28 +107,43 @@ def _english(sentence: str, start: int, end: int) -> Span | None:
     return Span(start, end, text, "name", group, merit)
 
 
-def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
-    """The name's group, and its merit as a blank. The group is "" where its sort is unclear."""
-    text = " ".join(parts)
+@lru_cache(maxsize=50_000)
+def _sort_alone(text: str, club_allowed: bool) -> tuple[str, float] | None:
+    """What `_sort` gives, where the name itself settles it."""
+    parts = text.split(" ")
     if known := family(text):
         return known, 0.9
     if len(parts) > 1 and re.fullmatch(r"[IVX]+", parts[1]):
         return "monarch" if len(parts) == 2 and person(parts) else "", 1.0
     if sex := person(parts):
         return sex, 1.2
-    head = parts[parts.index("of") - 1] if "of" in parts else parts[-1]
-    sort = institution(head) or (parts[0] in ("Lake", "Mount", "River") and institution(parts[0]))
-    if sort and len(parts) > 1 and (sort != "club" or not before.endswith("the ")):
+    first = parts[0] in ("Lake", "Mount", "River") and institution(parts[0])
+    sort = institution(_head(parts)) or first
+    if sort and len(parts) > 1 and (sort != "club" or club_allowed):
         return f"a {sort}", 1.0
     if listed("regions") & set(parts) or listed("months") & set(parts) or len(text) < 3:
         return "", 0
+    if text.isupper() or len(parts) > 1:
+        return None
+    if text.endswith(("idae", "aceae")):
+        return f"taxon {text[-4:]}", 1.0
+    return ("", 0) if text[0].isupper() and is_common(text) else None
+
+
+def _head(parts: list[str]) -> str:
+    return parts[parts.index("of") - 1] if "of" in parts else parts[-1]
+
+
+def _sort(text: str, before: str, after: str) -> tuple[str, float]:
+    """The name's group, and its merit as a blank. The group is "" where its sort is unclear."""
+    if settled := _sort_alone(text, not before.endswith("the ")):
+        return settled
     if text.isupper():
         spelled_out = (
             before.endswith(("(", "[")) or after.startswith(" (") or re.fullmatch("[IVX]+", text)
         )
         return ("", 0) if spelled_out or not text.isalpha() else ("initials", 0.35)
-    if re.search(r"(?:idae|aceae)$", text) and len(parts) == 1:
-        return f"taxon {text[-4:]}", 1.0
+    parts = text.split(" ")
     rare = not any(is_common(part) for part in parts if part[0].isupper() and len(part) > 2)
     if rare and 2 <= len(parts) <= 3 and (_ROLE.search(before) or after.startswith(", who ")):
         return "person", 1.1
@@ -139,26 +155,17 @@ def _sort(parts: list[str], before: str, after: str) -> tuple[str, float]:
     if rare and len(parts) <= 3 and not before.lower().endswith("the ") and _ACTS.match(after):
         return "person" if len(parts) > 1 else "surname", 0.6
     if len(parts) > 1 and before.endswith("the ") and not any(map(family, parts)):
+        head = _head(parts)
         return (f"named {head}", 0.8) if is_common(head) else ("named", 0.4)
-    if (
-        rare
-        and len(parts) == 1
-        and before.lower().endswith("the ")
-        and not tag(text).startswith("JJ")
-    ):
+    if not rare or len(parts) > 2:
+        return "", 0
+    if len(parts) == 2:
+        return ("", 0) if any(map(family, parts)) or _PLACED.search(before) else ("person", 0.5)
+    if before.lower().endswith("the ") and not tag(text).startswith("JJ"):
         # Plurals are mostly peoples and parties, which overlap.
         return "" if text.endswith("s") else "named alone", 0.35
-    placed = re.search(r"(?i)\b(?:the|an?|in|at|from|of|to|near|on|for) $|[A-Z]\w+, $", before)
-    if rare and len(parts) == 2 and not placed and not any(map(family, parts)):
-        return "person", 0.5
-    if (
-        rare
-        and len(parts) == 1
-        and not placed
-        and (after.startswith(("'s ", "’s ")) or tag(word_after(after, 0)) == "VBD")
-    ):
-        return "surname", 0.3
-    return "", 0
+    acts = after.startswith(("'s ", "’s ")) or tag(word_after(after, 0)) == "VBD"
+    return ("surname", 0.3) if acts and not _PLACED.search(before) else ("", 0)
 
 
 def _foreign(sentence: str, start: int, end: int) -> Span | None:

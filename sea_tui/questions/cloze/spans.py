@@ -29,6 +29,7 @@ _LISTED_AFTER = re.compile(
     r"[\"”'’]?(?: \([^()]{1,30}\))?(?:/|、|"
     rf"(?:,[\"”]? [^,;.]{{1,28}}){{0,6}},?[\"”]? {_AND} (?P<next>\S+))"
 )
+_NEXT_WORD = re.compile(r"[ -]([^\W\d]+)")
 _NEW_CLAUSE = re.compile(
     r"(?:was|is|were|are|has|had|have|he|she|it|they|later|then|also|became|began|won|died|went"
     r"|took|grew|made|held|\w+ed)$"
@@ -56,5 +57,5 @@ def word_before(sentence: str, at: int) -> str:
 
 def word_after(sentence: str, at: int) -> str:
     """The next word, unless punctuation comes first."""
-    after = re.match(r"[ -]([^\W\d]+)", sentence[at : at + 30])
+    after = _NEXT_WORD.match(sentence, at, at + 30)
     return after[1] if after else ""
