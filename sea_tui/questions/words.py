@@ -8,12 +8,14 @@ BLANK = "____"
 # Scripts written without spaces, where a character is the nearest thing to a word.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not "word" characters
-_WORD = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]|[{_INDIC}])+")
+_WORD = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|(?:[^\W_{UNSPACED}]+|[{_INDIC}])+")
+_ASCII_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)+|[a-z0-9]+")  # the same, several times faster
 _ACCENT = re.compile("[\u0300-\u036f]")
 _QUOTES = "\"'`‘’‚“”„«»"
 _DASHES = "-‐‑‒–—−"
 _SAME_MARK = str.maketrans(dict.fromkeys(_QUOTES, "'") | dict.fromkeys(_DASHES, "-"))
 _INVISIBLE = "\u00ad\u200b\ufeff"
+_UNSEEN = re.compile(rf"[\s{_INVISIBLE}]+")
 
 FUNCTION_WORDS = frozenset(
     """a about above across after against all along also although am among an and another any are
@@ -30,7 +32,8 @@ FUNCTION_WORDS = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower-case words and numbers, without accents or punctuation."""
-    return _WORD.findall(without_accents(text).casefold())
+    text = without_accents(text).casefold()
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
 
 
 def without_accents(text: str) -> str:
@@ -65,11 +68,10 @@ def locate(quote: str, text: str) -> tuple[int, int] | None:
     """Where `quote` lies in `text`, allowing only white space, quote marks and dashes to differ."""
     if quote.strip() and (at := text.find(quote)) >= 0:
         return at, at + len(quote)
-    places = [at for at, char in enumerate(text) if _visible(char)]
-    haystack = "".join(text[at] for at in places).translate(_SAME_MARK)
-    needle = "".join(filter(_visible, quote)).translate(_SAME_MARK)
+    haystack, needle = (_UNSEEN.sub("", each).translate(_SAME_MARK) for each in (text, quote))
     if not needle or (at := haystack.find(needle)) < 0:
         return None
+    places = [at for at, char in enumerate(text) if _visible(char)]
     return places[at], places[at + len(needle) - 1] + 1
 
 

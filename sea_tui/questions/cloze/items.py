@@ -37,8 +37,13 @@ class Item(NamedTuple):
     kind: str
 
 
+def may_hold_items(text: str) -> bool:
+    """Most prose fails this quick test."""
+    return "`" in text or "--" in text
+
+
 def items(prose: str) -> Iterator[Item]:
-    for code in _CODE.finditer(prose):
+    for code in _CODE.finditer(prose) if may_hold_items(prose) else ():
         at, text = code.start(code.lastgroup or 0), code["quoted"] or code["bare"]
         before, after = prose[max(code.start() - 80, 0) : code.start()], prose[code.end() :][:20]
         setting = _SETTING.fullmatch(text)
@@ -75,6 +80,8 @@ def command_in(line: str) -> str:
 @lru_cache(maxsize=1024)
 def named_in(text: str) -> tuple[tuple[str, str], ...]:
     """The kind and text of every item in a passage, its examples included."""
+    if not may_hold_items(text):
+        return ()
     found = [(item.kind, item.text) for item in items(FENCE.sub("", text))]
     for _, code in FENCE.findall(text):
         found += [("flag", flag) for flag in re.findall(rf"(?<!\S){FLAG}(?!\w)", code)]

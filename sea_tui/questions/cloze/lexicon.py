@@ -1,7 +1,7 @@
 """What cloze knows about words: English parts of speech, and families of like terms."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from sea_tui.errors import SeaError
 
 
+@lru_cache(maxsize=64)
 def is_english(text: str) -> bool:
     sample = text[:1000].lower().split()
     hits = sum(map(listed("english").__contains__, sample))

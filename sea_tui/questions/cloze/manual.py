@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from sea_tui.audit.values import Passage
-from sea_tui.questions.cloze.items import FENCE, FLAG, Item, command_in, items
+from sea_tui.questions.cloze.items import FENCE, FLAG, Item, command_in, items, may_hold_items
 from sea_tui.questions.cloze.sentences import LONGEST
 from sea_tui.questions.words import BLANK, contains, content_words, words
 
@@ -126,7 +126,7 @@ def _defined(line: str) -> Iterator[Fact]:
 
 def _in_prose(paragraph: str) -> Iterator[Fact]:
     previous: tuple[int, str] | None = None  # the sentence before, if it stands alone
-    for sentence in _SENTENCE.finditer(paragraph):
+    for sentence in _SENTENCE.finditer(paragraph) if may_hold_items(paragraph) else ():
         text = _tidied(sentence[0])
         leans = bool(_LEANS.search(text))
         usable = not _POINTS_AWAY.search(text) and text.count("`") % 2 == 0

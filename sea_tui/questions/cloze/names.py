@@ -9,15 +9,20 @@ from sea_tui.questions.cloze.spans import Span, word_after, word_before
 from sea_tui.questions.words import FUNCTION_WORDS
 
 _CAPITAL = "[" + "".join(c for c in map(chr, range(0x1F00)) if c.isupper() and c.isalpha()) + "]"
-_PART = (
-    rf"(?:{_CAPITAL}\.(?:{_CAPITAL}\.)*|(?:St|Dr|Mr|Mrs|Prof)\."
-    rf"|{_CAPITAL}\w*(?:(?:-|['’](?!s\b))\w+)*)"
+_AFTER_CAPITAL = (
+    rf"(?:\.(?:{_CAPITAL}\.)*|(?:(?<=S)t|(?<=D)r|(?<=M)rs?|(?<=P)rof)\."
+    r"|\w*(?:(?:-|['’](?!s\b))\w+)*)"
 )
 _JOINT = (
     r"(?: (?:of the|of|for|de la|de|del|della|di|da|do|du|van der|van|von|der|la|le|bin|al"
     r"|upon|&))?"
 )
-NAME = re.compile(rf"(?<![\w.'’-]){_PART}(?:{_JOINT} {_PART}){{0,7}}(?![\w(]|\.\w)")
+# It looks behind only once it has a capital, which lets the search skip quickly over the rest.
+NAME = re.compile(
+    rf"{_CAPITAL}(?<![\w.'’-].){_AFTER_CAPITAL}"
+    rf"(?:{_JOINT} {_CAPITAL}{_AFTER_CAPITAL}){{0,7}}(?![\w(]|\.\w)"
+)
+_QUOTED = re.compile('["“„«《「『]')
 _WORK = re.compile(
     rf"(?<![^\s(])[\"“„«]({_CAPITAL}[^\"“”«»,;]{{2,45}}?)[,.]?[\"”“»](?!\w)"
     r"|[《「『]([^《》「」『』]{2,20})[》」』]"
@@ -51,7 +56,7 @@ _AREA_WORD = re.compile(r"(?:shire|land|ia)$")
 
 
 def names(sentence: str, english: bool) -> Iterator[Span]:
-    quoted = list(_WORK.finditer(sentence))
+    quoted = list(_WORK.finditer(sentence)) if _QUOTED.search(sentence) else []
     for work in quoted:
         part = work.lastindex or 0
         noun = word_before(sentence, work.start()).rstrip(",")

@@ -15,13 +15,14 @@ from sea_tui.questions.cloze.terms import terms
 LONGEST = 400  # characters in a stem
 FINDERS = {"name": names, "figure": figures, "term": terms, "code": identifiers}
 
+# It opens with one set of characters, which lets the search skip quickly over the rest.
 _END = re.compile(
-    r"[.!?](?<![\s.(][^\W\d]\.)(?<!^[^\W\d]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|no|Jr|Sr|Co|Lt|vs"
+    r"[.!?。！？।؟۔\n](?:(?<=[.!?])(?<![\s.(][^\W\d]\.)(?<!^[^\W\d]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|no|Jr|Sr|Co|Lt|vs"
     r"|al|cf|ca|pp|Op|Ft|Nr|av|ap)\.)"
     r"(?<!\b(?:Mrs|Gen|Col|Rev|Fig|Inc|Ltd|Vol|Hon|Sgt|Maj|Ave|var|bzw|lit)\.)"
     r"(?<!\b(?:Prof|Capt|Corp|Bros)\.)(?<!\bapprox\.)[\"”’')\]]*(?= +(?P<next>\S)"
     r"(?P<code>\w*[_(])?)"
-    r"|[。！？।؟۔][」』”]?|\n|\Z"
+    r"|(?<=[。！？।؟۔])[」』”]?|(?<=\n))"
 )
 _DAY_OF_MONTH = re.compile(r"(?<!\S)\d\d?\.$")  # as German writes it: "3. Mai"
 
@@ -55,7 +56,7 @@ def spans(text: str, finder: str) -> tuple[tuple[Sentence, Span], ...]:
 
 def _split(text: str, english: bool) -> Iterator[Sentence]:
     start = 0
-    for end in _END.finditer(text):
+    for end in _END.finditer(f"{text}\n"):
         if (end["next"] or "").islower() and not end["code"]:
             continue
         piece = text[start : end.end()]
