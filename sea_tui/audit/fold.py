@@ -78,7 +78,8 @@ class _Folder:
                 add_up(node, state.results_of(node), state.rules_for(node), threshold)
                 state.tally = state.tally.replaced(before, node.tally)
                 _keep(state.busy, each, node.busy)
-        state.unseen_by_dag.update(self._passages)
+        for unseen in state.watching:
+            unseen.update(self._passages)
         self.changes.questions.update(self._questions)
         self.changes.passages.update(self._passages)
 

@@ -133,9 +133,18 @@ class RunState(Struct, dict=True):
         return rules._replace(blinds=True) if node.in_blind_sample else rules
 
     @cached_property
+    def watching(self) -> list[set[str]]:
+        return []
+
+    def watch(self) -> set[str]:
+        """Every node. The fold adds each that changes or goes, for the caller to take out again."""
+        self.watching.append(set(self.nodes))
+        return self.watching[-1]
+
+    @cached_property
     def unseen_by_dag(self) -> set[str]:
         """The nodes that have changed since `dag` was last read."""
-        return set(self.nodes)
+        return self.watch()
 
     @cached_property
     def _dag(self) -> "ErrorDag":

@@ -14,7 +14,7 @@ from sea_tui.engine.bank import Bank
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.search import Strategy, load, strategy_for
 from sea_tui.search.adaptive.screening import REMEMBERED, Offer, Screener, Sieve
-from sea_tui.search.history import History
+from sea_tui.search.history import History, Roll
 from sea_tui.search.rivals.rival import Consult, Rival
 from sea_tui.search.topics import untested_about
 from sea_tui.search.uniform import control_members
@@ -36,6 +36,7 @@ class Planner:
             self._strategy = load(settings)(state, kb, consult)
         else:
             self._strategy = strategy_for(kb, settings)
+        self._roll = Roll(state)
         self._screener = Screener(kb.embed_cheaply)
         self._sieve: tuple[int, Sieve | None] = (0, None)  # and the step that it serves
 
@@ -49,14 +50,14 @@ class Planner:
 
     async def plan(self) -> BatchPlanned:
         """The next batch. It is the `last` when the base has run out, or the leads have."""
-        history = replace(History.of(self._state), hints=self._bank.hints())
+        history = replace(History.of(self._state, self._roll), hints=self._bank.hints())
         if isinstance(self._strategy, Rival):
             return await self._strategy.plan(history)
         return await asyncio.to_thread(self._strategy.plan, history)
 
     async def steer(self, decision: int, topic: str) -> BatchPlanned:
         """The untested passages nearest to a topic that a person named."""
-        history = History.of(self._state)
+        history = History.of(self._state, self._roll)
         found = await asyncio.to_thread(untested_about, self._kb, topic, _STEERED, history.picked)
         picks = tuple(Pick(each, "steered", reason=f"sent to “{topic}”") for each in found)
         return BatchPlanned(history.step, picks, steer=decision)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import starmap
 from operator import attrgetter
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ from sea_tui.search.hints import Hints
 
 
 class Visit(Struct, frozen=True, gc=False):
-    """A picked passage, and its outcome if it has one. Each step makes one of every node."""
+    """A picked passage, and its outcome if it has one."""
 
     pick: Pick
     step: int
@@ -29,6 +28,29 @@ class Visit(Struct, frozen=True, gc=False):
     @property
     def id(self) -> str:
         return self.pick.passage.id
+
+
+_visited = attrgetter(*Visit.__struct_fields__)
+
+
+class Roll:
+    """A run's visits, kept from step to step so that only those that changed are made again."""
+
+    def __init__(self, state: RunState) -> None:
+        self._nodes, self._unseen = state.nodes, state.watch()
+        self._visits: dict[int, Visit] = {}  # by position
+        self._positions: dict[str, int] = {}
+
+    def visits(self) -> list[Visit]:
+        present = {each: self._nodes[each].position for each in self._unseen if each in self._nodes}
+        for each in self._unseen & self._positions.keys():
+            if self._positions[each] != present.get(each):  # skipped, and perhaps picked again
+                del self._visits[self._positions.pop(each)]
+        for each in sorted(present, key=present.__getitem__):
+            self._positions[each] = present[each]
+            self._visits[present[each]] = Visit(*_visited(self._nodes[each]))
+        self._unseen.clear()
+        return list(self._visits.values())
 
 
 @dataclass(frozen=True)
@@ -43,10 +65,9 @@ class History:
     hints: Hints = field(default_factory=Hints)
 
     @classmethod
-    def of(cls, state: RunState) -> "History":
-        visits = list(
-            starmap(Visit, map(attrgetter(*Visit.__struct_fields__), state.nodes.values()))
-        )
+    def of(cls, state: RunState, roll: Roll | None = None) -> "History":
+        """Whoever plans step after step should keep a `roll`."""
+        visits = roll.visits() if roll else [Visit(*_visited(n)) for n in state.nodes.values()]
         marks, inquiry = dict(state.marks), state.inquiry.copy()
         return cls(state.step + 1, visits, marks, state.control_drawn, inquiry)
 

@@ -34,6 +34,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, firsts: Iterable[First], signal: Signal) -> "Sample":
+        """`firsts` may be a `Counter` of them."""
         counts: Counter[tuple[int, int]] = Counter()
         for first, passages in Counter(firsts).items():
             if (score := first.score(signal))[1]:

@@ -10,7 +10,7 @@ from sea_tui.audit.leads.outlook import CHANCE
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.search import Strategy
-from sea_tui.search.history import History
+from sea_tui.search.history import History, Roll
 
 _DRAFT = Draft("Which?", ("right", "wrong", "false", "untrue"), 0, "")
 _ORDER = (0, 1, 2, 3)
@@ -23,6 +23,7 @@ class Simulation:
     def __init__(self, settings: Settings, lacks: Callable[[Passage], float]) -> None:
         self.state = begin((0, 0.0, events.RunStarted("simulated", settings)))
         self.calls = 0
+        self._roll = Roll(self.state)
         self._lacks = lacks
         self._chance = random.Random(f"{settings.seed}/testee")
         self._unknown: set[str] = set()
@@ -34,7 +35,7 @@ class Simulation:
     def steps(self, strategy: Strategy, budget: int) -> Iterator[events.BatchPlanned]:
         """Plan and ask until `budget` calls are used in all, or the strategy has no more."""
         while self.calls < budget:
-            batch = strategy.plan(History.of(self.state))
+            batch = strategy.plan(History.of(self.state, self._roll))
             if batch.last:
                 return
             self.record(batch, *map(self._written, batch.picks))

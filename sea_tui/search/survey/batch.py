@@ -87,7 +87,7 @@ class Batch:
             # others. So the base's holds no others either.
             picks = (board.visits[each.id].pick for each in passages if each.id in board.visits)
             passage = passages[0] if own or all(each.questions for each in picks) else None
-            if passage and passage.id in self and passage.id in board.history.inquiry.base:
+            if passage and passage.id in self and passage.id in board.surveyed:
                 passage = None  # the base has been updated, and shuffled anew
             self.surveyed.append(passage.id if passage else "")
             if passage and passage.id not in self:

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import chain, filterfalse, repeat
 from operator import attrgetter
 
 import numpy as np
@@ -13,7 +14,7 @@ from sea_tui.audit.leads.evidence import Sample, ceiling, shortfall
 from sea_tui.audit.values import Passage
 from sea_tui.search.history import History, Visit
 from sea_tui.search.survey.labels import Indices
-from sea_tui.search.survey.memory import NOTHING, Floats, Memory, Totals
+from sea_tui.search.survey.memory import Floats, Memory, Totals
 
 _TOGETHER = 0.3  # the correlation assumed between two questions on one unit
 _GRAIN = 64
@@ -31,11 +32,11 @@ class Board:
     def __init__(self, memory: Memory, history: History, lag: int) -> None:
         self.frame, self.history, self._memory = memory.frame, history, memory
         self.trails = history.inquiry.trails
-        ids = list(map(attrgetter("pick.passage.id"), history.visits))
-        self.visits = dict(zip(ids, history.visits, strict=True))
         settled = self.picked_before(history.step - lag)
-        memory.read(ids, history.visits, settled)
-        self.units, self.firsts, self.hit = memory.units, memory.firsts, memory.hit
+        memory.read(history.visits, settled, history.inquiry.base)
+        self.visits, self.units, self.firsts = memory.visits, memory.units, memory.firsts
+        self.hit, self.held, self.pursued = memory.hit, memory.held, memory.pursued
+        self.surveyed = memory.surveyed
         self.taken = memory.taken.copy()
         self.sought = np.zeros_like(self.taken)  # in flight, on the strength of a source
         self.sought[self.units_of(v.id for v in history.visits[settled:] if v.pick.parents)] = True
@@ -58,9 +59,7 @@ class Board:
 
     def base(self, signal: Signal) -> Sample:
         if signal not in self._bases:
-            settled = filter(self.firsts.__contains__, self.history.inquiry.base)
-            firsts = (self.visits[each].unreviewed or self.firsts[each] for each in settled)
-            self._bases[signal] = Sample.of(firsts, signal)
+            self._bases[signal] = Sample.of(self._memory.base, signal)
         return self._bases[signal]
 
     def usual(self, signal: Signal) -> float:
@@ -81,12 +80,8 @@ class Board:
 
     def hits(self, passages: Iterable[str], signal: Signal) -> list[Visit]:
         """Those that had a hit, and that no person has pruned."""
-        return [
-            self.visits[each]
-            for each in passages
-            if self.firsts.get(each, NOTHING).score(signal)[0]
-            and self.history.marks.get(each) != "pruned"
-        ]
+        hit = filter(self.hit[signal].__contains__, passages)
+        return [self.visits[each] for each in hit if self.history.marks.get(each) != "pruned"]
 
     def retrieves(self, source: Visit) -> bool:
         """Whether π, or a person's pin, still lets it lead to other passages."""
@@ -110,9 +105,11 @@ class Board:
         # Sought-out misses that have failed their test would make any wider region look weak.
         failed = (self.trails[id] for id, lacks in self.lacking.items() if lacks > 0)
         spent = (
-            set(t.members).difference(t.sample) for t in failed if t.dropped and t.signal == signal
+            filterfalse(set(each.sample).__contains__, each.members)
+            for each in failed
+            if each.dropped and each.signal == signal
         )
-        units = self.units_of(self.aside().union(*spent) & self.units.keys())
+        units = np.fromiter(map(self.units.get, chain(self.aside(), *spent), repeat(-1)), np.intp)
         evidence[:2, units[units >= 0]] = 0
         return evidence
 

@@ -4,7 +4,7 @@ Making a finding of a miss takes two to four more calls, which tell the survey n
 misses wait until they lie in a confirmed area, or until the leads have run out.
 """
 
-from itertools import islice
+from itertools import chain, islice
 
 from sea_tui.audit.events import Pick
 from sea_tui.audit.inquiry import Trail
@@ -34,16 +34,12 @@ def run_dry(batch: Batch) -> bool:
 def pursued(batch: Batch, *, dry: bool) -> list[str]:
     """The held misses to ask again now."""
     board = batch.board
-    missed, aside = {each: board.visits[each] for each in board.hit["errors"]}, board.aside()
-    held = {
-        id: None
-        for id, visit in missed.items()
-        if visit.pick.questions and not visit.pick.eager and not visit.pursued and id not in aside
-    }
+    missed, aside = board.hit["errors"], board.aside()
+    held = {each: None for each in board.held if each not in aside} if aside else board.held
     inside: list[str] = []
     due: list[str] = []
     for lead, parts in _areas(board).items():
-        hits = [each for part in parts for each in part.members if each in missed]
+        hits = [each for part in parts for each in filter(missed.__contains__, part.members)]
         waiting = [each for each in hits if each in held]
         inside += waiting
         lacking = (
@@ -51,9 +47,8 @@ def pursued(batch: Batch, *, dry: bool) -> list[str]:
         )
         due += waiting[: max(0, lacking)]
     if not board.history.inquiry.confirming:
-        spent = sum(each.pursued for each in missed.values())
-        allowed = len(held) if dry else len(board.visits) // _ONE_IN - spent
-        due += islice((*inside, *reversed(held)), max(0, allowed))
+        allowed = len(held) if dry else len(board.visits) // _ONE_IN - board.pursued
+        due += islice(chain(inside, reversed(held)), max(0, allowed))
     return list(dict.fromkeys(due))[: batch.size]
 
 
