@@ -5,6 +5,7 @@ import contextvars
 import inspect
 from collections.abc import Awaitable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
 from typing import Any, TypeVar
 
 from sea_tui.models.systems.function import Function
@@ -35,8 +36,9 @@ def awaited_here(function: Function) -> Function:
     async def there(reply: Awaitable[str]) -> str:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(here(reply), loop))
 
-    def call(prompt: str) -> str | Awaitable[str]:
-        reply = function(prompt)
+    @wraps(function)  # its signature says whether it takes a picture
+    def call(prompt: str, **picture: bytes) -> str | Awaitable[str]:
+        reply = function(prompt, **picture)
         return there(reply) if inspect.isawaitable(reply) else reply
 
     return call

@@ -60,6 +60,9 @@ class Model(Protocol):
     async def start(self) -> None:
         """Load the weights, or check free of charge that the endpoint can be reached."""
 
+    async def prepare_for_pictures(self) -> None:
+        """After `start`, and free of charge. Raises `BadInput` if it can be seen to take none."""
+
     def warnings(self) -> list[str]:
         """What `start` showed that a person should know, though calls may work."""
 
@@ -90,13 +93,17 @@ def too_slow(seconds: float) -> str:
     return f"no reply within {seconds:g} s"
 
 
+def no_pictures(role: str, settings: ModelSettings, cause: str) -> str:
+    return f"the {role} {settings.model} takes no pictures ({cause}), and this audit shows them"
+
+
 def name_of(settings: ModelSettings) -> str:
     """What follows the provider's prefix."""
     return settings.model.partition(":")[2].strip()
 
 
 def size(prompt: Prompt) -> int:
-    """The prompt's UTF-8 bytes. No tokenizer makes more tokens than that."""
+    """The UTF-8 bytes of the prompt's text. No tokenizer makes more tokens than that."""
     return len((prompt.system + prompt.user + prompt.schema).encode(errors="replace"))
 
 

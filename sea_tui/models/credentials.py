@@ -14,8 +14,9 @@ from sea_tui.models.provider import MissingVariable, refusal
 from sea_tui.plain import one_line
 
 PROMPT = "{prompt}"
+PICTURE, PICTURE_URL = "{picture}", "{picture_url}"
 
-_BLANK = re.compile(r"\{prompt\}|\{env:([^{}]*)\}")
+_BLANK = re.compile(r"\{(?:prompt|picture|picture_url)\}|\{env:([^{}]*)\}")
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _SECRET_VARIABLE = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$", re.IGNORECASE)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -26,6 +27,8 @@ _NAMED_VALUE = re.compile(r"(?:^-*|[?&])([\w-]+)(?:=|: )([^&]+)")  # --key=a, X-
 _SHORTEST_SECRET = 8
 _ACCOUNT_HEADERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
 _TEMPLATES = ("headers", "url", "body", "command", "options")  # these may hold {env:NAME}
+
+Blanks = dict[str, str]  # what stands for `PROMPT` and the like
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,10 @@ class Credentials:
         line = _PART_OF_A_KEY.sub("[key]", self.hide(one_line(self.hide(error)[:2000])))
         return line if len(line) <= 200 else line[:199] + "…"
 
-    def fill(self, template: Any, prompt: str = PROMPT, escape: Callable[[str], str] = str) -> Any:
-        return _fill(template, self.values, prompt, escape)
+    def fill(
+        self, template: Any, blanks: Blanks | None = None, escape: Callable[[str], str] = str
+    ) -> Any:
+        return _fill(template, self.values, blanks or {}, escape)
 
 
 def key_variable(settings: ModelSettings, url: str | None) -> str | None:
@@ -99,7 +104,7 @@ def read_credentials(
     refuse_secrets(settings, role)
     key = key_variable(settings, url)
     values = {name: _read(name, role, where) for name, where in _wanted(settings, key).items()}
-    headers: dict[str, str] = _fill(settings.headers, values, PROMPT, str)
+    headers: dict[str, str] = _fill(settings.headers, values, {}, str)
     if url and not settings.api_key_env and same_origin(url, default_url()):
         headers |= {h: os.environ[v] for h, v in _ACCOUNT_HEADERS.items() if os.environ.get(v)}
     if key:
@@ -163,14 +168,18 @@ def _wanted(settings: ModelSettings, key: str | None) -> dict[str, str]:
     return wanted
 
 
-def _fill(template: Any, values: dict[str, str], prompt: str, escape: Callable[[str], str]) -> Any:
+def _fill(
+    template: Any, values: dict[str, str], blanks: Blanks, escape: Callable[[str], str]
+) -> Any:
     """In one pass, so that a prompt which itself holds {env:NAME} stays as it is."""
     if isinstance(template, str):
-        return _BLANK.sub(lambda b: escape(prompt if b[1] is None else values[b[1]]), template)
+        return _BLANK.sub(
+            lambda b: escape(blanks.get(b[0], b[0]) if b[1] is None else values[b[1]]), template
+        )
     if isinstance(template, dict):
-        return {key: _fill(each, values, prompt, escape) for key, each in template.items()}
+        return {key: _fill(each, values, blanks, escape) for key, each in template.items()}
     if isinstance(template, list | tuple):
-        return [_fill(each, values, prompt, escape) for each in template]
+        return [_fill(each, values, blanks, escape) for each in template]
     return template
 
 

@@ -7,8 +7,6 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.errors import BadInput
 from sea_tui.models.pricing.price import Price
 
-TEXT = frozenset({"text"})
-
 
 class BadSetting(BadInput):
     """`field` names the key to mend, such as "testee.url"."""
@@ -38,7 +36,6 @@ class Terms:
     price: Price | None = None  # None: unknown
     url: str | None = None
     private: bool = False  # its text is sure to stay on this computer
-    media: frozenset[str] = TEXT
     runs: str = ""  # what it imports or runs on this computer, such as "runs `./ask` in /srv"
     variables: tuple[str, ...] = ()  # the environment variables whose values it is given
     by_tokens: bool = False  # it takes an output cap and bills by the token
@@ -59,6 +56,8 @@ class Provider:
     # settings; the second looks for what they name here, such as variables and files.
     check: Callable[[ModelSettings, str], object] = lambda settings, role: None
     check_here: Callable[[ModelSettings, str], object] = lambda settings, role: None
+    # Why it takes no pictures, if that shows before it is started.
+    blind: Callable[[ModelSettings], str] = lambda settings: ""
     # Defaults from the surroundings, which are saved so that a resume calls the same thing.
     pinned: Callable[[], dict[str, str]] = dict
     # Terms that only the provider's own outside code can state.

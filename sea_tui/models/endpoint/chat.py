@@ -9,9 +9,9 @@ from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Reply, Role, Usage
 from sea_tui.errors import BadInput
 from sea_tui.models.address import base_url
-from sea_tui.models.base import CallFault, Completion, name_of, size
+from sea_tui.models.base import CallFault, Completion, name_of, no_pictures, size
 from sea_tui.models.credentials import read_credentials
-from sea_tui.models.endpoint.dialect import Body, Dialect
+from sea_tui.models.endpoint.dialect import Body, Dialect, characters_in
 from sea_tui.models.endpoint.failures import Failure, read_failure
 from sea_tui.models.endpoint.provider import tariff_of
 from sea_tui.models.endpoint.responses import (
@@ -24,8 +24,10 @@ from sea_tui.models.endpoint.responses import (
     read_reply,
 )
 from sea_tui.models.endpoint.shutdowns import shutdown_warning
+from sea_tui.models.endpoint.sight import Sight, listed_as_blind
 from sea_tui.models.endpoint.wire import NoResponse
 from sea_tui.models.pricing.ceiling import Ceiling
+from sea_tui.models.pricing.pixels import PictureTokens
 
 if TYPE_CHECKING:
     from sea_tui.models.endpoint.transport import Transport
@@ -49,12 +51,14 @@ class Endpoint:
         self._dialect = Dialect(settings, role, self._url)
         self._tariff = tariff_of(settings)
         self._ceiling = Ceiling(self._tariff.dearest, settings)
+        self._pixels = PictureTokens(name_of(settings))
+        self._sight = Sight()
         self._transport: Transport | None = None
         self._has_answered = False
         self._served: dict[str, Any] = {}  # what /models says, by name
 
     def worst_case(self, prompt: Prompt) -> float:
-        return self._ceiling.of(size(prompt), self._dialect.cap)
+        return self._ceiling.of(self._most_input(prompt), self._dialect.cap)
 
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
         self._ceiling.observe(prompt_size, usage, usd)
@@ -76,6 +80,10 @@ class Endpoint:
         if isinstance(listed := dig(response.body, "data"), list):
             self._served = {str(dig(entry, "id")): entry for entry in listed}
 
+    async def prepare_for_pictures(self) -> None:
+        if listed_as_blind(self._served.get(name_of(self._settings))):
+            raise BadInput(no_pictures(self._role, self._settings, "its endpoint lists it so"))
+
     def warnings(self) -> list[str]:
         name = name_of(self._settings)
         warning = shutdown_warning(name, dig(self._served.get(name), "shutdown_date"))
@@ -83,8 +91,8 @@ class Endpoint:
 
     async def complete(self, prompt: Prompt, reserved: float = math.inf) -> Completion:
         # The cap may have grown since the money was set aside.
-        caps = list(self._dialect.caps())
-        cap = next((c for c in caps if self._ceiling.of(size(prompt), c) <= reserved), caps[-1])
+        caps, most = list(self._dialect.caps()), self._most_input(prompt)
+        cap = next((c for c in caps if self._ceiling.of(most, c) <= reserved), caps[-1])
         cap = min(cap, self._dialect.cap_for(prompt))
         sent = self._dialect.body(prompt, cap)
         try:
@@ -100,12 +108,16 @@ class Endpoint:
             failure = read_failure(
                 response.status, response.body, response.headers, has_answered=self._has_answered
             )
+            if self._sight.denied(prompt, failure):
+                raise self._blind(failure.quoted(self._credentials))
             fault = self._fault(failure, prompt, sent)
             if failure.maybe_billed or bill.usd or bill.usage.input:
                 fault.usd = self._cost(bill)
             raise fault
         self._has_answered = True
         self._dialect.taken(prompt, sent)
+        self._sight.taken(prompt)
+        self._pixels.observe(prompt.pictures, bill.usage.input)
         return self._completion(reply, bill, prompt, sent, cap)
 
     async def close(self) -> None:
@@ -119,6 +131,9 @@ class Endpoint:
         if self._transport is None:
             self._transport = Transport(self._url, self._credentials.headers)
         return self._transport
+
+    def _most_input(self, prompt: Prompt) -> int:
+        return size(prompt) + self._pixels.most(prompt.pictures)
 
     def _cost(self, bill: Bill) -> float | None:
         return self._tariff.cost(bill.usage, bill.cache_written, bill.usd, bill.tier)
@@ -143,7 +158,7 @@ class Endpoint:
                 self._ceiling.observe(size(prompt), usage, usd)
                 message = f"reasoning used all {cap} tokens; the cap is now {self._dialect.cap}"
                 raise CallFault("adjusted", message, usd=usd)
-        if _was_cut(sent["messages"], usage.input):
+        if _was_cut(sent, usage.input):
             flaw = PROMPT_CUT
         return Completion(Reply(self._credentials.hide(reply.text), flaw), usage, usd, over_cap)
 
@@ -161,7 +176,12 @@ class Endpoint:
         if failure.cause == "request" and (setting := self._dialect.setting_blamed(failure.said)):
             message = f"{where} refuses the request ({said}). Change {setting} in {table}"
             return CallFault("fatal", message, bad_input=True)
+        if self._sight.hopeless(prompt, failure):
+            return self._blind(f"every prompt with one was refused; {said}")
         return CallFault("refused", said)
+
+    def _blind(self, cause: str) -> CallFault:
+        return CallFault("fatal", no_pictures(self._role, self._settings, cause), bad_input=True)
 
     def _suggestion(self) -> str:
         name = name_of(self._settings)
@@ -169,8 +189,8 @@ class Endpoint:
         return f"; it lists {self._credentials.quote(', '.join(nearest))}" if nearest else ""
 
 
-def _was_cut(messages: list[dict[str, Any]], tokens: int) -> bool:
+def _was_cut(sent: Body, tokens: int) -> bool:
     """Ollama cuts long prompts in silence. The sign: too few tokens, just a context's worth."""
     if tokens < 251 or abs(tokens - 2 ** round(math.log2(tokens))) > 5:
         return False
-    return sum(len(message["content"]) for message in messages) > 6 * tokens
+    return characters_in(sent) > 6 * tokens

@@ -86,9 +86,10 @@ class Dialect:
     def body(self, prompt: Prompt, cap: int) -> Body:
         system = system_text(self._settings.system_prompt, prompt)
         if system and self._system_role:
-            messages = [("system", system), ("user", prompt.user)]
+            messages = [("system", system), ("user", _content(prompt.user, prompt))]
         else:
-            messages = [("user", f"{system}\n\n{prompt.user}" if system else prompt.user)]
+            text = f"{system}\n\n{prompt.user}" if system else prompt.user
+            messages = [("user", _content(text, prompt))]
         optional = {
             "temperature": self._decoding.temperature,
             "top_p": self._decoding.top_p,
@@ -96,7 +97,7 @@ class Dialect:
         }
         return {
             "model": self._name,
-            "messages": [{"role": role, "content": text} for role, text in messages],
+            "messages": [{"role": role, "content": said} for role, said in messages],
             **dict.fromkeys(self._cap_fields, cap),
             **{k: v for k, v in optional.items() if v is not None and k not in self._dropped},
             **self._settings.extra_body,
@@ -207,9 +208,23 @@ class Dialect:
         return next(named, None)
 
 
+def _content(text: str, prompt: Prompt) -> str | list[Body]:
+    # Left out, `detail` can mean a level that is billed at many times the tokens.
+    pictures: list[Body] = [
+        {"type": "image_url", "image_url": {"url": each.data_url, "detail": "high"}}
+        for each in prompt.pictures
+    ]
+    return [*pictures, {"type": "text", "text": text}] if pictures else text
+
+
+def characters_in(sent: Body) -> int:
+    contents = (message["content"] for message in sent["messages"])
+    return sum(len(each if isinstance(each, str) else each[-1]["text"]) for each in contents)
+
+
 def _cap_in(sent: Body) -> int:
     return next(int(sent[key]) for key in _CAP_FIELDS if key in sent)
 
 
 def _tokens_in(sent: Body) -> int:
-    return sum(len(message["content"]) for message in sent["messages"]) // 4
+    return characters_in(sent) // 4

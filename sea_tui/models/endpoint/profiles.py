@@ -13,7 +13,16 @@ from sea_tui.models.address import host
 
 # What an error's words can mean. Its status alone decides wherever it can.
 Meaning = Literal[
-    "key", "quota", "model", "rate", "filtered", "too large", "cut off", "cap too high", "no system"
+    "key",
+    "quota",
+    "model",
+    "rate",
+    "filtered",
+    "too large",
+    "cut off",
+    "cap too high",
+    "no system",
+    "no pictures",
 ]
 
 
@@ -44,6 +53,10 @@ ANY = Profile(
         "too large": r"context.(length|window|size)|too long",
         "cap too high": r"max_(\w+_)?tokens.*(too large|at most|less than|<=|range|maximum|exceed)",
         "no system": r"system.{0,30}not (supported|allowed|enabled)|not support.{0,20}system",
+        "no pictures": r"(image(s|.input|_url)|vision|multi.?modal).{0,30}(not|only) "
+        r"(supported|enabled|allowed)|(not|that) (support|accept).{0,20}(images|image.input"
+        r"|vision|multi.?modal)|not an? (multi.?modal|vision)|unknown variant .image_url"
+        r"|content.{0,3} must be a string|at most 0 image|required for image input",
     },
 )
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role, Usage
-from sea_tui.models.base import CallFault, Completion
+from sea_tui.errors import BadInput
+from sea_tui.models.base import CallFault, Completion, no_pictures
 
 if TYPE_CHECKING:
     from sea_tui.models.local.inference import Network
@@ -39,6 +40,9 @@ class LocalModel:
 
     async def start(self) -> None:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._loaded)
+
+    async def prepare_for_pictures(self) -> None:
+        raise BadInput(no_pictures(self._role, self._settings, "it is a language model"))
 
     def warnings(self) -> list[str]:
         return []

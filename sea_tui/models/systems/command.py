@@ -4,12 +4,18 @@ import asyncio
 import os
 import shlex
 import shutil
+import tempfile
+from pathlib import Path
 from typing import cast
 
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Jpeg
 from sea_tui.models.base import REPLY_LIMIT, CallFault, too_large, too_slow
 from sea_tui.models.credentials import (
+    PICTURE,
+    PICTURE_URL,
     PROMPT,
+    Blanks,
     Credentials,
     read_credentials,
     refuse_secrets,
@@ -18,7 +24,7 @@ from sea_tui.models.credentials import (
 from sea_tui.models.pricing.price import by_the_call
 from sea_tui.models.provider import Provider, Terms, refusal
 from sea_tui.models.systems.processes import current_folder, end_group, folder_of, how_it_ended
-from sea_tui.models.systems.system import System, broken, text_of
+from sea_tui.models.systems.system import System, blank_picture, broken, text_of
 
 _KEPT_OF_STDERR = 16_384
 _LINGER_SECONDS = 0.5  # for output still on its way from a child, once the command has exited
@@ -26,13 +32,14 @@ _LINGER_SECONDS = 0.5  # for output still on its way from a child, once the comm
 
 def open_command(settings: ModelSettings, role: str) -> System:
     credentials = read_credentials(settings, None, role, inherits=True)
-    return System(_Command(settings, credentials), settings, credentials, settings.price_per_call)
+    command = _Command(settings, credentials)
+    return System(command, settings, role, credentials, settings.price_per_call)
 
 
 class _Command:
     def __init__(self, settings: ModelSettings, credentials: Credentials) -> None:
-        program, *arguments = credentials.fill(settings.command)
-        self._words = [os.path.expanduser(program), *arguments]
+        self.blind = _blindness(settings)
+        self._command = settings.command
         self._folder = folder_of(settings)
         self._seconds = settings.timeout
         self._credentials = credentials
@@ -43,13 +50,24 @@ class _Command:
     async def close(self) -> None:
         """Each call ends its own process."""
 
-    async def ask(self, prompt: str) -> str:
+    async def ask(self, prompt: str, picture: Jpeg | None = None) -> str:
+        if self.blind:
+            return await self._run(prompt, {})
+        # A file of its own, whose name and place say nothing of what it shows.
+        with tempfile.TemporaryDirectory(prefix="sea-", ignore_cleanup_errors=True) as folder:
+            path = Path(folder, "picture.jpg")
+            path.write_bytes((picture or blank_picture()).data)
+            return await self._run(prompt, {PICTURE: str(path)})
+
+    async def _run(self, prompt: str, blanks: Blanks) -> str:
+        program, *arguments = self._credentials.fill(self._command, blanks)
+        program = os.path.expanduser(program)
         try:
             process, output = await asyncio.get_running_loop().subprocess_exec(
-                _Output, *self._words, cwd=self._folder, start_new_session=True
+                _Output, program, *arguments, cwd=self._folder, start_new_session=True
             )
         except OSError as error:
-            said = self._credentials.quote(f"cannot run {self._words[0]}: {error.strerror}")
+            said = self._credentials.quote(f"cannot run {program}: {error.strerror}")
             short_of_room = isinstance(error, BlockingIOError) or error.filename is None
             raise CallFault("flaky" if short_of_room else "fatal", said) from None
         try:
@@ -108,6 +126,11 @@ def _terms(settings: ModelSettings) -> Terms:
     )
 
 
+def _blindness(settings: ModelSettings) -> str:
+    placed = any(PICTURE in word for word in settings.command or ())
+    return "" if placed else f"no argument of its command holds {PICTURE}"
+
+
 def _check(settings: ModelSettings, role: str) -> None:
     words = settings.command or ()
     if not words or not words[0]:
@@ -116,6 +139,8 @@ def _check(settings: ModelSettings, role: str) -> None:
         raise refusal(role, "command", "holds a NUL character")
     if any(PROMPT in word for word in words):
         raise refusal(role, "command", f"cannot hold {PROMPT}: the prompt arrives on stdin")
+    if any(PICTURE_URL in word for word in words):
+        raise refusal(role, "command", f"cannot hold {PICTURE_URL}: {PICTURE} is a file's path")
     refuse_secrets(settings, role)
 
 
@@ -142,5 +167,6 @@ COMMAND = Provider(
     fields=("command", "price_per_call"),
     check=_check,
     check_here=_check_here,
+    blind=_blindness,
     pinned=current_folder,
 )

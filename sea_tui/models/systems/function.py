@@ -11,14 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Jpeg
 from sea_tui.models.base import REPLY_LIMIT, CallFault, too_large, too_slow
 from sea_tui.models.credentials import Credentials, read_credentials
-from sea_tui.models.systems.system import System, broken
+from sea_tui.models.systems.system import System, blank_picture, broken
 
-Function = Callable[[str], str | Awaitable[str]]
+Function = Callable[..., str | Awaitable[str]]  # of the prompt, and perhaps of `picture`
 
 _Outcome = tuple[Any, BaseException | None]
 
+_PICTURE_NAMES = ("picture", "image")
 _MOST_ABANDONED = 256
 _LOOP_ANSWERS_SECONDS = 1.0
 
@@ -26,7 +28,19 @@ _LOOP_ANSWERS_SECONDS = 1.0
 def open_here(function: Function, settings: ModelSettings, role: str) -> System:
     credentials = read_credentials(settings, None, role, inherits=True)
     channel = FunctionChannel(function, settings.timeout, credentials)
-    return System(channel, settings, credentials, settings.price_per_call)
+    return System(channel, settings, role, credentials, settings.price_per_call)
+
+
+def picture_parameter(function: Function) -> inspect.Parameter | None:
+    try:
+        _, *others = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):  # built-in functions may have no signature
+        return None
+    return next((each for each in others if each.name in _PICTURE_NAMES), None)
+
+
+def blindness(function: Function) -> str:
+    return "" if picture_parameter(function) else "its function has no parameter named picture"
 
 
 def what_went_wrong(error: BaseException, credentials: Credentials) -> str:
@@ -44,7 +58,9 @@ class FunctionChannel:
     """
 
     def __init__(self, function: Function, seconds: float, credentials: Credentials) -> None:
+        self.blind = blindness(function)
         self._function = function
+        self._parameter = picture_parameter(function)
         self._seconds = seconds
         self._credentials = credentials
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -53,13 +69,13 @@ class FunctionChannel:
     async def start(self) -> None:
         """There is nothing to load."""
 
-    async def ask(self, prompt: str) -> str:
+    async def ask(self, prompt: str, picture: Jpeg | None = None) -> str:
         if len(self._abandoned) >= _MOST_ABANDONED:
             stuck = f"{_MOST_ABANDONED} calls of the function have never returned"
             raise CallFault("fatal", f"{stuck}; mend it or raise timeout, then resume")
         try:
             async with asyncio.timeout(self._seconds):
-                value, error = await self._on_a_thread(prompt)
+                value, error = await self._on_a_thread(prompt, picture)
                 if inspect.isawaitable(value):
                     awaited = asyncio.run_coroutine_threadsafe(_outcome(value), self._own_loop())
                     value, error = await asyncio.wrap_future(awaited)
@@ -82,13 +98,19 @@ class FunctionChannel:
             self._loop = None
             loop.call_soon_threadsafe(loop.stop)
 
-    async def _on_a_thread(self, prompt: str) -> _Outcome:
+    def _call(self, prompt: str, picture: Jpeg | None) -> Any:
+        parameter = self._parameter
+        if parameter is None or (picture is None and parameter.default is not parameter.empty):
+            return self._function(prompt)
+        return self._function(prompt, **{parameter.name: (picture or blank_picture()).data})
+
+    async def _on_a_thread(self, prompt: str, picture: Jpeg | None) -> _Outcome:
         outcome: Future[_Outcome] = Future()
         outcome.set_running_or_notify_cancel()
 
         def call() -> None:
             try:
-                outcome.set_result((self._function(prompt), None))
+                outcome.set_result((self._call(prompt, picture), None))
             except BaseException as error:  # sys.exit() too
                 outcome.set_result((None, error))
 

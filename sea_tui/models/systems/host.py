@@ -11,6 +11,7 @@ from contextlib import suppress
 import msgspec
 
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Jpeg
 from sea_tui.errors import BadInput
 from sea_tui.models.base import REPLY_LIMIT, CallFault, FaultKind, too_slow
 from sea_tui.models.systems.processes import end_group, folder_of, how_it_ended
@@ -33,11 +34,12 @@ class Setup(msgspec.Struct, frozen=True):
 class Ask(msgspec.Struct, frozen=True):
     number: int
     prompt: str
+    picture: Jpeg | None = None
 
 
 class Answer(msgspec.Struct, frozen=True):
     number: int
-    text: str = ""  # the reply, or the fault's message
+    text: str = ""  # the reply, or the fault's message; to a `Setup`, why it takes no pictures
     fault: FaultKind | None = None
     usd: float | None = None
     retry_after: float | None = None
@@ -51,6 +53,7 @@ class Host:
     """One worker at a time. A worker that has died is replaced at the next call."""
 
     def __init__(self, loader: str, settings: ModelSettings, role: str, path: list[str]) -> None:
+        self.blind = ""
         self._setup = Setup(loader, settings, role, path)
         self._settings = settings
         self._worker: _Worker | None = None
@@ -60,13 +63,13 @@ class Host:
     async def start(self) -> None:
         await self._running()
 
-    async def ask(self, prompt: str) -> str:
+    async def ask(self, prompt: str, picture: Jpeg | None = None) -> str:
         try:
             worker = await self._running()
         except BadInput as error:
             raise CallFault("flaky", str(error)) from None
         number, seconds = next(self._numbers), self._settings.timeout
-        ask = Ask(number, prompt.encode(errors="replace").decode())
+        ask = Ask(number, prompt.encode(errors="replace").decode(), picture)
         answer = await worker.exchange(number, ask, seconds + _SILENCE_SECONDS)
         if answer is None:
             raise broken(too_slow(seconds))
@@ -96,6 +99,7 @@ class Host:
             setup = msgspec.structs.replace(self._setup, settings=self._in_its_folder())
             answer = await worker.exchange(0, setup, seconds)
             if answer and not answer.fault:
+                self.blind = answer.text
                 return worker
             await worker.end()
             cause = answer.text if answer else f"it took over {seconds:g} s; raise timeout"

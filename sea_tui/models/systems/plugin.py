@@ -14,7 +14,7 @@ from sea_tui.errors import BadInput
 from sea_tui.models.base import name_of
 from sea_tui.models.credentials import read_credentials, refuse_secrets, variables_of
 from sea_tui.models.pricing.price import by_the_call
-from sea_tui.models.provider import TEXT, Provider, Terms
+from sea_tui.models.provider import Provider, Terms
 from sea_tui.models.systems.function import Function, what_went_wrong
 from sea_tui.models.systems.host import Host
 from sea_tui.models.systems.system import System
@@ -36,7 +36,7 @@ class Plugin:
     destination: str  # who receives the prompts: a URL, or words
     price_per_call: float | None = None  # in dollars; None is unknown
     private: bool = False  # no prompt leaves this computer
-    media: frozenset[str] = TEXT
+    media: frozenset[str] = frozenset({"text"})  # with "picture", `ask` has that parameter too
 
     def __post_init__(self) -> None:
         if not callable(self.ask):
@@ -57,6 +57,7 @@ def installed() -> Iterator[Provider]:
             fields=("api_key_env", "price_per_call"),
             check=refuse_secrets,
             check_here=_build,
+            blind=_blind,
         )
 
 
@@ -66,7 +67,7 @@ def open_plugin(settings: ModelSettings, role: str) -> System:
     if price is None:
         price = _build(settings, role).price_per_call
     host = Host(f"{__name__}:load", settings, role, list(map(os.path.abspath, sys.path)))
-    return System(host, settings, credentials, price)
+    return System(host, settings, role, credentials, price)
 
 
 def load(settings: ModelSettings, role: str) -> Function:
@@ -102,6 +103,10 @@ def _build(settings: ModelSettings, role: str = "model") -> Plugin:
     return made
 
 
+def _blind(settings: ModelSettings) -> str:
+    return "" if "picture" in _build(settings).media else 'its plug-in\'s media lack "picture"'
+
+
 def _terms(entry: "EntryPoint", settings: ModelSettings) -> Terms:
     return Terms(
         f"the plug-in of {_package(entry)}",
@@ -118,5 +123,4 @@ def _loaded_terms(entry: "EntryPoint", settings: ModelSettings) -> Terms:
         destination=plugin.destination,
         price=terms.price or by_the_call(plugin.price_per_call, f"from {_package(entry)}"),
         private=plugin.private,
-        media=frozenset(plugin.media),
     )

@@ -14,7 +14,7 @@ from sea_tui.models.base import name_of
 from sea_tui.models.credentials import read_credentials, refuse_secrets, variables_of
 from sea_tui.models.pricing.price import by_the_call
 from sea_tui.models.provider import Provider, Terms, refusal
-from sea_tui.models.systems.function import Function
+from sea_tui.models.systems.function import Function, picture_parameter
 from sea_tui.models.systems.host import Host
 from sea_tui.models.systems.processes import current_folder, folder_of
 from sea_tui.models.systems.system import System
@@ -48,7 +48,7 @@ def search_path(settings: ModelSettings) -> list[str]:
 def open_python(settings: ModelSettings, role: str) -> System:
     credentials = read_credentials(settings, None, role, inherits=True)
     host = Host(f"{__name__}:load", settings, role, search_path(settings))
-    return System(host, settings, credentials, settings.price_per_call)
+    return System(host, settings, role, credentials, settings.price_per_call)
 
 
 def load(settings: ModelSettings, role: str) -> Function:
@@ -60,10 +60,13 @@ def load(settings: ModelSettings, role: str) -> Function:
         function = getattr(function, part)
     if not callable(function):
         raise BadInput(f"it is {type(function).__name__}, not a function")
+    picture = picture_parameter(function)
     try:
-        inspect.signature(function).bind("")
+        inspect.signature(function).bind("", **{picture.name: b""} if picture else {})
     except TypeError as error:
-        raise BadInput(f"it must take the prompt as its one argument ({error})") from None
+        raise BadInput(
+            f"it must take the prompt as its one argument, or that and `picture` ({error})"
+        ) from None
     except ValueError:
         pass  # built-in functions may have no signature
     return function

@@ -6,7 +6,15 @@ from urllib.parse import urlsplit
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.models.address import is_url
-from sea_tui.models.credentials import PROMPT, read_credentials, refuse_secrets, texts, variables_of
+from sea_tui.models.credentials import (
+    PICTURE,
+    PICTURE_URL,
+    PROMPT,
+    read_credentials,
+    refuse_secrets,
+    texts,
+    variables_of,
+)
 from sea_tui.models.pricing.price import by_the_call
 from sea_tui.models.provider import Provider, Terms, refusal
 
@@ -15,6 +23,11 @@ def _terms(settings: ModelSettings) -> Terms:
     # Even on this computer, a service may pass its prompts on, and pay for doing so.
     url = (settings.url or "").strip()
     return Terms(url, by_the_call(settings.price_per_call), url, variables=variables_of(settings))
+
+
+def blindness(settings: ModelSettings) -> str:
+    placed = any(PICTURE in text or PICTURE_URL in text for _, text in texts(settings.body))
+    return "" if placed else f"its body holds neither {PICTURE} nor {PICTURE_URL}"
 
 
 def _check(settings: ModelSettings, role: str) -> None:
@@ -29,6 +42,8 @@ def _check(settings: ModelSettings, role: str) -> None:
     if not any(PROMPT in text for _, text in texts([url.partition("#")[0], settings.body])):
         example = 'body = { question = "{prompt}" }'
         raise refusal(role, "body", f"has no place for the prompt: write it like {example}")
+    if PICTURE in url or PICTURE_URL in url:
+        raise refusal(role, "url", "cannot hold a picture: put it in the body")
     if settings.method == "GET" and settings.body is not None:
         raise refusal(role, "body", f"is not sent with GET: put {PROMPT} in the url")
     try:
@@ -58,4 +73,5 @@ REST = Provider(
     fields=("url", "body", "reply", "api_key_env", "price_per_call"),
     check=_check,
     check_here=lambda settings, role: read_credentials(settings, None, role),
+    blind=blindness,
 )

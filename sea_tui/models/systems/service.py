@@ -11,14 +11,16 @@ import httpx2
 import jmespath
 
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Jpeg
 from sea_tui.models.address import is_loopback
 from sea_tui.models.base import CallFault
-from sea_tui.models.credentials import Credentials, read_credentials
+from sea_tui.models.credentials import PICTURE, PICTURE_URL, PROMPT, Credentials, read_credentials
 from sea_tui.models.endpoint import wire
 from sea_tui.models.endpoint.failures import read_failure
 from sea_tui.models.endpoint.responses import parse
 from sea_tui.models.provider import refusal
-from sea_tui.models.systems.system import System, broken, text_of
+from sea_tui.models.systems.rest import blindness
+from sea_tui.models.systems.system import System, blank_picture, broken, text_of
 
 _REACH_SECONDS = 10.0
 _KINDS = {dict: "an object", list: "a list", bool: "true or false"}
@@ -27,11 +29,12 @@ _KINDS = {dict: "an object", list: "a list", bool: "true or false"}
 def open_service(settings: ModelSettings, role: str) -> System:
     credentials = read_credentials(settings, None, role)
     service = _Service(settings, role, credentials)
-    return System(service, settings, credentials, settings.price_per_call)
+    return System(service, settings, role, credentials, settings.price_per_call)
 
 
 class _Service:
     def __init__(self, settings: ModelSettings, role: str, credentials: Credentials) -> None:
+        self.blind = blindness(settings)
         self._settings = settings
         self._role = role
         self._credentials = credentials
@@ -62,11 +65,14 @@ class _Service:
     async def close(self) -> None:
         await self._client.aclose()
 
-    async def ask(self, prompt: str) -> str:
+    async def ask(self, prompt: str, picture: Jpeg | None = None) -> str:
         settings, fill = self._settings, self._credentials.fill
-        prompt = prompt.encode(errors="replace").decode()
-        url = fill(self._url, prompt, partial(quote, safe=""))
-        body = fill(settings.body, prompt)
+        blanks = {PROMPT: prompt.encode(errors="replace").decode()}
+        if not self.blind:
+            picture = picture or blank_picture()
+            blanks |= {PICTURE: picture.base64, PICTURE_URL: picture.data_url}
+        url = fill(self._url, blanks, partial(quote, safe=""))
+        body = fill(settings.body, blanks)
         try:
             with wire.failures(settings.timeout):
                 async with asyncio.timeout(settings.timeout):

@@ -45,10 +45,9 @@ def main() -> None:
     except BaseException as error:
         _send(answers, Answer(0, what_went_wrong(error, credentials), "fatal"))
     else:
-        _send(answers, Answer(0))
-        asyncio.run(
-            _serve(FunctionChannel(function, setup.settings.timeout, credentials), lines, answers)
-        )
+        channel = FunctionChannel(function, setup.settings.timeout, credentials)
+        _send(answers, Answer(0, channel.blind))
+        asyncio.run(_serve(channel, lines, answers))
 
 
 def _listen(requests: BinaryIO, lines: queue.SimpleQueue[bytes]) -> None:
@@ -65,7 +64,7 @@ async def _serve(
 ) -> None:
     async def answer(ask: Ask) -> None:
         try:
-            text = await channel.ask(ask.prompt)
+            text = await channel.ask(ask.prompt, ask.picture)
             _send(answers, Answer(ask.number, text.encode(errors="replace").decode()))
         except CallFault as fault:
             _send(answers, Answer(ask.number, str(fault), fault.kind, fault.usd, fault.retry_after))
