@@ -121,6 +121,8 @@ def check(
     for role, model in models.items():
         if keys and role not in passed:
             check_model(role, model, caps)
+    for role in settings.roles_shown_pictures if keys else ():
+        registry.check_sight(models[role], role, passed.get(role))
 
 
 def check_model(role: Role, model: ModelSettings, caps: Caps, *, keys: bool = True) -> None:

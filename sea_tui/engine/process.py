@@ -145,9 +145,12 @@ class Engine:
 
     async def _start_models(self, wanted: Mapping[Role, ModelSettings]) -> None:
         journal = self._journal
+        seeing = journal.state.settings.roles_shown_pictures
         models = {
             role: self._peers.shared(
-                role, model, open_model(model, role, self._functions.get(role))
+                role,
+                model,
+                open_model(model, role, self._functions.get(role), pictures=role in seeing),
             )
             for role, model in wanted.items()
         }

@@ -57,11 +57,11 @@ class Model(Protocol):
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
         """Learn from a settled call, made by this engine or an earlier one."""
 
+    def expect_pictures(self) -> None:
+        """Before `start`, which then raises `BadInput` if the model can be seen to take none."""
+
     async def start(self) -> None:
         """Load the weights, or check free of charge that the endpoint can be reached."""
-
-    async def prepare_for_pictures(self) -> None:
-        """After `start`, and free of charge. Raises `BadInput` if it can be seen to take none."""
 
     def warnings(self) -> list[str]:
         """What `start` showed that a person should know, though calls may work."""

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role, Usage
+from sea_tui.models.base import name_of
+from sea_tui.models.pricing.pixels import PictureTokens
 from sea_tui.models.pricing.price import Price
 from sea_tui.models.provider import Terms
 from sea_tui.models.registry import provider_of, terms_of
@@ -17,6 +19,8 @@ _ANSWER = Usage(50, 60)  # to an open question
 _JUDGE = Usage(250, 3)
 _REPHRASE = Usage(115, 90)
 
+_PICTURE = (1024, 768)  # pixels, until the real ones are known
+
 _MISS_RATE = 0.35  # of first askings
 _ASKINGS_A_MISS = 3.6  # until 3 are wrong or 3 right
 _ASKINGS_IN_FULL = 5
@@ -27,6 +31,11 @@ _RECEIVES: dict[Role, str] = {
     "generator": "passages",
     "checker": "passages and questions",
     "judge": "questions, evidence and replies",
+}
+_RECEIVES_WITH_PICTURES: dict[Role, str] = {
+    "testee": "pictures and questions",
+    "generator": "pictures and captions",
+    "checker": "pictures, captions and questions",
 }
 
 
@@ -50,6 +59,7 @@ class Supply(NamedTuple):
 
     passages: int
     questions: float  # on each
+    picture: tuple[int, int] | None = None  # the width and height of a typical one
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,6 +98,11 @@ def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = F
         "checker": [(misses, _CHECK)],
         "judge": [(askings * _MISS_RATE, _JUDGE)],
     }
+    for role in settings.roles_shown_pictures:
+        pixels = PictureTokens(name_of(models_of(settings)[role]))
+        tokens = pixels.typical(*(supply and supply.picture) or _PICTURE)
+        calls, usage = work[role][0]
+        work[role][0] = calls, Usage(usage.input + tokens, usage.output)
     parties = tuple(
         _party(settings, role, model, terms_of(model, load=load), work[role])
         for role, model in models_of(settings).items()
@@ -124,11 +139,12 @@ def _party(
     system = len(model.system_prompt or "") // 4
     usd = sum(n * price.cost(Usage(u.input + system, u.output)) for n, u in work) if price else 0.0
     open_book = settings.retest is not None and settings.retest.mode == "open-book"
+    receives = _RECEIVES_WITH_PICTURES if role in settings.roles_shown_pictures else _RECEIVES
     return Party(
         role,
         model.model,
         terms.url,
-        _RECEIVES["checker" if open_book and role == "testee" else role],
+        receives["checker" if open_book and role == "testee" else role],
         price,
         usd,
         terms.private,

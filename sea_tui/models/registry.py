@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
-from sea_tui.models.base import Model
+from sea_tui.models.base import Model, no_pictures
 from sea_tui.models.endpoint.provider import ENDPOINT
 from sea_tui.models.local.provider import LOCAL
 from sea_tui.models.pricing.price import Price
-from sea_tui.models.provider import Provider, Terms
+from sea_tui.models.provider import BadSetting, Provider, Terms
 from sea_tui.models.systems import function as functions
 from sea_tui.models.systems import plugin
 from sea_tui.models.systems.command import COMMAND
@@ -64,15 +64,28 @@ def price_of(settings: ModelSettings, *, load: bool = False) -> Price | None:
     return terms_of(settings, load=load).price
 
 
-def open_model(settings: ModelSettings, role: Role, function: Function | None = None) -> Model:
+def open_model(
+    settings: ModelSettings, role: Role, function: Function | None = None, *, pictures: bool = False
+) -> Model:
     """Check the settings and the key. No model is loaded or contacted before `start`.
 
     A `function` stands in for the one that the settings name, and is called in this process.
     """
+    model: Model
     if function is not None:
-        return functions.open_here(function, settings, role)
-    provider = provider_of(settings.model)
-    provider.check(settings, role)
-    provider.check_here(settings, role)
-    model: Model = pkgutil.resolve_name(provider.opens)(settings, role)
+        model = functions.open_here(function, settings, role)
+    else:
+        provider = provider_of(settings.model)
+        provider.check(settings, role)
+        provider.check_here(settings, role)
+        model = pkgutil.resolve_name(provider.opens)(settings, role)
+    if pictures:
+        model.expect_pictures()
     return model
+
+
+def check_sight(settings: ModelSettings, role: Role, function: Function | None = None) -> None:
+    """Refuse a model that takes no pictures, if that shows before it is started."""
+    provider = provider_of(settings.model)
+    if cause := functions.blindness(function) if function else provider.blind(settings):
+        raise BadSetting(f"{role}.model", no_pictures(role, settings, cause))

@@ -65,6 +65,9 @@ class Endpoint:
         if usage.reasoning:
             self._dialect.make_room_to_think(usage.output)
 
+    def expect_pictures(self) -> None:
+        self._sight.wanted = True
+
     async def start(self) -> None:
         # Any answer will do: many servers lack /models, and some keys may not read it.
         try:
@@ -79,9 +82,7 @@ class Endpoint:
             ) from None
         if isinstance(listed := dig(response.body, "data"), list):
             self._served = {str(dig(entry, "id")): entry for entry in listed}
-
-    async def prepare_for_pictures(self) -> None:
-        if listed_as_blind(self._served.get(name_of(self._settings))):
+        if self._sight.wanted and listed_as_blind(self._served.get(name_of(self._settings))):
             raise BadInput(no_pictures(self._role, self._settings, "its endpoint lists it so"))
 
     def warnings(self) -> list[str]:

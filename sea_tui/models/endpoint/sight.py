@@ -22,6 +22,7 @@ class Sight:
     """Once a picture has been taken, a refusal concerns only the picture that met it."""
 
     def __init__(self) -> None:
+        self.wanted = False
         self._proven = False
         self._refused: set[Prompt] = set()
 

@@ -15,7 +15,8 @@ from sea_tui.models.defaults import decoding
 from sea_tui.models.endpoint.responses import CUT_OFF
 from sea_tui.models.local.int8 import quantize
 from sea_tui.models.local.t5 import FirstToken
-from sea_tui.models.local.weights import load
+
+TOO_LONG = "prompt too long for the model"
 
 _TOKENS_A_PASS = 4096
 _LONGEST_PROMPT = 4096  # for models without a limit of their own
@@ -23,14 +24,16 @@ _MOST_UNKNOWN = 0.1
 
 
 class Network:
-    def __init__(self, settings: ModelSettings, role: Role) -> None:
+    def __init__(self, settings: ModelSettings, role: Role, tokenizer: Any, model: Any) -> None:
         self._settings = settings
         self._decoding = decoding(settings, role)
-        self._tokenizer, self._model = load(settings)
+        self._tokenizer, self._model = tokenizer, model
         self._interrupted = threading.Event()
         config = self._model.config
         self._seq2seq = bool(config.is_encoder_decoder)
-        self._context = getattr(config, "max_position_embeddings", None) or _LONGEST_PROMPT
+        self._context = (
+            getattr(config.get_text_config(), "max_position_embeddings", None) or _LONGEST_PROMPT
+        )
         self._padding = self._tokenizer.pad_token_id or self._tokenizer.eos_token_id or 0
         self._spellings = [self._tokens_for(letter) for letter in LETTERS]
         if settings.precision == "int8":
@@ -46,12 +49,9 @@ class Network:
         rows = [self._encode(prompt) for prompt in prompts]
         replies = self._unreadable(rows)
         for group in _groups(rows, replies):
-            logits = self._first_logits([rows[index] for index in group]).float().cpu()
+            logits = self._first_logits([rows[index] for index in group])
             for index, scores in zip(group, logits, strict=True):
-                spellings = self._spellings[: prompts[index].choices]
-                best = torch.stack([scores[ids].logsumexp(0) for ids in spellings]).max(0)
-                letter = LETTERS[int(best.indices)]
-                replies[index] = Reply(letter) if best.values.isfinite() else Reply("", "empty")
+                replies[index] = self._letter(scores, prompts[index])
         return [Completion(replies[i], Usage(len(row), 1), 0.0) for i, row in enumerate(rows)]
 
     def write(self, prompts: list[Prompt]) -> list[Completion]:
@@ -59,15 +59,23 @@ class Network:
         replies = self._unreadable(rows)
         written: dict[int, int] = {}
         for group in _groups(rows, replies):
-            outputs = self._generate([rows[index] for index in group])
+            outputs = self._generate(self._pad([rows[index] for index in group]))
             for index, (tokens, ended) in zip(group, outputs, strict=True):
-                text = self._tokenizer.decode(tokens, skip_special_tokens=True).strip()
-                replies[index] = Reply(text, CUT_OFF if not ended else "" if text else "empty")
+                replies[index] = self._said(tokens, ended=ended)
                 written[index] = len(tokens)
         return [
             Completion(replies[i], Usage(len(row), written.get(i, 0)), 0.0)
             for i, row in enumerate(rows)
         ]
+
+    def _letter(self, logits: Any, prompt: Prompt) -> Reply:
+        scores, spellings = logits.float().cpu(), self._spellings[: prompt.choices]
+        best = torch.stack([scores[ids].logsumexp(0) for ids in spellings]).max(0)
+        return Reply(LETTERS[int(best.indices)]) if best.values.isfinite() else Reply("", "empty")
+
+    def _said(self, tokens: list[int], *, ended: bool) -> Reply:
+        text = self._tokenizer.decode(tokens, skip_special_tokens=True).strip()
+        return Reply(text, CUT_OFF if not ended else "" if text else "empty")
 
     def _tokens_for(self, letter: str) -> list[int]:
         """The single tokens that spell `letter`, with and without a space before it."""
@@ -103,7 +111,7 @@ class Network:
         replies = {}
         for index, row in enumerate(rows):
             if len(row) >= self._context:
-                replies[index] = Reply("", "prompt too long for the model")
+                replies[index] = Reply("", TOO_LONG)
             elif unknown != self._padding and row.count(unknown) > _MOST_UNKNOWN * len(row):
                 replies[index] = Reply("", "the model cannot read this script")
         return replies
@@ -122,8 +130,11 @@ class Network:
         if self._t5 is not None:
             with torch.inference_mode():
                 return self._t5.logits(rows)
+        return self._generated_logits(self._pad(rows))
+
+    def _generated_logits(self, inputs: dict[str, Any]) -> Any:
         output = self._model.generate(
-            **self._pad(rows),
+            **inputs,
             max_new_tokens=1,
             do_sample=False,
             num_beams=1,
@@ -133,14 +144,14 @@ class Network:
         )
         return output.logits[0]
 
-    def _generate(self, rows: list[list[int]]) -> Iterator[tuple[list[int], bool]]:
+    def _generate(self, inputs: dict[str, Any]) -> Iterator[tuple[list[int], bool]]:
         """Each row's new tokens, and whether it came to an end by itself."""
-        longest = max(map(len, rows))
+        longest = inputs["input_ids"].shape[1]
         room = self._context - (1 if self._seq2seq else longest)
         temperature, top_p = self._decoding.temperature, self._decoding.top_p
         sampling = {"temperature": temperature, "top_p": top_p or 1.0} if temperature else {}
         output = self._model.generate(
-            **self._pad(rows),
+            **inputs,
             max_new_tokens=min(self._decoding.max_tokens, room),
             do_sample=bool(sampling),
             num_beams=1,

@@ -27,6 +27,8 @@ class LocalModel:
         self.concurrency = max(settings.concurrency, fill)
         self._settings = settings
         self._role = role
+        self._pictures = False
+        self._letters_a_batch = self.concurrency // 2
         self._network: Network | None = None
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=f"sea-{role}")
         self._waiting: list[tuple[Prompt, asyncio.Future[Completion]]] = []
@@ -38,11 +40,12 @@ class LocalModel:
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
         """Nothing is billed, so there is nothing to learn."""
 
+    def expect_pictures(self) -> None:
+        self._pictures = True
+        self.concurrency = self._settings.concurrency  # a pause waits for them, at seconds each
+
     async def start(self) -> None:
         await asyncio.get_running_loop().run_in_executor(self._thread, self._loaded)
-
-    async def prepare_for_pictures(self) -> None:
-        raise BadInput(no_pictures(self._role, self._settings, "it is a language model"))
 
     def warnings(self) -> list[str]:
         return []
@@ -62,11 +65,23 @@ class LocalModel:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _loaded(self) -> "Network":
-        from sea_tui.models.local.inference import Network  # importing torch takes seconds
-
         if self._network is None:
-            self._network = Network(self._settings, self._role)
+            self._network = self._load()
         return self._network
+
+    def _load(self) -> "Network":
+        from sea_tui.models.local.inference import Network  # importing torch takes seconds
+        from sea_tui.models.local.weights import TextOnly, load
+
+        try:
+            reader, model = load(self._settings, pictures=self._pictures)
+        except TextOnly as cause:
+            raise BadInput(no_pictures(self._role, self._settings, str(cause))) from None
+        if not hasattr(reader, "image_processor"):
+            return Network(self._settings, self._role, reader, model)
+        from sea_tui.models.local.vision import VisionNetwork
+
+        return VisionNetwork(self._settings, self._role, reader, model)
 
     def _answer(self, prompts: list[Prompt]) -> list[Completion]:
         network = self._loaded()
@@ -75,7 +90,7 @@ class LocalModel:
     async def _work(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            if len(self._waiting) < self.concurrency // 2:
+            if len(self._waiting) < self._letters_a_batch:
                 await asyncio.sleep(_GATHER_SECONDS)
             if not (batch := self._next_batch()):
                 continue
@@ -93,10 +108,11 @@ class LocalModel:
                     answer.set_result(completion)
 
     def _next_batch(self) -> list[tuple[Prompt, asyncio.Future[Completion]]]:
-        """The oldest waiting calls of one kind: letters, or free text."""
+        """The oldest waiting calls of one kind, letters or free text, and on the same pictures."""
         waiting = [call for call in self._waiting if not call[1].done()]
-        letters = bool(waiting and waiting[0][0].choices)
-        alike = [call for call in waiting if bool(call[0].choices) == letters]
-        batch = alike[: self.concurrency // 2 if letters else _TEXTS_A_BATCH]
+        kinds = [(bool(prompt.choices), prompt.pictures) for prompt, _ in waiting]
+        alike = [call for call, kind in zip(waiting, kinds, strict=True) if kind == kinds[0]]
+        letters = bool(alike and alike[0][0].choices)
+        batch = alike[: self._letters_a_batch if letters else _TEXTS_A_BATCH]
         self._waiting = [call for call in waiting if call not in batch]
         return batch

@@ -16,8 +16,12 @@ from sea_tui.models.base import name_of
 from sea_tui.plain import one_line
 
 
-def load(settings: ModelSettings) -> tuple[Any, Any]:
-    """The tokenizer, and the model on its device."""
+class TextOnly(BadInput):
+    """Pictures were wanted of a model that has no part to see them with."""
+
+
+def load(settings: ModelSettings, *, pictures: bool = False) -> tuple[Any, Any]:
+    """The tokenizer, or a vision-language model's processor, and the model on its device."""
     transformers.logging.set_verbosity(logging.CRITICAL)
     transformers.logging.disable_progress_bar()
     huggingface_hub.logging.set_verbosity_error()
@@ -26,11 +30,11 @@ def load(settings: ModelSettings) -> tuple[Any, Any]:
     try:
         with warnings.catch_warnings(action="ignore"):
             try:
-                return _load(name, device, local_files_only=True)
+                return _load(name, device, pictures, local_files_only=True)
             except (OSError, ValueError, TypeError):
                 if Path(name).exists():
                     raise
-                return _load(name, device, local_files_only=False)
+                return _load(name, device, pictures, local_files_only=False)
     except BadInput:
         raise
     except Exception as error:  # the hub, the tokenizers and the weights each have their own
@@ -41,10 +45,18 @@ def load(settings: ModelSettings) -> tuple[Any, Any]:
         ) from None
 
 
-def _load(name: str, device: torch.device, *, local_files_only: bool) -> tuple[Any, Any]:
+def _load(
+    name: str, device: torch.device, pictures: bool, *, local_files_only: bool
+) -> tuple[Any, Any]:
     options = {"local_files_only": local_files_only, "trust_remote_code": False}
     config = transformers.AutoConfig.from_pretrained(name, **options)
-    if config.is_encoder_decoder:
+    sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+    if pictures and not sees:
+        raise TextOnly("it is a language model")
+    reader: Any = None
+    if pictures or (sees and not _reads_text_alone(config)):
+        kind, reader = transformers.AutoModelForImageTextToText, _processor(name, config, options)
+    elif config.is_encoder_decoder:
         kind = transformers.AutoModelForSeq2SeqLM
     elif all(a.endswith(("MaskedLM", "Classification")) for a in config.architectures or [""]):
         raise BadInput(f"{name} does not generate text: name a causal or seq2seq language model")
@@ -57,7 +69,24 @@ def _load(name: str, device: torch.device, *, local_files_only: bool) -> tuple[A
     )
     if report["missing_keys"]:  # they would be random, and so would the answers
         raise BadInput(f"{name} lacks the weights to generate text: name a language model")
-    return transformers.AutoTokenizer.from_pretrained(name, **options), model.to(device).eval()
+    reader = reader or transformers.AutoTokenizer.from_pretrained(name, **options)
+    return reader, model.to(device).eval()
+
+
+def _reads_text_alone(config: Any) -> bool:
+    return config.is_encoder_decoder or type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+
+
+def _processor(name: str, config: Any, options: dict[str, bool]) -> Any:
+    try:
+        processor = transformers.AutoProcessor.from_pretrained(name, **options)
+    except ImportError as error:
+        cause = one_line(str(error).strip()).partition(". ")[0][:200]
+        raise BadInput(f"cannot load the model {name}: {cause}") from None
+    chats = all(getattr(processor, key, None) for key in ("chat_template", "image_token"))
+    if config.is_encoder_decoder or not chats:
+        raise BadInput(f"{name} cannot be asked about a picture: name a chat or instruct model")
+    return processor
 
 
 def _device(settings: ModelSettings) -> torch.device:

@@ -60,11 +60,12 @@ class System:
         price_per_call: float | None,
     ) -> None:
         self.concurrency = settings.concurrency
-        self.start, self.close = channel.start, channel.close
+        self.close = channel.close
         self._channel = channel
         self._settings, self._role = settings, role
         self._credentials = credentials
         self._usd = price_per_call
+        self._pictures = False
 
     def worst_case(self, prompt: Prompt) -> float:
         return self._usd or 0.0
@@ -72,8 +73,12 @@ class System:
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:
         """Every call costs the same, so there is nothing to learn."""
 
-    async def prepare_for_pictures(self) -> None:
-        if self._channel.blind:
+    def expect_pictures(self) -> None:
+        self._pictures = True
+
+    async def start(self) -> None:
+        await self._channel.start()
+        if self._pictures and self._channel.blind:
             raise BadInput(no_pictures(self._role, self._settings, self._channel.blind))
 
     def warnings(self) -> list[str]:
