@@ -44,14 +44,17 @@ def check_models(*, say: Say = keep_quiet, **flags: Unpack[Flags]) -> list[Check
             )
             say(f"{'':<10}{checkups[-1].observations[0]}")
         else:
-            checkups.append(run_to_end(_check(role, model, functions.get(role), say)))
+            pictures = role in settings.roles_shown_pictures
+            checkups.append(run_to_end(_check(role, model, functions.get(role), pictures, say)))
     return checkups
 
 
-async def _check(role: Role, model: ModelSettings, function: Function | None, say: Say) -> Checkup:
+async def _check(
+    role: Role, model: ModelSettings, function: Function | None, pictures: bool, say: Say
+) -> Checkup:
     observations, failure = [], None
     try:
-        async for observation in examine(model, role, function):
+        async for observation in examine(model, role, function, pictures=pictures):
             observations.append(one_line(observation))
             say(f"{'':<10}{observations[-1]}")
     except SeaError as error:

@@ -9,10 +9,11 @@ from sea_tui.audit.budget import dollars
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Role
 from sea_tui.errors import BadInput, SeaError
-from sea_tui.models.base import CallFault, Completion, size
+from sea_tui.models.base import CallFault, Completion, Model, size
 from sea_tui.models.endpoint.responses import CUT_OFF_THINKING
 from sea_tui.models.registry import open_model, provider_of, terms_of
 from sea_tui.models.systems.function import Function
+from sea_tui.models.systems.system import blank_picture
 
 # The full answer is far longer than the cap, so the same call shows whether the cap holds.
 _PROMPT = Prompt("Count from 1 to 40, with commas between the numbers.")
@@ -22,10 +23,10 @@ _TEMPLATE_TOKENS = 40
 
 
 async def examine(
-    settings: ModelSettings, role: Role, function: Function | None = None
+    settings: ModelSettings, role: Role, function: Function | None = None, *, pictures: bool = False
 ) -> AsyncIterator[str]:
     """Yield each observation. Raises `SeaError` if an audit could not use the model."""
-    model = open_model(replace(settings, max_tokens=_CAP), role, function)
+    model = open_model(replace(settings, max_tokens=_CAP), role, function, pictures=pictures)
     try:
         terms = terms_of(settings, load=True)
         if terms.runs:
@@ -45,13 +46,16 @@ async def examine(
                 break
             except CallFault as fault:
                 if fault.kind != "adjusted" or attempt == _MOST_ADJUSTMENTS:
-                    raise (BadInput if fault.bad_input else SeaError)(str(fault)) from None
+                    raise _error(fault) from None
                 yield str(fault)
+        seconds = time.monotonic() - began
+        if pictures:
+            yield await _try_a_picture(model)
     finally:
         await model.close()
 
     cost = f", for {dollars(completion.usd)}" if completion.usd else ""
-    yield f"replied in {time.monotonic() - began:.1f} s{cost}: {completion.reply.text[:40]!r}"
+    yield f"replied in {seconds:.1f} s{cost}: {completion.reply.text[:40]!r}"
     if terms.by_tokens:
         for note in _billing_notes(settings, completion):
             yield note
@@ -62,6 +66,24 @@ async def examine(
         )
     if completion.reply.flaw in ("empty", "refused"):
         raise SeaError(f"its reply was {completion.reply.flaw}, and could not be scored")
+
+
+def _error(fault: CallFault) -> SeaError:
+    return (BadInput if fault.bad_input else SeaError)(str(fault))
+
+
+async def _try_a_picture(model: Model) -> str:
+    """Some gateways take a picture, and pass only the text on."""
+    asked = Prompt("Name this picture's colour in one word.", pictures=(blank_picture("green"),))
+    try:
+        reply = (await model.complete(asked)).reply
+    except CallFault as fault:
+        raise _error(fault) from None
+    if "green" in reply.text.lower():
+        return "it named the colour of a picture"
+    if reply.flaw == CUT_OFF_THINKING:
+        return "it took a picture, and thought for too long to say what it saw"
+    return f"warning: it may be dropping pictures, since it called a green one {reply.text[:40]!r}"
 
 
 def _billing_notes(settings: ModelSettings, completion: Completion) -> list[str]:

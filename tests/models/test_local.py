@@ -25,6 +25,10 @@ CAPITALS = [
 ]
 
 
+def network_of(settings):
+    return Network(settings, "testee", *load(settings))
+
+
 def texts(completions):
     return [completion.reply.text for completion in completions]
 
@@ -65,13 +69,13 @@ def test_the_t5_shortcut_gives_the_librarys_own_logits():
 
 
 def test_int8_answers_do_not_depend_on_the_batch():
-    network = Network(ModelSettings(T5, precision="int8"), "testee")
+    network = network_of(ModelSettings(T5, precision="int8"))
     assert texts(network.choose(CAPITALS)) == ["A", "B", "C"]
     assert [network.choose([prompt])[0].reply.text for prompt in CAPITALS] == ["A", "B", "C"]
 
 
 def test_what_the_model_cannot_read_or_finish_is_flawed():
-    network = Network(ModelSettings(T5, max_tokens=2), "testee")
+    network = network_of(ModelSettings(T5, max_tokens=2))
     chinese = ask_prompt("北京", "中国 的 首都 是 哪里", ["北京", "上海", "广州", "深圳"])
     flawed = network.choose([chinese, Prompt("word " * 5000, choices=4), CAPITALS[0]])
     assert [bool(completion.reply.flaw) for completion in flawed] == [True, True, False]
@@ -80,7 +84,7 @@ def test_what_the_model_cannot_read_or_finish_is_flawed():
 
 
 def test_a_causal_model_chooses_and_writes_alike_alone_and_in_a_batch():
-    network = Network(ModelSettings(CAUSAL, max_tokens=12, temperature=0), "testee")
+    network = network_of(ModelSettings(CAUSAL, max_tokens=12, temperature=0))
     assert texts(network.choose(CAPITALS)) == [texts(network.choose([p]))[0] for p in CAPITALS]
     prompts = [Prompt("What is the capital of France?"), Prompt("Say hello.", "You are terse.")]
     assert "Paris" in texts(network.write(prompts))[0]

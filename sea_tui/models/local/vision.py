@@ -58,6 +58,9 @@ class VisionNetwork(Network):
         self._reuses = "mm_encoder_outputs" in inspect.signature(model.forward).parameters
         self._openings: OrderedDict[tuple[str, ...], _Opening] = OrderedDict()
         self._kept = 0  # bytes
+        # Some templates leave the first token to the tokenizer.
+        adds = self._tokenizer.encode("")[:1] == [self._tokenizer.bos_token_id]
+        self._start: str = self._tokenizer.bos_token if adds else ""
         # Tiles would multiply the work by up to seventeen.
         if hasattr(processor.image_processor, "do_image_splitting"):
             processor.image_processor.do_image_splitting = False
@@ -98,7 +101,7 @@ class VisionNetwork(Network):
             tokenize=False,
             enable_thinking=False,
         )
-        return str(chat)
+        return self._start + str(chat).removeprefix(self._start)
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))

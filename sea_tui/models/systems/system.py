@@ -31,11 +31,11 @@ def broken(message: str) -> CallFault:
 
 
 @cache
-def blank_picture() -> Jpeg:
+def blank_picture(colour: str = "grey") -> Jpeg:
     """For a system that must be given a picture, when the prompt has none."""
     from PIL import Image
 
-    image, file = Image.new("RGB", (224, 224), "grey"), io.BytesIO()
+    image, file = Image.new("RGB", (224, 224), colour), io.BytesIO()
     image.save(file, "JPEG")
     return Jpeg(file.getvalue(), *image.size)
 
