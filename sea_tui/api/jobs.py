@@ -29,7 +29,7 @@ from sea_tui.console import Say, keep_quiet
 from sea_tui.engine import launch, preflight
 from sea_tui.engine.journal import LOST, MOVED, SIGNALLED
 from sea_tui.errors import BadInput, GateFailed, RunFailed
-from sea_tui.models.estimate import Estimate, Supply, estimate
+from sea_tui.models.estimate import Estimate, Supply, estimate, typical_picture
 from sea_tui.models.registry import Functions, table_for
 from sea_tui.reports import output
 from sea_tui.store import catalogue
@@ -201,7 +201,8 @@ def retest(source: AnyPath, /, *, run: AnyPath | None = None, **flags: Unpack[Re
     create = partial(planned.create, _folder(run), functions)
     inherits = not Path(planned.settings.draws_on[0]).is_file()
     passages = len({each.passage.id for each in planned.items})
-    asked = Supply(passages, len(planned.items) / passages)
+    picture = typical_picture(each.passage for each in planned.items)
+    asked = Supply(passages, len(planned.items) / passages, picture)
     return Job(
         planned.settings, create, functions, _inherits=inherits, _outputs=outputs, _supply=asked
     )

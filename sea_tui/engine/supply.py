@@ -15,7 +15,7 @@ from sea_tui.knowledge.pictures.collection import entries_of
 from sea_tui.knowledge.readers import find_files, read_documents
 from sea_tui.knowledge.scope import in_scope, scoped
 from sea_tui.knowledge.storage.manifest import is_base
-from sea_tui.models.estimate import Supply
+from sea_tui.models.estimate import Supply, typical_picture
 from sea_tui.questions import cloze
 from sea_tui.questions.kinds import KINDS
 
@@ -65,7 +65,7 @@ def _of_pictures(settings: Settings, path: Path) -> Supply:
     questions: float = settings.search.questions
     if settings.generator.model == CLOZE:
         questions = sum(bool(each.label) for each in sample) / max(1, len(sample))
-    return Supply(count, questions)
+    return Supply(count, questions, typical_picture(sample))
 
 
 def _yield(

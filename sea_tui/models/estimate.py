@@ -1,10 +1,11 @@
 """Before a run: who will receive text, at what price, and how far the budget should reach."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sea_tui.audit.settings import ModelSettings, Settings, models_of
-from sea_tui.audit.values import Role, Usage
+from sea_tui.audit.values import Passage, Role, Usage
 from sea_tui.models.base import name_of
 from sea_tui.models.pricing.pixels import PictureTokens
 from sea_tui.models.pricing.price import Price
@@ -60,6 +61,12 @@ class Supply(NamedTuple):
     passages: int
     questions: float  # on each
     picture: tuple[int, int] | None = None  # the width and height of a typical one
+
+
+def typical_picture(passages: Iterable[Passage]) -> tuple[int, int] | None:
+    sizes = [(each.picture.width, each.picture.height) for each in passages if each.picture]
+    sizes.sort(key=lambda size: size[0] * size[1])
+    return sizes[len(sizes) // 2] if sizes else None
 
 
 @dataclass(frozen=True, repr=False)

@@ -53,6 +53,7 @@ class VisionNetwork(Network):
 
     def __init__(self, settings: ModelSettings, role: Role, processor: Any, model: Any) -> None:
         super().__init__(settings, role, processor.tokenizer, model)
+        model.requires_grad_(False)
         self._processor = processor
         self._marker: str = processor.image_token
         self._reuses = "mm_encoder_outputs" in inspect.signature(model.forward).parameters
@@ -133,7 +134,6 @@ class VisionNetwork(Network):
             self._kept -= self._openings.popitem(last=False)[1].bytes
         return opening
 
-    @torch.inference_mode()
     def _look(self, text: str, pictures: tuple[Jpeg, ...]) -> _Opening:
         images = [Image.open(io.BytesIO(each.data)).convert("RGB") for each in pictures]
         made = self._processor(
@@ -148,7 +148,6 @@ class VisionNetwork(Network):
         features = type(output)(**{k: v for k, v in output.items() if k not in _UNUSED})
         return _Opening({k: v for k, v in inputs.items() if k not in _RAW}, features)
 
-    @torch.inference_mode()
     def _next_logits(self, opening: _Opening, rests: dict[int, list[int]]) -> list[Any]:
         rows = list(rests.values())
         if len(rows) == 1 or opening.features is None:
