@@ -33,12 +33,13 @@ def main(path):
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
     rows = [
-        row | {"key": "ABCD"[row["answer_index"]], "flawed": row["label"] != "ok"} for row in rows
+        row | {"key": "ABCD"[row["answer_index"]], "flawed": row["label"] != "good"} for row in rows
     ]
     models, chance = sorted({model for row in rows for model in row["choice"]}), random.Random(0)
     lines = [["models", "doubted", "flawed: of all missed", "of doubted", "flaws found", "AUC"]]
     for size in (3, 4, 8, len(models)):
-        panels = [measure(rows, chance.sample(models, size)) for _ in range(PANELS)]
+        draws = PANELS if size < len(models) else 1
+        panels = [measure(rows, chance.sample(models, size)) for _ in range(draws)]
         count, *shares, auc = map(statistics.mean, zip(*panels, strict=True))
         lines.append([str(size), f"{count:.0f}", *(f"{each:.0%}" for each in shares), f"{auc:.2f}"])
     print(table(lines))

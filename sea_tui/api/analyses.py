@@ -13,7 +13,7 @@ from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.console import say
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.reports import output
-from sea_tui.store import panel
+from sea_tui.store import catalogue, panel
 from sea_tui.store.locations import AnyPath
 from sea_tui.store.run import Run
 
@@ -57,7 +57,7 @@ def areas(
 
         job = confirming.confirm(run, budget=budget, **getattr(run, "functions", {}))
         job.conclude(job.run_here(say))
-    (source,) = _as_they_are([run])
+    (source,) = _as_they_are([catalogue.find(run)])
     state, failure = source.state, None
 
     from sea_tui.analysis import atlas, summaries

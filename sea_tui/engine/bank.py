@@ -6,6 +6,7 @@ nothing is bought twice, and a peer's open reservation is the sign that one is u
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from sea_tui.audit.events import Checked, Purpose, Rephrased, Written
 from sea_tui.audit.node import Node
@@ -27,7 +28,7 @@ class Bank:
         self._state, self._working = state, peers.working
         self._peers = [each for each in peers.states if each is not state]
         self._all = [*self._peers, *priors]
-        self._seen_before = {each for prior in priors for each in prior.nodes}
+        self._priors = priors
         self._hints: Hints | None = None
 
     @classmethod
@@ -103,9 +104,8 @@ class Bank:
 
     def hints(self) -> Hints:
         if self._hints is None or self._peers:
-            lift, areas = hints.read(self._all)
             costly = self._state.settings.generator.model != CLOZE
-            self._hints = Hints(lift, areas, self._seen_before, saves_writing=costly)
+            self._hints = replace(hints.read(self._priors, self._peers), saves_writing=costly)
         return self._hints
 
     def _worth_asking(self, results: list[Result]) -> list[Result]:

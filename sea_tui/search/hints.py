@@ -1,7 +1,7 @@
 """What other testees' runs say. It guides a search, and is evidence of nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -40,12 +40,12 @@ def lifts(missed: Mapping[str, int], asked: Mapping[str, int], usual: float) -> 
     return {id: (missed[id] - usual * count) / (count + 1) for id, count in asked.items() if count}
 
 
-def read(others: Iterable[RunState]) -> tuple[dict[str, float], list[Area]]:
-    """The lifts and the areas. What a person has pruned or dismissed there guides nothing."""
+def read(priors: Sequence[RunState], peers: Sequence[RunState] = ()) -> Hints:
+    """What a person has pruned or dismissed there guides nothing."""
     missed: Counter[str] = Counter()
     asked: Counter[str] = Counter()
     areas, sampled_misses, sampled = [], 1, 3
-    for other in others:
+    for other in (*peers, *priors):
         own = set()
         for id, node in other.nodes.items():
             wrong, scored = node.tally.first_wrong, node.tally.first_scored
@@ -61,4 +61,4 @@ def read(others: Iterable[RunState]) -> tuple[dict[str, float], list[Area]]:
     lift = lifts(missed, asked, sampled_misses / sampled)
     for id in {each for area in areas for each in area.misses}:
         lift[id] += _IN_AN_AREA
-    return lift, areas
+    return Hints(lift, areas, {each for prior in priors for each in prior.nodes})

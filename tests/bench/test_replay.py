@@ -45,6 +45,13 @@ def test_the_outcomes_of_rows_that_are_not_picked_change_nothing():
     assert first.skill.auc > 0.95 > 0.05 > second.skill.auc
 
 
+def test_a_models_own_outcomes_are_never_its_prior(tmp_path, capsys):
+    flags = "--model", "m", "--strategy", "adaptive", "--budget", "40", "--json"
+    alone = json.loads(bench(tmp_path, capsys, *flags)[1])
+    assert json.loads(bench(tmp_path, capsys, *flags, "--prior", "m")[1]) == alone
+    assert json.loads(bench(tmp_path, capsys, *flags, "--prior", "other")[1])["priors"] == ["other"]
+
+
 def test_longest_picks_the_longest_questions():
     rows = [Row(str(size), "x" * size, {}) for size in (3, 9, 1, 7)]
     corpus = RowCorpus(rows, np.eye(4, dtype=np.float32))

@@ -118,24 +118,40 @@ def test_a_panel_that_cannot_work_leaves_nothing(flags, message, tmp_path, sea):
     assert not (tmp_path / "out").exists()
 
 
-def test_a_prior_lends_its_questions_and_verdicts_but_nothing_to_the_control_arm(
-    config, server, tmp_path
+def test_the_same_folder_takes_only_the_same_panel_and_no_total_that_is_passed(
+    config, tmp_path, sea
+):
+    flags = {"config": config, "out": tmp_path / "panel", "progress": False}
+    panel = sea_tui.run_panel(budget="15calls,9usd", **flags)
+    with pytest.raises(sea_tui.BadInput, match="holds another panel"):
+        sea_tui.run_panel(budget="30calls,9usd", seed=5, **flags)
+    assert "more than its share" in sea("ctl", panel, "budget", "9calls", status=2).err
+    assert "is a panel" in sea("areas", panel, status=2).err
+    sea_tui.run_panel(budget="24calls,9usd", **flags)
+    assert [run["testee_calls"] for run in panel.status()["runs"]] == [8] * 3
+
+
+def test_a_prior_lends_its_questions_and_verdicts_but_leaves_the_control_arm_as_it_was(
+    config, tmp_path
 ):
     config["testee"] = config.pop("testees")[1]
     config["search"]["control"] = 0.2
-    flags = {"config": config, "budget": ["150calls", "9usd"], "progress": False}
+    flags = {"config": config, "budget": ["120calls", "9usd"], "progress": False}
     first = sea_tui.run_audit(run=tmp_path / "first", seed=1, **flags)
-    rejected, approved, *_ = (each["id"] for each in first.questions(findings_only=True))
-    first.reject(rejected)
-    first.approve(approved)
-    server.requests.clear()
-    second = sea_tui.run_audit(run=tmp_path / "second", seed=2, prior=first, **flags)
-    assert second.status()["spent_usd"] < 0.7 * first.status()["spent_usd"]
-    assert second.status()["findings"] >= first.status()["findings"]
-    with Run(second.folder) as run:
-        state, written = run.state, " ".join(each.user for each in server.sent("write"))
-    assert all(
-        n.pick.passage.text in written for n in state.nodes.values() if n.control and n.written
-    )
-    reviews = {each.id: each.review for each in state.results.values() if each.review}
-    assert reviews.get(rejected, "rejected") == "rejected" and reviews[approved] == "approved"
+    findings = [each["id"] for each in first.questions(findings_only=True)]
+    first.reject(findings[0])
+    first.approve(findings[1:])
+    alone = sea_tui.run_audit(run=tmp_path / "alone", seed=2, **flags)
+    guided = sea_tui.run_audit(run=tmp_path / "guided", seed=2, prior=first, **flags)
+    assert guided.status()["spent_usd"] < 0.8 * alone.status()["spent_usd"]
+    assert guided.status()["findings"] > alone.status()["findings"]
+
+    with Run(alone.folder) as one, Run(guided.folder) as other:
+        samples = [
+            {n.id: n.questions for n in run.state.nodes.values() if n.control and n.first}
+            for run in (one, other)
+        ]
+        reviews = {each.id: each.review for each in other.state.results.values() if each.review}
+    assert samples[1] and samples[1].items() <= samples[0].items()
+    assert reviews.pop(findings[0], "rejected") == "rejected"
+    assert set(reviews.values()) == {"approved"}

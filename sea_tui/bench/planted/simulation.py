@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import count
 
 from sea_tui.audit import events
@@ -10,6 +11,7 @@ from sea_tui.audit.leads.outlook import CHANCE
 from sea_tui.audit.settings import Settings
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.search import Strategy
+from sea_tui.search.hints import Hints
 from sea_tui.search.history import History, Roll
 
 _DRAFT = Draft("Which?", ("right", "wrong", "false", "untrue"), 0, "")
@@ -23,6 +25,7 @@ class Simulation:
     def __init__(self, settings: Settings, lacks: Callable[[Passage], float]) -> None:
         self.state = begin((0, 0.0, events.RunStarted("simulated", settings)))
         self.calls = 0
+        self.hints = Hints()  # of a prior
         self._roll = Roll(self.state)
         self._lacks = lacks
         self._chance = random.Random(f"{settings.seed}/testee")
@@ -35,7 +38,7 @@ class Simulation:
     def steps(self, strategy: Strategy, budget: int) -> Iterator[events.BatchPlanned]:
         """Plan and ask until `budget` calls are used in all, or the strategy has no more."""
         while self.calls < budget:
-            batch = strategy.plan(History.of(self.state, self._roll))
+            batch = strategy.plan(replace(History.of(self.state, self._roll), hints=self.hints))
             if batch.last:
                 return
             self.record(batch, *map(self._written, batch.picks))

@@ -20,7 +20,9 @@ PRIOR: Weights = (0.005, 0.06, 0.005, 0.0003, 0.0015, 0.004, 0.0004, 0.0015, 0.0
 
 _LEVEL = 0.05  # the variance of the overall rate, about one half
 _LEAN = 0.02
-_HINT, _HINT_DOUBT = 0.5, 0.3  # how far other testees' misses carry over, and the variance of that
+# How far other testees' misses carry over, and the variance of that. The run's own results soon
+# outweigh so loose a belief, which keeps a misleading prior cheap.
+_HINT, _HINT_DOUBT = 0.2, 1.0
 _FIT_ROUNDS = 3
 _PRIOR_STRENGTH = 1.0  # in degrees of freedom
 _BLOCK = 128  # rows at once; keeps the temporaries in the processor's cache
@@ -28,9 +30,8 @@ _BLOCK = 128  # rows at once; keeps the temporaries in the processor's cache
 
 def hunch(passages: Described) -> Vectors:
     """The error rate expected before any result: long text and figures are a little harder."""
-    return np.asarray(
-        0.5 + _LEAN * (passages.form[:, 0] + passages.form[:, 1]) + _HINT * passages.hint
-    )
+    lean = _LEAN * (passages.form[:, 0] + passages.form[:, 1])
+    return np.asarray(0.5 + lean + _HINT * passages.hint)
 
 
 def _likenesses(one: Described, other: Described) -> Iterator[Vectors]:
