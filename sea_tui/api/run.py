@@ -186,6 +186,13 @@ class Run:
         """End the run once the calls in flight are back."""
         return self._decide(lambda _, who: Decided("stop", who))
 
+    def abandon(self) -> str:
+        """Write off the batches that are out, at their worst case. It cannot be undone."""
+        from sea_tui.engine.batching.abandoning import abandon
+
+        with stored.Run(self.folder) as run:
+            return abandon(run)
+
     def undo(self) -> str:
         """Cancel the latest decision; repeat to go further back."""
         return self._decide(decisions.undo)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, get_args
 
 from sea_tui.audit.budget import parse_caps, with_caps
-from sea_tui.audit.settings import Caps, ReviewMode, Settings, models_of
+from sea_tui.audit.settings import Caps, ReviewMode, Settings, Tier, models_of
 from sea_tui.audit.values import Ask, Role
 from sea_tui.engine.preflight import DEFAULT_CALLS, DEFAULT_TESTEE, check, overlay, resolve
 from sea_tui.errors import BadInput
@@ -31,6 +31,7 @@ class ModelFlags(TypedDict, total=False):
     judge: str | Function | None
     budget: Budget | None
     seed: int | None
+    tier: Tier | None
 
 
 class Flags(ModelFlags, total=False):
@@ -89,6 +90,16 @@ def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
         table.setdefault(role, {}).update(table_for(function))
     if priors := _priors(flags.get("prior") or table.get("prior")):
         table["prior"] = priors
+    if flags.get("tier") is not None:
+        named = [table[role] for role in get_args(Role) if role in table]
+        endpoints = [
+            each
+            for each in (*named, *table.get("testees", ()))
+            if str(each.get("model")).startswith("openai:")
+        ]
+        # With none named, it is for the testee of the run that a retest draws on.
+        for each in endpoints or [table.setdefault("testee", {})]:
+            each["tier"] = flags["tier"]
     caps = caps_of(flags.get("budget")) or Caps()
     for key, cap in (("usd", caps.usd), ("calls", caps.calls)):
         if cap is not None:

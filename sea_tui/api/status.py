@@ -45,6 +45,7 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         ("run", f"{run.name}: {told['testee']}, {told['strategy']}, generator {told['generator']}"),
         ("state", state_of(told) + (f": {told['reason']}" if told["reason"] else "")),
         ("spent", f"{spent}; budget {describe_caps(state.caps)}"),
+        ("batches", batches(state, engine_alive)),
         ("tested", f"{tally.tested:,} passages, {tally.questions:,} questions"),
         ("findings", f"{tally.findings:,}{unrephrased}"),
         ("missed", figures.held_misses(state)),
@@ -62,6 +63,12 @@ def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
         *(("warning", warning) for warning in health.warnings(state).values()),
     ]
     return [(label, one_line(text)) for label, text in labelled if text]
+
+
+def batches(state: RunState, engine_alive: bool) -> str:
+    """What is out at a provider."""
+    shipping = state.shipping
+    return shipping.awaited(time.time()) if engine_alive else shipping.left_out(state.ledger)
 
 
 def state_of(told: dict[str, Any]) -> str:

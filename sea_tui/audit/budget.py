@@ -87,6 +87,10 @@ class Ledger(Struct):
         """The open calls that would die with their engine, as those in a batch do not."""
         return [call for call in self.open.values() if not call.shipment]
 
+    @property
+    def in_flight_usd(self) -> float:
+        return sum(call.usd for call in self.in_flight)
+
     def shipped(self, id: str = "") -> list[CallReserved]:
         """The open calls in one shipment, or in any."""
         return [call for call in self.open.values() if call.shipment and id in ("", call.shipment)]

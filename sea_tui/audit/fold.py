@@ -167,7 +167,7 @@ class _Folder:
             self._questions.update(dict.fromkeys(state.nodes[passage].questions))
         state.inquiry.note(event)
         if state.stride and not event.picks and event.steer is None:  # it needs results to go on
-            state.stride = replace(state.stride, until=0)
+            state.stride = replace(state.stride, until=min(state.stride.until, state.picked))
         if event.steer is not None:
             state.steers.pop(event.steer, None)
 

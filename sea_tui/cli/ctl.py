@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action("pause", "start no more calls until resumed")
     action("resume", "lift a pause")
     action("stop", "end the run once the calls in flight are back")
+    action("abandon", "write off a batch that can no longer be collected, at its worst case")
     action("undo", "cancel the latest decision; repeat to go further back")
     for name, summary in [
         ("prune", "stop a passage from steering the search"),

@@ -4,7 +4,7 @@ import argparse
 from typing import Any, get_args
 
 from sea_tui.api.settings import Flags
-from sea_tui.audit.settings import ReviewMode
+from sea_tui.audit.settings import ReviewMode, Tier
 from sea_tui.audit.strategies import STRATEGIES
 from sea_tui.audit.values import Ask
 from sea_tui.models import registry
@@ -32,6 +32,9 @@ def add_models(
     if generator:
         parser.add_argument("--generator", metavar="MODEL", help="cloze, or any model")
     parser.add_argument("--judge", metavar="MODEL", help="grades open answers")
+    parser.add_argument(
+        "--tier", choices=get_args(Tier), help="for every openai: model; flex and batch cost half"
+    )
 
 
 def add_audit(parser: argparse.ArgumentParser, *, several: bool = False) -> None:

@@ -5,9 +5,11 @@ import time
 from collections.abc import Mapping, Sequence
 
 from sea_tui.audit.budget import dollars
-from sea_tui.audit.events import CallReserved, CallSettled, Event
+from sea_tui.audit.events import CallReserved, CallSettled, Event, Purpose
 from sea_tui.audit.settings import models_of
 from sea_tui.audit.values import Reply, Role
+from sea_tui.engine.batching.courier import Surprise
+from sea_tui.engine.batching.post import Post
 from sea_tui.engine.call import Call, Unaffordable
 from sea_tui.engine.journal import Halted, Journal
 from sea_tui.models.base import CallFault, Completion, Model, readable
@@ -20,13 +22,16 @@ _FAILURES_TO_DISTRUST = 8  # attempts in a row
 _CALLS_TO_GIVE_UP = 2  # that used every retry while nothing else got through
 _MOST_OVERSHOOTS = 3
 _MOST_OVER_CAP = 2
+_FLEX_RETRIES = 120  # about an hour of backing off
+_TROUBLES = {"busy": "is rate-limited", "full": "waits for room in the flex tier"}
 
 
 class _Line:
     """One model, and how far it can be trusted."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, batched: bool) -> None:
+        self.model, self.batched = model, batched
+        self.answered: set[Purpose] = set()
         self.limiter = Limiter(model.concurrency)
         self.trusted = model.local  # until then, one call at a time
         self.alone = asyncio.Lock()
@@ -36,6 +41,10 @@ class _Line:
         self.overshoots = 0
         self.over_cap = 0
 
+    def knows(self, call: Call) -> bool:
+        """A batch takes hours, so one ordinary call of each kind shows first what will work."""
+        return self.trusted and (not self.batched or call.purpose in self.answered)
+
 
 class Caller:
     def __init__(self, journal: Journal, models: Mapping[Role, Model]) -> None:
@@ -43,7 +52,9 @@ class Caller:
         self.in_flight: set[asyncio.Task[CallFault | None]] = set()
         self._journal = journal
         self._state = journal.state
-        self._lines = {role: _Line(model) for role, model in models.items()}
+        batched = self._state.settings.batched
+        self._lines = {role: _Line(model, role in batched) for role, model in models.items()}
+        self.post = Post(journal, models, self._surprised)
 
     def trusts(self, role: Role) -> bool:
         return self._lines[role].trusted
@@ -62,23 +73,32 @@ class Caller:
 
     async def make(self, call: Call) -> None:
         """Returns once `call.read` has been recorded. Raises `Halted` or `Unaffordable`."""
-        line = self._lines[call.role]
+        with self.post.under_way():
+            if not await self.post.claim(call):
+                await self._make(self._lines[call.role], call)
+
+    async def _make(self, line: _Line, call: Call) -> None:
         retries = models_of(self._state.settings)[call.role].retries
         successes_before, failed, adjusted = line.successes, 0, 0
         alone = False
         try:
             while True:
-                if not line.trusted and not alone:
+                if not line.knows(call) and not alone:
                     await line.alone.acquire()
                     alone = True
-                if line.trusted and alone:
+                if line.knows(call) and alone:
                     line.alone.release()
                     alone = False
-                async with line.limiter.slot(call.priority):
-                    if not line.trusted and not alone:
-                        continue
-                    successes = line.successes
-                    fault = await self._attempt(line, call, await self._reserve(line, call))
+                successes = line.successes
+                # A plan or a summary is a single call, which everything else would wait for.
+                if line.batched and not alone and call.purpose != "plan":
+                    fault = await self.post.send(call)
+                else:
+                    async with line.limiter.slot(call.priority):
+                        if not line.knows(call) and not alone:
+                            continue
+                        successes = line.successes
+                        fault = await self._attempt(line, call, await self._reserve(line, call))
                 if fault is None:
                     return
                 if fault.kind == "fatal":
@@ -88,10 +108,10 @@ class Caller:
                     continue
                 if fault.kind in ("adjusted", "refused"):
                     break
-                if fault.kind == "busy" and successes > successes_before:
+                if fault.kind in ("busy", "full") and successes > successes_before:
                     # It is a queue that moves, and no fault of this call.
                     successes_before, failed = successes, 0
-                if failed >= retries:
+                if failed >= (max(retries, _FLEX_RETRIES) if fault.kind == "full" else retries):
                     self._count_dead_call(line, call, fault)
                     break
                 await self._wait(line, call.role, fault, failed)
@@ -141,7 +161,9 @@ class Caller:
             completion = await line.model.complete(call.prompt, reserved.usd)
         except CallFault as fault:
             usd = reserved.usd if fault.usd is None else fault.usd
-            self._journal.record(CallSettled(reserved.call, usd, fault=str(fault)), durable=usd > 0)
+            unserved = fault.kind == "full" and not usd
+            settled = CallSettled(reserved.call, usd, fault=str(fault), unserved=unserved)
+            self._journal.record(settled, durable=usd > 0)
             self._watch_bill(line, reserved, usd, over_cap=False)
             line.failures += fault.kind == "flaky"
             if line.failures >= _FAILURES_TO_DISTRUST:
@@ -169,11 +191,17 @@ class Caller:
         line.successes += 1
         line.failures = line.dead_calls = 0
         line.trusted = True
+        line.answered.add(call.purpose)
         line.overshoots += not foreseen
         self._watch_bill(line, reserved, usd, over_cap=done.over_cap)
         waiting = self._state.activity
         if waiting and waiting.until and waiting.until < time.time():
             self._journal.announce("")
+
+    def _surprised(self, bill: Surprise) -> None:
+        line = self._lines[bill.reserved.role]
+        line.overshoots += bill.usd > bill.reserved.usd
+        self._watch_bill(line, bill.reserved, bill.usd, over_cap=bill.over_cap)
 
     def _watch_bill(self, line: _Line, call: CallReserved, usd: float, *, over_cap: bool) -> None:
         """Go back to one call at a time after a surprise, and stop if the bills have no bound."""
@@ -202,9 +230,9 @@ class Caller:
     async def _wait(self, line: _Line, role: Role, fault: CallFault, failed: int) -> None:
         seconds = backoff(failed, fault.retry_after)
         # One server error among successes is that call's bad luck, and holds back no other.
-        if fault.kind == "busy" or fault.retry_after or line.failures > 2:
+        if fault.kind in ("busy", "full") or fault.retry_after or line.failures > 2:
             line.limiter.overloaded(seconds)
-        trouble = "is rate-limited" if fault.kind == "busy" else "failed"
+        trouble = _TROUBLES.get(fault.kind, "failed")
         self._journal.announce(
             f"the {role} {trouble} ({fault}); retrying, {line.limiter.limit} at a time",
             time.time() + seconds,
@@ -213,6 +241,10 @@ class Caller:
 
     def _count_dead_call(self, line: _Line, call: Call, fault: CallFault) -> None:
         """In an outage, halt rather than mark question after question as unscored."""
+        if fault.kind == "full":
+            advice = f"resume later, or remove tier under [{call.role}]"
+            self._journal.fault(f"the {call.role}'s flex tier has no room ({fault}); {advice}")
+            raise Halted
         if line.trusted and fault.kind != "busy":
             return
         line.dead_calls += 1

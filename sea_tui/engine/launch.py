@@ -101,7 +101,19 @@ def edited_settings(run: Run) -> Settings:
             f"{path} now describes another audit. A resume accepts a moved kb and changes to how "
             "the same models are called; change the budget with --budget"
         )
+    _require_the_same_endpoints(run, mended)
     return mended
+
+
+def _require_the_same_endpoints(run: Run, after: Settings) -> None:
+    """While a batch is out, since only its own endpoint can give its replies."""
+    was, now = models_of(run.state.settings), models_of(after)
+    for role in (each.news.role for each in run.state.shipping.out.values()):
+        if (was[role].model, was[role].base_url) != (now[role].model, now[role].base_url):
+            raise BadInput(
+                f"the {role} has a batch out at {was[role].base_url}; restore model and base_url "
+                f"under [{role}] until it is collected, or write it off with `sea ctl RUN abandon`"
+            )
 
 
 def _models_used(run: Run, settings: Settings) -> dict[str, str | None]:

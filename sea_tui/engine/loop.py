@@ -1,12 +1,14 @@
 """The engine's loop. It keeps no plan of its own: it starts whatever the state says is due."""
 
 import asyncio
-from collections.abc import Coroutine
+import math
+from collections.abc import Coroutine, Sequence
 from typing import Any
 
 from sea_tui.audit import health
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.events import BatchPlanned, Consulted, PassageSkipped
+from sea_tui.audit.node import Node
 from sea_tui.audit.values import Prompt, Reply
 from sea_tui.engine import intake, pictures
 from sea_tui.engine.bank import Bank
@@ -47,12 +49,15 @@ class Loop:
         self._writing: dict[str, Job] = {}
         self._planning: dict[str, Job] = {}
         self._unaffordable: dict[str, str] = {}  # kinds of call, and why
-        self._caps = self._state.caps
+        self._caps, self._unserved = self._state.caps, self._state.ledger.unserved
+        self._batched = self._state.settings.batched
         self._base_ran_out = scope is None
         self._error: BaseException | None = None
 
     async def run(self) -> None:
         """Work until the journal has an ending. Calls in flight are left to finish."""
+        post = asyncio.create_task(self._caller.post.run(self._preparing))
+        post.add_done_callback(self._finished)
         try:
             while not self._journal.ending:
                 if self._error:
@@ -60,18 +65,22 @@ class Loop:
                 self._watch_health()
                 if self._state.paused is None and not self._journal.ending:
                     self._start_jobs()
-                    if not self._jobs():
+                    if not self._jobs() and not self._state.shipping.out:
                         self._rest()
                 if not self._journal.ending:
                     await self._journal.news()
         finally:
-            jobs = self._jobs()
+            jobs = [*self._jobs(), post]
             for job in jobs:
                 job.cancel()
             await asyncio.gather(*jobs, return_exceptions=True)
 
     def _jobs(self) -> list[Job]:
         return [*self._examining.values(), *self._writing.values(), *self._planning.values()]
+
+    def _preparing(self) -> bool:
+        """Whether work that calls no model may yet add to the next batch."""
+        return bool(self._planning or (self._writing and "generator" not in self._caller.models))
 
     def _watch_health(self) -> None:
         if reason := health.barren(self._state):
@@ -81,21 +90,26 @@ class Loop:
 
     def _start_jobs(self) -> None:
         state = self._state
-        if state.caps != self._caps:
-            self._caps = state.caps
+        if (state.caps, state.ledger.unserved) != (self._caps, self._unserved):
+            self._caps, self._unserved = state.caps, state.ledger.unserved
             self._unaffordable.clear()
         if state.ledger.calls_left(state.caps) < 1:
             self._unaffordable["ask"] = f"all {state.caps.calls:,} calls are used"
         self._examine()
         if state.reasking:
             return
-        if not self._unaffordable and not state.steers:  # a topic's passages go first
+        self._write_what_is_owed()
+        if self._batched and not self._unaffordable:
+            self._write_stride()
+        elif not self._unaffordable and not state.steers:  # a topic's passages go first
             self._write()
         if not self._unaffordable:
             self._plan()
 
     def _examine(self) -> None:
         most = 4 * sum(model.concurrency for model in self._caller.models.values())
+        if self._batched or self._state.shipping.out:
+            most += len(self._state.todo)
         barred = set(self._unaffordable)
         if "ask" in barred:
             barred.add("rephrase")
@@ -103,13 +117,48 @@ class Loop:
         for each in filter(todo.__contains__, reasking.questions) if reasking else todo:
             if len(self._examining) >= most:
                 return
+            if each in self._examining:
+                continue
             question = self._state.results[each]
-            wanted = self._state.wants(self._state.nodes[question.passage])
-            if each in self._examining or question.need in barred or not wanted:
+            if not self._state.wants(self._state.nodes[question.passage]):
                 continue
             # With no askings to be had, a check is worth its price only if it ends the question.
-            if not ("ask" in barred and question.due and question.need == "check"):
+            futile = "ask" in barred and question.due and question.need == "check"
+            job = (each, question.need, len(question.askings))
+            affordable = question.need not in barred and not futile
+            if affordable or self._caller.post.owes(question.need, question.passage, job):
                 self._start(self._examining, each, self._examiner.advance(question))
+
+    def _write_what_is_owed(self) -> None:
+        state, post = self._state, self._caller.post
+        for each in filter(state.unwritten.__contains__, post.owed("write")):
+            node = state.nodes[each]
+            if each not in self._writing and post.owes("write", each, (each, node.write_tries)):
+                self._start_writing(node, [state.nodes[other] for other in state.unwritten])
+
+    def _write_stride(self) -> None:
+        """All of it at once, since the budget has set its length."""
+        state, writer = self._state, self._writer
+        strider = self._planner and self._planner.strider
+        most = math.inf if "generator" in self._batched else writer and writer.concurrency
+        if not strider or not most or len(self._writing) >= most:
+            return
+        unwritten = (state.nodes[each] for each in state.unwritten if each not in self._writing)
+        waiting = [node for node in unwritten if state.wants(node) and strider.takes(node)]
+        for at, node in enumerate(waiting):
+            if len(self._writing) >= most or intake.awaits_reviewer(state, len(self._writing)):
+                return
+            if intake.lost_its_cause(state, node):
+                self._journal.record(PassageSkipped(node.id))
+                self._base_ran_out = False
+            elif "generator" not in self._batched and self._examining and strider.overdrawn():
+                return
+            elif node.id not in self._writing:
+                self._start_writing(node, waiting[at:])
+
+    def _start_writing(self, node: Node, waiting: Sequence[Node]) -> None:
+        assert self._writer is not None
+        self._start(self._writing, node.id, self._writer.write(node))
 
     def _write(self) -> None:
         state, writer = self._state, self._writer
@@ -138,7 +187,7 @@ class Loop:
                         f"{dollars(needed)} set aside"
                     )
                 return
-            self._start(self._writing, node.id, writer.write(node))
+            self._start_writing(node, waiting)
 
     def _plan(self) -> None:
         planner = self._planner
@@ -154,6 +203,8 @@ class Loop:
         await self._record(await planner.steer(decision, topic))
 
     async def _next_batch(self, planner: Planner) -> None:
+        if planner.strider and not planner.strider.striding:
+            return self._journal.record(planner.strider.begin())
         batch = await planner.plan()
         self._base_ran_out = batch.last
         if not batch.last or batch.adopted:
@@ -175,17 +226,20 @@ class Loop:
     def _start(self, jobs: dict[str, Job], key: str, work: Coroutine[Any, Any, None]) -> None:
         def finished(job: Job) -> None:
             del jobs[key]
-            error = None if job.cancelled() else job.exception()
-            if isinstance(error, Unaffordable):
-                self._unaffordable[error.purpose] = str(error)
-            elif error and not isinstance(error, Halted):
-                self._error = error
-            self._journal.wake()
+            self._finished(job)
 
         jobs[key] = asyncio.create_task(work)
         jobs[key].add_done_callback(finished)
         if self._state.activity and not self._state.activity.until:
             self._journal.announce("")
+
+    def _finished(self, job: Job) -> None:
+        error = None if job.cancelled() else job.exception()
+        if isinstance(error, Unaffordable):
+            self._unaffordable[error.purpose] = str(error)
+        elif error and not isinstance(error, Halted):
+            self._error = error
+        self._journal.wake()
 
     def _awaits_approval(self) -> bool:
         waiting = self._state.rules.review == "all" and bool(self._state.pending)
@@ -194,6 +248,7 @@ class Loop:
     def _rest(self) -> None:
         """Nothing is running: wait for a reviewer, or end."""
         state = self._state
+        unwritten = (state.nodes[each] for each in state.unwritten)
         if state.reasking and state.todo.keys().isdisjoint(state.reasking.questions):
             self._journal.halt(state.reasking.then, "the reworded questions were asked again")
         elif not state.reasking and self._awaits_approval():
@@ -202,6 +257,9 @@ class Loop:
             self._journal.halt("failed", reason)
         elif self._unaffordable:
             why = self._unaffordable.get("ask") or next(iter(self._unaffordable.values()))
+            self._journal.halt("finished", f"the budget is reached: {why}")
+        elif self._batched and (not self._base_ran_out or any(map(state.wants, unwritten))):
+            why = "what is left is too little for more round trips"
             self._journal.halt("finished", f"the budget is reached: {why}")
         elif state.inquiry.confirming:
             self._journal.halt("finished", "every lead has been tested")

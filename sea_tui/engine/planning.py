@@ -1,16 +1,18 @@
 """Connects the search strategies to a live run: when to plan, and from what."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 from sea_tui.audit.events import BatchPlanned, Pick
 from sea_tui.audit.node import Node
+from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.audit.values import Draft
 from sea_tui.engine.bank import Bank
+from sea_tui.engine.batching.strider import Strider, found
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.search import Strategy, load, strategy_for
 from sea_tui.search.adaptive.screening import REMEMBERED, Offer, Screener, Sieve
@@ -37,12 +39,15 @@ class Planner:
         else:
             self._strategy = strategy_for(kb, settings)
         self._roll = Roll(state)
+        self.strider = Strider(state, len(kb)) if settings.batched else None
         self._screener = Screener(kb.embed_cheaply)
         self._sieve: tuple[int, Sieve | None] = (0, None)  # and the step that it serves
 
     def ready(self) -> bool:
         """Whether every outcome that the next step may learn from is in."""
         state = self._state
+        if self.strider:
+            return self.strider.ready()
         horizon = state.step - self._strategy.lag
         busy = (state.nodes[each] for each in state.busy)
         # A survey learns from first askings alone, so it waits for no miss that it has pursued.
@@ -51,6 +56,8 @@ class Planner:
     async def plan(self) -> BatchPlanned:
         """The next batch. It is the `last` when the base has run out, or the leads have."""
         history = replace(History.of(self._state, self._roll), hints=self._bank.hints())
+        if self.strider:
+            self._strategy.lag, history = self.strider.lag, self.strider.history(history)
         if isinstance(self._strategy, Rival):
             return await self._strategy.plan(history)
         return await asyncio.to_thread(self._strategy.plan, history)
@@ -87,12 +94,15 @@ class Planner:
         """Learned from the same fixed prefix of the run as the step's picks were."""
         if self._sieve[0] != step:
             state, horizon = self._state, step - self._strategy.lag
+            missed: Callable[[Result], bool | None] = found
+            if self.strider:
+                horizon, missed = self.strider.horizon(step), self.strider.missed
             decided = (
-                (Offer(node.title, result.draft), result.status == "finding")
+                (Offer(node.title, result.draft), wrong)
                 for node in reversed(state.nodes.values())
                 if node.step < horizon
                 for result in state.results_of(node)
-                if result.status in ("finding", "known") and result.review != "pending"
+                if (wrong := missed(result)) is not None
             )
             latest = list(islice(decided, REMEMBERED))
             self._sieve = step, await asyncio.to_thread(self._screener.learn, latest)

@@ -10,7 +10,7 @@ from sea_tui.audit.values import Role
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.storage.manifest import MANIFEST, is_base, read_manifest
 from sea_tui.models import registry
-from sea_tui.models.provider import BadSetting, Provider
+from sea_tui.models.provider import BadSetting, Provider, refusal
 from sea_tui.models.registry import Functions
 from sea_tui.plain import one_line
 from sea_tui.store.config import Table, to_settings
@@ -31,6 +31,7 @@ _OF_THE_MODEL = (
     "precision",
     "price_per_call",
     "folder",
+    "tier",
 )
 
 
@@ -129,6 +130,8 @@ def check_model(role: Role, model: ModelSettings, caps: Caps, *, keys: bool = Tr
     try:
         provider = registry.provider_of(model.model)
         provider.check(model, role)
+        if model.tier in ("flex", "batch") and "tier" not in provider.fields:
+            raise refusal(role, "tier", f"goes with openai:NAME, and {model.model} has none")
         if keys:
             provider.check_here(model, role)
         if keys or not provider.loaded_terms:

@@ -38,7 +38,7 @@ class Progress:
         live = notebook_line()
         self._update, self._every = (live, 0.5) if live else (_say, _EVERY_SECONDS)
         self._due = 0.0
-        self._line = self._notice = ""
+        self._line = self._notice = self._batches = ""
         self._warned: set[str] = set()
 
     def show(self, state: RunState) -> None:
@@ -49,6 +49,11 @@ class Progress:
             wait = f"; waiting {max(0, until - time.time()):.0f} s" if until else ""
             self._update(self._name + notice + wait)
         self._notice = notice
+        shipping = state.shipping
+        batches = shipping.left_out(state.ledger) if state.ended else shipping.awaited()
+        if batches and batches != self._batches:
+            (_say if state.ended else self._update)(self._name + batches)
+        self._batches = batches
         started = state.tally.tested or state.tally.pending
         if not started or (time.monotonic() < self._due and not state.ended):
             return

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Prompt, Reply, Usage
 
-FaultKind = Literal["busy", "flaky", "adjusted", "refused", "fatal"]
+FaultKind = Literal["busy", "full", "flaky", "adjusted", "refused", "fatal"]
 
 REPLY_LIMIT = 2_000_000  # bytes of one reply, counted after unpacking
 TEXT_LIMIT = 100_000  # characters that are read for an answer; reading more would stall the engine
@@ -19,12 +19,14 @@ class Completion:
     usage: Usage
     usd: float | None  # None: the endpoint did not say, so the whole reservation is charged
     over_cap: bool = False  # it wrote more tokens than the output cap allows
+    tier: str = ""  # the service tier that the endpoint says it used
 
 
 class CallFault(Exception):
     """One attempt that brought no reply. The message is short and holds no secret.
 
     busy:     rate-limited or overloaded; wait, lower the concurrency and try again
+    full:     the flex tier has no capacity; the same, with far more patience, and it is no call
     flaky:    a timeout, a dropped connection or a server error; wait and try again
     adjusted: the request did not suit the endpoint and the next one will; try again at once
     refused:  this prompt will never be accepted, though others may be

@@ -39,12 +39,17 @@ async def examine(
         await model.start()
         for warning in model.warnings():
             yield f"warning: {warning}"
+        if settings.tier == "flex":
+            yield "the flex tier may take minutes to reply"
         for attempt in range(_MOST_ADJUSTMENTS + 1):
             began = time.monotonic()
             try:
                 completion = await model.complete(_PROMPT)
                 break
             except CallFault as fault:
+                if fault.kind == "full":
+                    yield f"the flex tier has no room now ({fault}); an audit would wait for it"
+                    return
                 if fault.kind != "adjusted" or attempt == _MOST_ADJUSTMENTS:
                     raise _error(fault) from None
                 yield str(fault)
@@ -59,6 +64,10 @@ async def examine(
     if terms.by_tokens:
         for note in _billing_notes(settings, completion):
             yield note
+    if settings.tier == "batch":
+        yield "it has a batch API; that call was an ordinary one, and no batch was sent"
+    if settings.tier == "flex" and completion.tier != "flex":
+        yield "warning: it did not serve the call in the flex tier, so there is no discount"
     if completion.over_cap:
         raise SeaError(
             f"it ignored an output cap of {_CAP} tokens, so its cost cannot be bounded. "

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sea_tui.audit.settings import ModelSettings, Settings, models_of
+from sea_tui.audit.strides import round_trips
 from sea_tui.audit.values import Passage, Role, Usage
 from sea_tui.models.base import name_of
 from sea_tui.models.pricing.pixels import PictureTokens
 from sea_tui.models.pricing.price import Price
 from sea_tui.models.provider import Terms
 from sea_tui.models.registry import provider_of, terms_of
+from sea_tui.wording import counted
 
 # Typical tokens of our prompts and their replies, on a passage of 150 words.
 _ASK = Usage(70, 3)
@@ -77,6 +79,7 @@ class Estimate:
     calls: int | None
     usd: float | None  # None: a price is unknown, or nothing limits the run
     runs_out: bool = False  # of passages, before the budget does
+    trips: int | None = None  # times that batches go out, if a role is batched
 
     def __repr__(self) -> str:
         return describe(self)
@@ -132,6 +135,7 @@ def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = F
         round(reach * askings),
         reach * usd if priced else None,
         supply is not None and reach == supply.passages,
+        round_trips(settings, reach, reach * usd) if settings.batched else None,
     )
 
 
@@ -169,6 +173,9 @@ def describe(estimate: Estimate) -> str:
         f"{'reach':<10}about {estimate.passages:,} passages, {estimate.questions:,} questions, "
         f"{estimate.calls:,} testee calls{cost}"
     )
+    if estimate.trips:
+        trips = counted(estimate.trips, "round trip")
+        lines.append(f"{'':<10}in about {trips} of batches, each of which may take up to 24 h")
     if estimate.runs_out:
         lines.append(f"{'':<10}that is all there is to ask, and the budget covers it")
     assumed = f"assumes {_MISS_RATE:.0%} of questions missed"

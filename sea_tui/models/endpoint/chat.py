@@ -11,6 +11,8 @@ from sea_tui.errors import BadInput
 from sea_tui.models.address import base_url
 from sea_tui.models.base import CallFault, Completion, name_of, no_pictures, size
 from sea_tui.models.credentials import read_credentials
+from sea_tui.models.endpoint.batch_api import BatchApi, Outcome
+from sea_tui.models.endpoint.batch_lines import Line, SnugCaps
 from sea_tui.models.endpoint.dialect import Body, Dialect, characters_in
 from sea_tui.models.endpoint.failures import Failure, read_failure
 from sea_tui.models.endpoint.provider import tariff_of
@@ -25,7 +27,7 @@ from sea_tui.models.endpoint.responses import (
 )
 from sea_tui.models.endpoint.shutdowns import shutdown_warning
 from sea_tui.models.endpoint.sight import Sight, listed_as_blind
-from sea_tui.models.endpoint.wire import NoResponse
+from sea_tui.models.endpoint.wire import NoResponse, Response
 from sea_tui.models.pricing.ceiling import Ceiling
 from sea_tui.models.pricing.pixels import PictureTokens
 
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 PROMPT_CUT = "prompt cut by the server's context limit"
 
 _REACH_SECONDS = 12.0
+_FLEX_SECONDS = 900.0
 _CAP_SLACK = 2  # some servers count an end-of-text token or two past the cap
 _MOST_CHARACTERS_A_TOKEN = 12
 
@@ -55,6 +58,11 @@ class Endpoint:
         self._sight = Sight()
         self._transport: Transport | None = None
         self._has_answered = False
+        self._snug = SnugCaps()
+        self.batches = BatchApi(self._connect, self._credentials, role, settings.timeout)
+        # A run's config states every default, so one cannot be told from a choice.
+        patient = settings.tier == "flex" and settings.timeout == ModelSettings().timeout
+        self._timeout = _FLEX_SECONDS if patient else settings.timeout
         self._served: dict[str, Any] = {}  # what /models says, by name
 
     def worst_case(self, prompt: Prompt) -> float:
@@ -82,6 +90,8 @@ class Endpoint:
             ) from None
         if isinstance(listed := dig(response.body, "data"), list):
             self._served = {str(dig(entry, "id")): entry for entry in listed}
+        if self._settings.tier == "batch" and not await self.batches.exists():
+            raise BadInput(f"{self._url} has no batch API; remove tier under [{self._role}]")
         if self._sight.wanted and listed_as_blind(self._served.get(name_of(self._settings))):
             raise BadInput(no_pictures(self._role, self._settings, "its endpoint lists it so"))
 
@@ -97,11 +107,36 @@ class Endpoint:
         cap = min(cap, self._dialect.cap_for(prompt))
         sent = self._dialect.body(prompt, cap)
         try:
-            response = await self._connect().send("/chat/completions", sent, self._settings.timeout)
+            response = await self._connect().send("/chat/completions", sent, self._timeout)
         except NoResponse as silence:
             raise silence.fault(self._credentials.quote(str(silence))) from None
+        return self._read(response, read_bill(response.body), prompt, sent, cap)
 
-        bill = read_bill(response.body)
+    def line(self, prompt: Prompt) -> Line:
+        """The same request, for a batch."""
+        usual = min(self._dialect.cap, self._dialect.cap_for(prompt))
+        cap = usual if self._settings.max_tokens else self._snug.cap(prompt, usual)
+        usd = self._ceiling.of(self._most_input(prompt), cap, usual) * self._tariff.batch_share
+        return Line(prompt, self._dialect.body(prompt, cap), cap, usd)
+
+    def read_line(self, outcome: Outcome, line: Line | None, size: int, cap: int) -> Completion:
+        """Raises `CallFault`. Of a `line` that an earlier engine sent, only the sizes are known."""
+        if outcome.response is None:
+            raise CallFault("flaky", outcome.said)
+        prompt = line.prompt if line else Prompt("?" * size, "?")
+        sent = line.body if line else self._dialect.body(prompt, cap)
+        bill = replace(read_bill(outcome.response.body), tier="batch")
+        done = self._read(outcome.response, bill, prompt, sent, cap)
+        usual = min(self._dialect.cap, self._dialect.cap_for(prompt))
+        filled = done.usage.output + _CAP_SLACK >= cap or not done.usage.input
+        if done.reply.flaw == CUT_OFF and filled and cap < usual:
+            self._ceiling.observe(size, done.usage, done.usd)
+            raise CallFault("adjusted", f"the reply outgrew a cap of {cap} tokens", usd=done.usd)
+        return done
+
+    def _read(
+        self, response: Response, bill: Bill, prompt: Prompt, sent: Body, cap: int
+    ) -> Completion:
         reply = read_reply(response.body) if response.status == 200 else None
         if reply is None and response.status in (200, 400, 422):
             reply = read_rejected_reply(response.body)
@@ -117,6 +152,7 @@ class Endpoint:
             raise fault
         self._has_answered = True
         self._dialect.taken(prompt, sent)
+        self._snug.observe(prompt, bill.usage, cut_off=reply.flaw.startswith(CUT_OFF))
         self._sight.taken(prompt)
         self._pixels.observe(prompt.pictures, bill.usage.input)
         return self._completion(reply, bill, prompt, sent, cap)
@@ -161,12 +197,15 @@ class Endpoint:
                 raise CallFault("adjusted", message, usd=usd)
         if _was_cut(sent, usage.input):
             flaw = PROMPT_CUT
-        return Completion(Reply(self._credentials.hide(reply.text), flaw), usage, usd, over_cap)
+        reply = Reply(self._credentials.hide(reply.text), flaw)
+        return Completion(reply, usage, usd, over_cap, bill.tier)
 
     def _fault(self, failure: Failure, prompt: Prompt, sent: Body) -> CallFault:
         said = failure.quoted(self._credentials)
         where, table = f"the {self._role}'s endpoint", f"[{self._role}]"
         if fault := failure.of_any_request(self._role, self._credentials):
+            if fault.kind == "busy" and self._settings.tier == "flex":
+                fault.kind = "full"
             return fault
         if failure.cause in ("model", "address"):
             remedy = f"Check model and base_url (it often ends in /v1) in {table}"

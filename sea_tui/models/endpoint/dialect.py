@@ -94,6 +94,7 @@ class Dialect:
             "temperature": self._decoding.temperature,
             "top_p": self._decoding.top_p,
             "response_format": self._response_format(prompt),
+            "service_tier": "flex" if self._settings.tier == "flex" else None,
         }
         return {
             "model": self._name,
@@ -133,7 +134,7 @@ class Dialect:
         if failure.cause != "filtered":
             complaint = failure.said.lower()
             change = self._adjust_cap(sent, complaint) or self._drop_named(sent, complaint)
-            if not change and not self._extra_named(complaint):
+            if not change and not self._setting_named(complaint):
                 change = self._try_plainer(prompt, sent, failure)
         if not change:
             self._trials.pop(prompt, None)
@@ -195,17 +196,19 @@ class Dialect:
         """The setting that makes every request fail, if `complaint` names one."""
         if self._highest_taken:
             return None  # the same settings have worked
-        if key := self._extra_named(complaint):
-            return f"extra_body.{key}"
+        if setting := self._setting_named(complaint):
+            return setting
         if any(key in complaint for key in _CAP_FIELDS) and "context" not in complaint:
             return "max_tokens"
         return None
 
-    def _extra_named(self, complaint: str) -> str | None:
+    def _setting_named(self, complaint: str) -> str | None:
+        if self._settings.tier == "flex" and re.search(r"service.?tier|\bflex\b", complaint, re.I):
+            return "tier"
         named = (
             k for k in self._settings.extra_body if re.search(rf"\b{re.escape(k)}\b", complaint)
         )
-        return next(named, None)
+        return next((f"extra_body.{key}" for key in named), None)
 
 
 def _content(text: str, prompt: Prompt) -> str | list[Body]:

@@ -44,6 +44,8 @@ def _check(settings: ModelSettings, role: str) -> None:
         raise refusal(role, "url", "goes with rest:NAME; the address of openai:NAME is base_url")
     refuse_secrets(settings, role)
     _check_extra_body(settings.extra_body, role)
+    if settings.tier in ("flex", "batch") and "service_tier" in settings.extra_body:
+        raise refusal(role, "tier", "cannot go with extra_body.service_tier; keep one of them")
 
 
 def _check_extra_body(extra: dict[str, Any], role: str) -> None:
@@ -69,7 +71,7 @@ ENDPOINT = Provider(
     "any OpenAI-compatible endpoint",
     opens="sea_tui.models.endpoint.chat:Endpoint",
     terms=_terms,
-    fields=("base_url", "api_key_env", "price_in", "price_out"),
+    fields=("base_url", "api_key_env", "price_in", "price_out", "tier"),
     check=_check,
     check_here=lambda settings, role: read_credentials(settings, base_url(settings), role),
     pinned=lambda: {"base_url": default_url()},

@@ -1,7 +1,7 @@
 """One HTTP exchange, bounded in time and in size."""
 
 import ssl
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -43,6 +43,13 @@ class TooLarge(Exception):
     """A body that passed its limit, and was read no further."""
 
 
+class Refused(Exception):
+    """A download that was answered with an error."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
 def client_options(url: str) -> dict[str, Any]:
     return {
         "follow_redirects": False,  # a redirect would take the headers and text elsewhere
@@ -70,6 +77,19 @@ def read_within(limit: int, response: httpx2.Response) -> None:
     for part in _unread(response).iter_bytes():
         _add(body, part, limit)
     _put_back(response, body)
+
+
+async def lines_within_limit(parts: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Each line is a reply. One that is over the limit is passed over, and never held whole."""
+    line = bytearray()
+    async for part in parts:
+        *ends, rest = part.split(b"\n")
+        for end in ends:
+            yield bytes(line + end) if len(line) + len(end) <= REPLY_LIMIT else b""
+            line.clear()
+        if len(line) <= REPLY_LIMIT:
+            line += rest
+    yield bytes(line) if len(line) <= REPLY_LIMIT else b""
 
 
 def _unread(response: httpx2.Response) -> httpx2.Response:

@@ -20,11 +20,13 @@ class Ceiling:
         self._markup = 1.0  # the provider's reported cost over the price in use
         self._dearest_unpriced = 0.0
 
-    def of(self, prompt_size: int, cap: int) -> float:
+    def of(self, prompt_size: int, cap: int, usual_cap: int = 0) -> float:
+        """A reply within the `usual_cap` is no sign that a lower `cap` would be ignored."""
         if self._price is None or self._price.free:
             return _MARGIN * self._dearest_unpriced
         sent = prompt_size + self._always_sent + _TEMPLATE_TOKENS
-        output = _MARGIN * self._longest_output if self._longest_output > cap else cap
+        ignored = self._longest_output > max(cap, usual_cap)
+        output = _MARGIN * self._longest_output if ignored else cap
         return self._markup * self._price.most(sent + _MARGIN * self._added_input, output)
 
     def observe(self, prompt_size: int, usage: Usage, usd: float | None) -> None:

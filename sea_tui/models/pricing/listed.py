@@ -26,7 +26,7 @@ def listed_price(name: str, url: str, tier: str) -> Price | None:
 
     # Some prices change with the hour. A budget must hold at the dearest one.
     now = datetime.now(UTC)
-    context = {"service_tier": tier} if tier else None
+    context = {"processing" if tier == "batch" else "service_tier": tier} if tier else None
     day = [model.get_prices(now + timedelta(hours=hour), context) for hour in range(24)]
 
     def highest(key: str) -> float:

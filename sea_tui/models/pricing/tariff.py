@@ -1,6 +1,7 @@
 """What one endpoint's calls are charged: by the config, the listed price and its own figure."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Usage
@@ -8,6 +9,7 @@ from sea_tui.models.pricing.listed import listed_price
 from sea_tui.models.pricing.price import Price, by_the_call
 
 _STANDARD = ("", "auto", "default")
+_DISCOUNT = 0.5  # on a price from the config, which is the standard one
 
 
 class Tariff:
@@ -18,13 +20,29 @@ class Tariff:
         self._listing = (name.lower(), url)
         self._tier = str(settings.extra_body.get("service_tier", ""))
         self._own = settings.price_in is not None and settings.price_out is not None
-        self.price = self._at(self._tier)  # None where nobody knows it
+        self._cheap = settings.tier if settings.tier in ("flex", "batch") else ""
+        self.price = self._at(self._cheap or self._tier)  # None where nobody knows it
+        if self._cheap and self.price and not self.price.free:
+            note = "tier" if self.price != self._at("") else "tier: no discount is listed"
+            self.price = replace(self.price, source=f"{self.price.source}, {self._cheap} {note}")
 
     @property
     def dearest(self) -> Price | None:
         """At the dearest tier that may serve a call. An account can default to priority."""
-        tiers = ("", "priority") if self._tier in ("", "auto") else ("", self._tier)
+        asked = "flex" if self._cheap == "flex" else self._tier
+        tiers = ("", "priority") if asked in ("", "auto") else ("", asked)
         return max(filter(None, map(self._at, tiers)), key=lambda p: p.output, default=None)
+
+    @cached_property
+    def batch_share(self) -> float:
+        """The most that a call costs in a batch, as a share of its cost at the dearest tier."""
+        cheap, dear = self._at("batch"), self.dearest
+        if cheap is None or dear is None or dear.free:
+            return 1.0
+        parts = [
+            (price.most(10**6, 0), price.most(0, 10**6), price.per_call) for price in (cheap, dear)
+        ]
+        return max(ours / theirs for ours, theirs in zip(parts[0], parts[1], strict=True) if theirs)
 
     def cost(self, usage: Usage, written: int, reported: float | None, tier: str) -> float | None:
         """None if it cannot be told. `written` counts the tokens put in the provider's cache."""
@@ -48,7 +66,11 @@ class Tariff:
 
     def _at(self, tier: str) -> Price | None:
         settings = self._settings
-        price_in, price_out = settings.price_in, settings.price_out
+        share = _DISCOUNT if tier == "batch" or tier == self._cheap == "flex" else 1
+        price_in, price_out, cached = (
+            each and each * share
+            for each in (settings.price_in, settings.price_out, settings.price_cached)
+        )
         price: Price | None
         if price_in is not None and price_out is not None:
             price = Price(price_in, price_out, price_in, "from the config")
@@ -62,6 +84,6 @@ class Tariff:
                 price = replace(price, output=price_out)
         if settings.price_per_call is not None:
             price = replace(price, per_call=settings.price_per_call)
-        if settings.price_cached is not None:
-            price = replace(price, cached=settings.price_cached)
+        if cached is not None:
+            price = replace(price, cached=cached)
         return price

@@ -112,7 +112,7 @@ def _summary_of(run: Run, alive: bool) -> Summary:
         reason=(state.ended.reason if state.ended else state.paused) or "",
         updated_at=state.updated_at,
         # Calls that a dead engine left open are charged in full.
-        usd=state.ledger.usd + (0 if alive else state.ledger.reserved_usd),
+        usd=state.ledger.usd + (0 if alive else state.ledger.in_flight_usd),
         unpriced=bool(state.ready and state.ready.unpriced),
         calls=state.ledger.testee_calls,
         passages=state.tally.tested,

@@ -81,8 +81,8 @@ A question missed once is no finding: a survey asks few again, and spends its ca
     def _spending(self, width: int, *, gauge: bool = True) -> Content:
         watch = self._watched
         ledger, caps = watch.state.ledger, watch.state.caps
-        # What a dead engine had reserved is charged in full.
-        reserved = ledger.reserved_usd if watch.alive else 0.0
+        # What a dead engine had in flight is charged in full.
+        reserved = ledger.reserved_usd - (0.0 if watch.alive else ledger.in_flight_usd)
         usd, calls = ledger.usd + ledger.reserved_usd - reserved, ledger.testee_calls
         used, held, amounts = 0.0, 0.0, []
         if caps.usd is not None:
@@ -94,6 +94,7 @@ A question missed once is no finding: a survey asks few again, and spends its ca
             used = max(used, calls / caps.calls if caps.calls else 1)
         # Where every question waits for a person, the pace is theirs.
         paced = watch.condition == "running" and watch.state.rules.review != "all"
+        paced &= not watch.state.settings.batched  # and here it is the provider's
         left = figures.seconds_left(watch.state) if paced else None
         paid = [(role, spend.usd) for role, spend in ledger.roles.items() if spend.usd]
         unpriced = watch.state.ready and watch.state.ready.unpriced
@@ -161,6 +162,8 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         watch, halt = self._watched, self._halt()
         lines = wrap(halt, width) if halt and not self._ending() else []
         warnings = [*self._digest.warnings, *condition.cautions(watch)]
+        if watch.state.shipping.out:  # a small screen shows only the first
+            warnings = [*condition.cautions(watch), *self._digest.warnings]
         if not watch.alive and (reworded := len(reasking.reworded(watch.state))):
             key = key_for(self, "question.reask")
             warnings.insert(0, f"{counted(reworded, 'reworded question')} to ask again; {key} asks")

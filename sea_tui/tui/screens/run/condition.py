@@ -39,10 +39,10 @@ def activity(watch: Watch) -> str:
         return ""
     if state.stopping:
         return "stopping, once the calls in flight are back"
-    if not state.activity:
-        return ""
-    left = (state.activity.until or 0) - time.time()
-    return f"{duration(left)} · {state.activity.text}" if left > 0 else state.activity.text
+    text, until = (state.activity.text, state.activity.until) if state.activity else ("", None)
+    if (left := (until or 0) - time.time()) > 0:
+        return f"{duration(left)} · {text}"
+    return state.shipping.awaited(time.time()) or text
 
 
 def halt(watch: Watch, resume_key: str = "", budget_key: str = "") -> Content | None:
@@ -79,7 +79,9 @@ def cautions(watch: Watch) -> list[str]:
     ledger, notes = state.ledger, []
     if watch.run.folder != watch.first_folder:
         notes.append(f"the run's folder was renamed, and is now {watch.run.folder}")
-    orphans = [] if watch.alive else list(ledger.open.values())
+    if state.shipping.out and not watch.alive:
+        notes.append(state.shipping.left_out(ledger))
+    orphans = [] if watch.alive else ledger.in_flight
     if lost := ledger.lost_calls + len(orphans):
         usd = ledger.lost_usd + sum(call.usd for call in orphans)
         charge = f", {dollars(usd)}" if usd else ""
