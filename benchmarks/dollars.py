@@ -24,6 +24,7 @@ from sea_tui.cli.main import main as sea
 from sea_tui.store.run import Run
 from sea_tui.wording import table
 from tests.support.endpoint import Endpoint
+from tests.support.tiers import Tiered
 from tests.support.world import World
 
 CORRELATION = 0.2  # between two questions on one document
@@ -44,6 +45,8 @@ ARMS = {
     "random-once": Arm({"strategy": "adaptive", "control": 1.0}),
     "adaptive": Arm({"strategy": "adaptive"}),
     "survey": Arm({"strategy": "survey"}),
+    # Half of its gain on `paper` is the discount.
+    "adaptive-batch": Arm({"strategy": "adaptive"}, {"tier": "batch"}),
 }
 
 
@@ -138,7 +141,7 @@ def main() -> None:
     parser.add_argument("--tokenizer", help="count tokens as this Hugging Face model does")
     args = parser.parse_args()
 
-    with Endpoint(Fallible(args.error_rate, args.slip)) as server:
+    with Tiered(Fallible(args.error_rate, args.slip)) as server:
         if args.tokenizer:
             tokenizer = Tokenizer.from_pretrained(args.tokenizer)
             server.tokens = lambda text: len(tokenizer.encode(text))

@@ -25,10 +25,13 @@ from tests.support.endpoint import Endpoint
 from tests.support.faults import REJECTIONS, SPOILERS
 from tests.support.providers import PROVIDERS, DeepSeek
 from tests.support.systems import KINDS
+from tests.support.tiers import Tiered
 from tests.support.world import World
 
 DOCUMENTS = invented_documents(32)
+TIERS = ("flex", "batch")  # each for every role
 TESTEES = [(kind, Endpoint) for kind in KINDS] + [("endpoint", p) for p in (Endpoint, *PROVIDERS)]
+TESTEES += [(tier, Tiered) for tier in TIERS]
 STRATEGIES = ("survey", "adaptive", "survey", "adaptive", "adaptive", "survey", "paper")
 
 
@@ -43,6 +46,9 @@ def run_trial(scratch, number, seed, life):
         world = World(knows, wrong_keys=0.1)
     options = {"strategy": strategy, "ask": ask, "seed": seed + number}
     options |= {"price_cached": 0.25} if provider is DeepSeek else {}
+    name = provider.__name__ if testee == "endpoint" else testee
+    if testee in TIERS:
+        testee, options["tier"] = "endpoint", testee
     folder = scratch / f"stormy-{seed}-{number}"
     os.environ["SEA_HOME"] = str(folder / "home")
     with provider(world, latency=0.005) as server:
@@ -55,7 +61,7 @@ def run_trial(scratch, number, seed, life):
             calm = Trial(folder / "calm", trial.base, calm_server, usd=1000, timeout=60, **options)
             assert calm.run() == 0, calm.output
         assert outcome(trial.state) == outcome(calm.state), "the kills changed the search"
-    state, name = trial.state, provider.__name__ if testee == "endpoint" else testee
+    state = trial.state
     print(
         f"{number:>5} {name:<18}{strategy:<9}{ask:<7}{trial.kills:>5}{trial.accidents.total():>10}"
         f"{len(server.requests):>9}{state.tally.findings:>9}{server.spent:>8.2f}"
@@ -65,6 +71,7 @@ def run_trial(scratch, number, seed, life):
     )
     shutil.rmtree(folder, ignore_errors=True)
     faults = Counter(request.fault for request in server.requests if request.fault)
+    faults += Counter({f"batch {stage}": kills for stage, kills in trial.stages.items()})
     return Counter(kills=trial.kills, requests=len(server.requests)) + trial.accidents + faults
 
 
@@ -118,6 +125,8 @@ def main():
     print(f"{counts['trials']} trials, {counts['kills']:,} kills, {counts['requests']:,} requests")
     print(f"{sum(faults.values()):,} faults of {len(faults)} kinds")
     print(f"{sum(accidents.values())} accidents: {accidents}")
+    if stages := {name: kills for name, kills in counts.items() if name.startswith("batch ")}:
+        print(f"kills with a batch out: {stages}")
     print("no overspend, no recorded reply bought twice, no false finding, no unreadable run")
 
 

@@ -7,9 +7,11 @@ import pytest
 from tests.support.accidents import ACCIDENTS
 from tests.support.assistants import Assistant
 from tests.support.bases import invented_documents, make_base
-from tests.support.books import manner
+from tests.support.books import knows, manner
 from tests.support.crashes import Trial, outcome, weather
 from tests.support.endpoint import Endpoint
+from tests.support.tiers import Tiered
+from tests.support.world import World
 
 
 @pytest.mark.parametrize(("strategy", "life"), [("adaptive", 60), ("paper", 120), ("survey", 60)])
@@ -95,3 +97,16 @@ def test_a_second_engine_is_refused_and_the_first_goes_on(tmp_path, base, server
     go_on.set()
     assert second.exitcode in (1, 2)
     assert trial.wait(first) == 0
+
+
+def test_kills_buy_no_batch_twice_and_lose_none_of_its_replies(tmp_path):
+    base = make_base(tmp_path / "kb", invented_documents(10))
+    with Tiered(World(knows), latency=0.005) as server:
+        stormy = Trial(tmp_path / "stormy", base, server, usd=0.2, life=25, tier="batch")
+        weather(stormy, passing_only=True, share=0.04)
+    with Tiered(server.script) as calm_server:
+        calm = Trial(tmp_path / "calm", base, calm_server, usd=100, tier="batch")
+        assert calm.run() == 0
+    assert stormy.stages.total() >= 3 and calm.state.findings()
+    assert outcome(stormy.state) == outcome(calm.state)
+    assert not stormy.state.shipping.out and not stormy.state.shipping.unread

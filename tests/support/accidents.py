@@ -25,8 +25,9 @@ def _thaw_and_see_it_stop(trial, engine, words):
     assert trial.wait(engine) == 1, trial.output
     assert words in trial.output or trial.state.ended, trial.output  # a fault may have come first
     with Run(trial.folder, read_only=True) as run:
-        late = [e for _, at, e in run.log.read() if isinstance(e, CallReserved) and at > struck]
-    assert len(late) <= 1, "the engine spent on"  # one, if it was frozen as it reserved
+        late = {at for _, at, e in run.log.read() if isinstance(e, CallReserved) and at > struck}
+    # One call or one trip's batches, if it was frozen as it reserved.
+    assert len(late) <= 1, "the engine spent on"
 
 
 def delete(trial, engine):
@@ -47,7 +48,7 @@ def move_to_another_disk(trial, engine):
 def rename(trial, engine):
     trial.folder = trial.folder.rename(_elsewhere(trial))
     _thaw_and_see_it_stop(trial, engine, f"moved to {trial.folder}")
-    assert not trial.state.ledger.open, "replies in flight were lost"
+    assert not trial.state.ledger.in_flight, "replies in flight were lost"
     assert str(trial.folder) in [each["folder"] for each in sea_tui.list_runs()]
 
 

@@ -20,6 +20,7 @@ from tests.support.books import Books
 from tests.support.engines import start_sea
 from tests.support.faults import FATAL, PASSING, UNSCORABLE
 from tests.support.systems import table_of
+from tests.support.tiers import FATES, MISHAPS, Tiered
 
 KEY = "tk-never-to-be-written-0123"
 
@@ -60,6 +61,7 @@ class Trial:
         self.folder, self.server, self.usd = folder / "run", server, usd
         self.base, self.other_base = base, other_base
         self.kills, self.accidents = 0, Counter()
+        self.stages = Counter()  # of the batches that were out at a kill
         self.state = None
         self._chance, self._life, self._books = random.Random(seed), life, Books(server)
         self._output, self._config = folder / "output.txt", folder / "audit.toml"
@@ -109,15 +111,21 @@ class Trial:
         engine.kill()
         status = self.wait(engine)
         self.kills += status < 0
+        if status < 0 and self.state:
+            self.stages.update({each.news.status for each in self.state.shipping.out.values()})
         return status
 
     def kill_later(self, engine):
         """SIGKILL an engine while it starts, or some requests later. It may end first."""
-        due = len(self.server.requests) + self._chance.randint(1, self._life)
+        due = self._progress() + self._chance.randint(1, self._life)
         early, delay = self._chance.random() < 0.15, self._chance.random()
-        self._watch(engine, lambda: early or len(self.server.requests) >= due)
+        self._watch(engine, lambda: early or self._progress() >= due)
         time.sleep(delay * (0.4 if early else 0.02))
         return self.kill(engine)
+
+    def _progress(self):
+        """A batch is many requests, but what a kill must fall among is the exchanges about it."""
+        return getattr(self.server, "exchanges", len(self.server.requests))
 
     def suffer(self, accident):
         """Start an engine, and freeze it for an accident when one of its requests arrives."""
@@ -178,6 +186,8 @@ class Trial:
             with Run.open(self.folder, read_only=True) as run:
                 self.state = run.state
                 run.log.verify()
+                if isinstance(self.server, Tiered):
+                    self.server.check(run)
         except BadInput:
             assert self.state is None and not self.server.requests, "the run does not open"
             return  # killed before the run existed
@@ -211,6 +221,9 @@ def weather(trial, *, passing_only, share=0.12, top_up=0.5, accident_every=None)
     names = (*PASSING, *FATAL) if passing_only else (*PASSING, *FATAL, *UNSCORABLE)
     seed = trial.folder.parent.name
     trial.server.faults = seeded_faults(seed, names, share)
+    if isinstance(trial.server, Tiered):
+        fates, mishaps = seeded_faults(seed, FATES, 0.3), seeded_faults(seed, MISHAPS, share)
+        trial.server.fates, trial.server.mishaps = lambda: fates(None), mishaps
     accidents = itertools.cycle(random.Random(seed).sample(ACCIDENTS, len(ACCIDENTS)))
     for life in range(1, 1000):
         if accident_every and life % accident_every == 0:
@@ -223,7 +236,7 @@ def weather(trial, *, passing_only, share=0.12, top_up=0.5, accident_every=None)
             assert trial.ended_because("budget"), trial.output
             trial.usd += top_up
         elif status and status > 0:
-            causes = ("no quota", "refused the key", "unscored", "keeps failing")
+            causes = ("no quota", "refused the key", "unscored", "failing", "were cancelled")
             assert status == 1 and any(map(trial.ended_because, causes)), trial.output
         if not passing_only:
             trial.decide()

@@ -68,10 +68,6 @@ class Tiered(Endpoint):
         self._tasks = set()
 
     @property
-    def progress(self):
-        return self.exchanges
-
-    @property
     def direct(self):
         return [request for request in self.requests if "batch" not in request.headers]
 
