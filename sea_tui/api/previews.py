@@ -48,6 +48,7 @@ def preview(
     title_column: str | None = None,
     text_column: str | None = None,
     category_column: str | None = None,
+    label_column: str | None = None,
 ) -> Preview:
     """The passages of a file or folder. With a `limit`, reading stops once it has that many."""
     from sea_tui.knowledge.indexing.passages import split
@@ -56,7 +57,8 @@ def preview(
 
     if limit is not None and limit < 1:
         raise BadInput("--limit must be at least 1.")
-    root, columns = user_path(source), Columns(title_column, text_column, category_column)
+    root = user_path(source)
+    columns = Columns(title_column, text_column, category_column, label_column)
     if is_collection(root):
         return _of_pictures(root, columns, limit)
     paths, skipped = find_files([root])

@@ -31,8 +31,8 @@ class Sight(NamedTuple):
             return None
         if self.blind.value >= self.seeing.low:
             return (
-                f"the picture hardly matters: {self.words}; check that the testee is sent it, "
-                "and that the questions need it"
+                f"the picture hardly matters: {self.words}; check with `sea doctor` that the "
+                "testee's endpoint does not drop it, and that the questions need it"
             )
         if self.blind.low > self.chance + 0.15:
             return f"many questions can be answered without the picture: {self.words}"

@@ -152,7 +152,7 @@ def _plateau(state: RunState, latest: list[Node]) -> str | None:
 
 
 def _collapse(latest: list[Node]) -> str | None:
-    if len(latest) < _WINDOW:
+    if len(latest) < _WINDOW or latest[0].pick.passage.picture:  # many pictures share a label
         return None
     title, count = Counter(node.title for node in latest).most_common(1)[0]
     if count <= len(latest) / 2:

@@ -1,6 +1,5 @@
 """Drawn collections of pictures, an embedder that goes by colour, and a model that sees."""
 
-import base64
 import io
 import json
 import random
@@ -67,16 +66,6 @@ def embed_by_colour(monkeypatch):
     return embedded
 
 
-def parts_of(request):
-    """A request's words, and its picture or None."""
-    content = request.body["messages"][-1]["content"]
-    if isinstance(content, str):
-        return content, None
-    text = "".join(part.get("text", "") for part in content)
-    url = next(part["image_url"]["url"] for part in content if "image_url" in part)
-    return text, base64.b64decode(url.partition(",")[2])
-
-
 def options_of(text):
     return dict(re.findall(r"(?m)^([A-Z])\. (.*)$", text))
 
@@ -88,7 +77,7 @@ class Seer:
         self.weak = weak
 
     def __call__(self, request):
-        text, picture = parts_of(request)
+        text, picture = request.user, request.picture
         colour = picture and colour_of(picture)
         if "reword" in request.system:
             return json.dumps({"rephrasings": ["What colour fills most of this picture?"]})
@@ -100,6 +89,8 @@ class Seer:
                 "wrong": [each for each in COLOURS if each != colour][:3],
             }
             return json.dumps({"questions": [question]})
+        if judged := re.search(r"(?m)^([A-Z])\. It gives a different answer", text):
+            return judged[1]
         knows = colour not in self.weak or "<passage>" in text
         if not (options := options_of(text)):
             return colour if colour and knows else "black"

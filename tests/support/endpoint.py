@@ -7,6 +7,7 @@ with Endpoint() as server:
 """
 
 import asyncio
+import base64
 import json
 import math
 from dataclasses import dataclass
@@ -46,7 +47,14 @@ class Request:
 
     @property
     def user(self):
-        return self.body["messages"][-1]["content"]
+        content = self.body["messages"][-1]["content"]
+        return content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
+
+    @property
+    def picture(self):
+        content = self.body["messages"][-1]["content"]
+        urls = (part["image_url"]["url"] for part in content if "image_url" in part)
+        return next((base64.b64decode(url.partition(",")[2]) for url in urls), None)
 
     @property
     def system(self):

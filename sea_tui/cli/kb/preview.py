@@ -10,7 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="FILE", help="a file, or a folder of them")
     parser.add_argument("--limit", type=int, metavar="N", help="stop after this many passages")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    for name in ("title", "text", "category"):
+    for name in ("title", "text", "category", "label"):
         parser.add_argument(f"--{name}-column", metavar="NAME", help="as for `sea index`")
 
 
