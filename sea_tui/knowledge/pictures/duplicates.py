@@ -15,7 +15,7 @@ _CANDIDATES = 4
 _ALIKE = 0.85  # by the embedder, for two to be compared at all
 _THUMBNAIL = 24  # pixels a side
 # The correlation of two thumbnails. The embedder alone would take all of one product for copies.
-_NEAR, _SAME = 0.97, 0.998
+_NEAR, _SAME = 0.95, 0.998
 
 
 class Copy(NamedTuple):

@@ -11,7 +11,7 @@ from sea_tui.questions.words import singular, words
 Floats = NDArray[np.float32]
 
 _SHORTEST_ENDING = 4  # letters, as "melon" ends "watermelon"
-_MARGIN = 0.015  # by which a name must fit its own pictures better than the other label's
+_MARGIN = 0.02  # by which a name must fit its own pictures better than the other label's
 _SAME_LOOK = 0.94  # the likeness of two labels' pictures, above which nobody could tell them apart
 
 
