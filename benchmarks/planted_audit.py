@@ -1,6 +1,6 @@
 """A whole audit against a loopback testee with planted topics, beside the simulation of it.
 
-python -m benchmarks.planted_audit --kb DIR --out DIR [--seed 0] [--calls 3000]
+python -m benchmarks.planted_audit --kb DIR --out DIR [--seed 0] [--calls 3000] [--tier batch]
 """
 
 import argparse
@@ -15,7 +15,7 @@ from sea_tui.engine import preflight
 from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.store.run import Run
-from tests.support.endpoint import Endpoint
+from tests.support.tiers import Tiered
 from tests.support.world import World
 
 
@@ -42,6 +42,7 @@ def main():
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--calls", type=int, default=3000)
+    parser.add_argument("--tier", help="of the audit's testee; the simulation has none")
     args = parser.parse_args()
     world, keys = (
         testee.World(),
@@ -51,11 +52,12 @@ def main():
         bench = Bench(kb, preflight.resolve(keys))
         sizes = world.sizes(kb.document_count)
         topics = bench.catalogue.plant(world.by, world.topics, sizes, args.seed, "reporting")
-        with Endpoint(mind(kb, testee.ignorance(kb, world, topics, args.seed))) as server:
-            settings = preflight.resolve(keys | {"testee": server.table()})
+        with Tiered(mind(kb, testee.ignorance(kb, world, topics, args.seed))) as server:
+            settings = preflight.resolve(keys | {"testee": server.table(tier=args.tier)})
             with Run.create(settings, args.out) as run:
                 run_headless(run, quiet=True)
         print("audit     ", bench.score(run.state, topics, run.state.ledger.testee_calls))
+        print("round trips", run.state.shipping.trips)
         print("simulation", bench.trial(world, topics, settings, args.calls).curve[-1])
 
 

@@ -63,6 +63,7 @@ class History:
     control_drawn: int = 0
     inquiry: Inquiry = field(default_factory=Inquiry)
     hints: Hints = field(default_factory=Hints)
+    stride: int = 0  # in a batched run, about how many visits' results arrive at once
 
     @classmethod
     def of(cls, state: RunState, roll: Roll | None = None) -> "History":

@@ -86,7 +86,7 @@ class Strider:
 
     def history(self, history: History) -> History:
         """Timing can change no plan: a miss counts as an error, whether confirmed yet or not."""
-        if not self._early:
+        if not self._early or self._state.stride is None:
             return history
         visits, horizon = list(history.visits), self.horizon(history.step)
         for at, visit in enumerate(visits):
@@ -96,7 +96,9 @@ class Strider:
                 scored = first.right + first.wrong
                 outcome = Outcome(first.wrong, scored) if scored else None
                 visits[at] = structs.replace(visit, first=first, outcome=outcome)
-        return replace(history, visits=visits)
+        stride = self._state.stride.until - sum(visit.step < horizon for visit in visits)
+        one_step = self._state.settings.search.batch  # which no budget may change
+        return replace(history, visits=visits, stride=0 if one_step else stride)
 
     def missed(self, result: Result) -> bool | None:
         """What a sieve may learn from a question, by the same rule."""

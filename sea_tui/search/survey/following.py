@@ -72,7 +72,8 @@ class Follower:
         """The latest hits that no lead has taken up. An older one still counts as evidence."""
         board = self._board
         answered = (each for each, first in reversed(board.firsts.items()) if any(first))
-        latest = board.hits(islice(answered, max(_RECENT, self._batch.size * 3 // 2)), self._signal)
+        recent = max(_RECENT, self._batch.size * 3 // 2, board.history.stride)
+        latest = board.hits(islice(answered, recent), self._signal)
         opened = (each for each in board.trails.values() if not each.region)
         followed = set().union(*(each.members for each in opened))
         for visit in (each for each in latest if each.id not in followed):
