@@ -3,6 +3,8 @@
 The macOS wheel of each of the three bundles its own OpenMP runtime, and two of those in one
 process abort or crash (pytorch issues 149201 and 132372, faiss-wheels issue 73). A module that
 needs one is therefore never imported, only named here. Calls travel as MessagePack, with arrays.
+
+The same means gives plain Python work a core of its own, which a thread cannot.
 """
 
 import atexit
@@ -36,7 +38,8 @@ class _Host:
             [sys.executable, "-P", "-m", __name__, module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the caller to act on
+            # Ctrl-C is for the caller to act on. A new session would lose its share of the CPU.
+            process_group=0,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         )
         atexit.register(self.end)

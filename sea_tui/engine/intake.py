@@ -1,11 +1,25 @@
 """Decides when another passage may be started: enough to keep the testee busy, and no more
 than the budget can see through or a reviewer can catch up with."""
 
+from collections.abc import Container, Iterator
+from itertools import chain
+
 from sea_tui.audit.node import Node
 from sea_tui.audit.rules import MOST_ASKINGS
 from sea_tui.audit.state import RunState
 
 _CALLS_AN_ASKING_ONCE = 2  # with the confirmations that it may lead to
+
+
+def waiting(state: RunState, writing: Container[str]) -> Iterator[Node]:
+    """The passages that have no questions, and are not being written. There may be hundreds."""
+    return filter(state.wants, (state.nodes[id] for id in state.unwritten if id not in writing))
+
+
+def next_passage(state: RunState, writing: Container[str]) -> Node | None:
+    """Those that a person steered to, which takes a decision, go before the others."""
+    steered = (each for each in waiting(state, writing) if each.pick.arm == "steered")
+    return next(chain(steered if state.decisions else (), waiting(state, writing)), None)
 
 
 def lost_its_cause(state: RunState, node: Node) -> bool:

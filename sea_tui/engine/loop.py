@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Iterable
 from typing import Any
 
 from sea_tui.audit import health
@@ -73,6 +73,8 @@ class Loop:
             jobs = [*self._jobs(), post]
             for job in jobs:
                 job.cancel()
+            if self._writer:
+                self._writer.close()
             await asyncio.gather(*jobs, return_exceptions=True)
 
     def _jobs(self) -> list[Job]:
@@ -156,25 +158,23 @@ class Loop:
             elif node.id not in self._writing:
                 self._start_writing(node, waiting[at:])
 
-    def _start_writing(self, node: Node, waiting: Sequence[Node]) -> None:
+    def _start_writing(self, node: Node, waiting: Iterable[Node]) -> None:
         assert self._writer is not None
         self._start(self._writing, node.id, self._writer.write(node))
 
     def _write(self) -> None:
         state, writer = self._state, self._writer
         while writer and len(self._writing) < writer.concurrency:
-            unwritten = [state.nodes[each] for each in state.unwritten if each not in self._writing]
-            waiting = list(filter(state.wants, unwritten))
-            if not waiting or not intake.wants_passage(
-                state, len(self._writing), self._concurrency
-            ):
+            if not intake.wants_passage(state, len(self._writing), self._concurrency):
                 return
-            node = next((each for each in waiting if each.pick.arm == "steered"), waiting[0])
+            if (node := intake.next_passage(state, self._writing)) is None:
+                return
             if intake.lost_its_cause(state, node):
                 self._journal.record(PassageSkipped(node.id))
                 self._base_ran_out = False
                 continue
-            under_way = len(state.busy) - len(unwritten)
+            begun = sum(each in state.unwritten for each in self._writing)
+            under_way = len(state.busy) - len(state.unwritten) + begun
             working = bool(self._writing or self._examining)
             if working and not self._caller.trusts("testee"):
                 return  # buy few questions until the testee has shown that it answers
@@ -187,7 +187,7 @@ class Loop:
                         f"{dollars(needed)} set aside"
                     )
                 return
-            self._start_writing(node, waiting)
+            self._start_writing(node, intake.waiting(state, self._writing))
 
     def _plan(self) -> None:
         planner = self._planner

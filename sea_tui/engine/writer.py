@@ -15,6 +15,7 @@ from sea_tui.engine import unanswerable
 from sea_tui.engine.bank import Bank
 from sea_tui.engine.call import Call
 from sea_tui.engine.caller import CALL_FAILED, Caller
+from sea_tui.engine.cloze_ahead import ClozeAhead
 from sea_tui.engine.journal import Journal
 from sea_tui.engine.pictures import NO_LABEL, Labeller, showing
 from sea_tui.engine.planning import Planner
@@ -48,6 +49,10 @@ class Writer:
         self._labeller = Labeller(base) if base.manifest.pictures else None
         if self._labeller:
             self._kind = Pictured(self._kind)
+        testee = caller.models["testee"]
+        at_once = 1 if testee.local or self._labeller else testee.concurrency
+        self._ahead = ClozeAhead(journal.state, base, planner.drafts_wanted, at_once)
+        self._in_turn = asyncio.Lock()  # of two that are alike, the first passage's question stays
         self._seen = Seen()
         for result in journal.state.results.values():
             if not result.question.flaw and not result.question.outdated:
@@ -55,7 +60,10 @@ class Writer:
 
     @property
     def concurrency(self) -> int:
-        return self._model.concurrency if self._model else 1
+        return self._model.concurrency if self._model else self._ahead.at_once
+
+    def close(self) -> None:
+        self._ahead.close()
 
     def worst_case(self, node: Node) -> float:
         if self._model is None or node.pick.drafts or self._bank.questions(node) is not None:
@@ -73,8 +81,9 @@ class Writer:
             drafts = await asyncio.to_thread(self._labeller.drafts, node.pick.passage, seed)
             self._journal.record(self._vetted(node, drafts, NO_LABEL))
         elif self._model is None:
-            drafts = await self._cloze(node)
-            self._journal.record(self._vetted(node, drafts, "no sentence with a fact to blank"))
+            async with self._in_turn:
+                drafts = await self._cloze(node)
+                self._journal.record(self._vetted(node, drafts, "no sentence with a fact to blank"))
         else:
             prompt = self._prompt(node)
             await self._caller.make(
@@ -119,10 +128,8 @@ class Writer:
         return showing(prompt, node.pick.passage, self._journal.run)
 
     async def _cloze(self, node: Node) -> list[Draft]:
-        passage, seed = node.pick.passage, f"{self._settings.seed}:{node.id}"
-        similar = await asyncio.to_thread(self._base.similar, passage, cloze.SIMILAR)
-        wanted = self._planner.drafts_wanted(node)
-        drafts = await asyncio.to_thread(self._kind.cloze, passage, similar, wanted, seed)
+        order, drafts = await self._ahead.take(node)
+        passage, similar, seed = order.passage, order.similar, order.seed
         # These cost nothing, so the strategy may choose among more than will be asked.
         new = [draft for draft in drafts if not self._seen.holds(draft, passage.title)]
         drafts = (await self._planner.screen(node, new) if new else drafts)[: self._count(node)]

@@ -71,6 +71,16 @@ def test_timing_does_not_change_what_is_picked_or_asked(tmp_path, library):
     assert one == other
 
 
+def test_cloze_writes_the_same_questions_in_other_processes(tmp_path, library):
+    search = {"strategy": "random", "batch": 20, "questions": 1}
+    here, apart = (
+        cloze_audit(tmp_path / str(n), library, search=search, testee={"concurrency": n})
+        for n in (1, 32)
+    )
+    one, other = ([each.question.draft for each in s.results.values()][:20] for s in (here, apart))
+    assert len(one) == 20 and one == other
+
+
 async def test_a_steer_finds_untested_passages_on_its_topic(script, library):
     run = script()
     with KnowledgeBase.open(library) as kb:

@@ -16,6 +16,8 @@ Vectors = NDArray[np.float32]
 _QUERIES, _DEPTH = 200, 50
 _RECALL = 0.975  # for the trial queries; leaves a margin over 0.95 for others
 _TRAINING_PER_LIST = 40
+_DEEP = 100  # results, from which FAISS breaks ties by another rule
+_IN_CACHE = 512  # vectors that fit in the processor's cache
 
 
 class Reader:
@@ -31,7 +33,18 @@ class Reader:
         return self._index.reconstruct_batch(rows)
 
     def search(self, queries: Vectors, depth: int) -> Any:
-        return self._index.search(queries, depth)
+        index = self._index
+        if len(queries) == 1 or depth >= _DEEP or not isinstance(index, faiss.IndexFlat):
+            return index.search(queries, depth)
+        # FAISS would read the whole index from memory for each query. The scores are the same.
+        nearest = faiss.ResultHeap(len(queries), depth, keep_max=True)
+        for start in range(0, index.ntotal, _IN_CACHE):
+            rows = faiss.IDSelectorRange(start, min(start + _IN_CACHE, index.ntotal))
+            nearest.add_result(
+                *index.search(queries, depth, params=faiss.SearchParameters(sel=rows))
+            )
+        nearest.finalize()
+        return nearest.D, nearest.I
 
 
 class Builder:
