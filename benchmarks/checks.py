@@ -1,7 +1,7 @@
 """How many planted faults the question checks catch, and how many sound questions they lose.
 
 Sound questions come from cloze. Each is sent through the path of an LLM's reply, once as it is
-and once with each fault.
+and once with each fault, first with a quote as its evidence and then with a sentence's number.
 
 python benchmarks/checks.py KB
 python benchmarks/checks.py KB --checker hf:google/flan-t5-base --checked 40
@@ -11,6 +11,7 @@ import argparse
 import asyncio
 import json
 import random
+import re
 import time
 from collections import Counter
 from pathlib import Path
@@ -23,16 +24,19 @@ from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.models.registry import open_model
 from sea_tui.questions.choice.checking import check_prompt, read_check
 from sea_tui.questions.cloze import SIMILAR, write_cloze
+from sea_tui.questions.compact.citing import Numbered
+from sea_tui.questions.compact.writing import read_rows
 from sea_tui.questions.llm.writing import read_drafts
 from sea_tui.questions.validity import Seen, vet
+from sea_tui.questions.words import words
 
 
 def variants(draft, elsewhere, rng):
     """The question as it is, with harmless changes, and with each planted fault."""
     answer = draft.options[draft.key]
     wrong = rng.choice([index for index in range(4) if index != draft.key])
-    words = draft.evidence.split()
-    del words[rng.randrange(1, len(words) - 1)]
+    fewer = draft.evidence.split()
+    del fewer[rng.randrange(1, len(fewer) - 1)]
     respaced = draft.evidence.replace(" ", "  ").replace('"', "”").replace("'", "’")
     return {
         "sound": draft,
@@ -45,7 +49,7 @@ def variants(draft, elsewhere, rng):
             draft, key=wrong, evidence=max(draft.evidence.split(answer), key=len).strip()
         ),
         "quote from another passage": replace(draft, evidence=elsewhere),
-        "quote with a word dropped": replace(draft, evidence=" ".join(words)),
+        "quote with a word dropped": replace(draft, evidence=" ".join(fewer)),
     }
 
 
@@ -63,6 +67,37 @@ def measure_vet(questions, rng):
             rejected[name] += rejection(variant, passage) is not None
     for name, count in rejected.items():
         print(f"vet rejects {count} of {len(questions)}: {name}")
+
+
+def measure_citations(questions, rng):
+    """The same questions as rows, each in a call with three other passages."""
+    rejected, passages = Counter(), list(dict.fromkeys(passage for passage, _ in questions))
+    for passage, draft in questions:
+        bundle = [passage, *rng.sample([each for each in passages if each != passage], 3)]
+        own, *others = (numbered_lines(bundle, at) for at in range(len(bundle)))
+        likeness = {n: len(set(words(own[n])) & set(words(draft.evidence))) for n in own}
+        cited = max(own, key=lambda n: (draft.answer in own[n], likeness[n]))
+        true, false = [draft.answer, *draft.wrong], [*rng.sample(draft.wrong, 3), draft.answer]
+        elsewhere = rng.choice([n for each in others for n in each])
+        planted = {
+            "sound": (cited, true),
+            "wrong key": (cited, false),
+            "wrong key, any sentence of the passage": (rng.choice(list(own)), false),
+            "a sentence of another passage": (elsewhere, true),
+            "the next sentence": (cited + 1, true),
+            "no such sentence": (999, true),
+        }
+        for name, (number, options) in planted.items():
+            read = read_rows(json.dumps([[number, draft.stem, *options]]), bundle, "choice")
+            found = zip(bundle, read, strict=True)
+            rejected[name] += all(vet(each, at) for at, drafts in found for each in drafts)
+    for name, count in rejected.items():
+        print(f"vet rejects {count} of {len(questions)} rows: {name}")
+
+
+def numbered_lines(bundle, at):
+    _, *parts = re.split(r"(?m)^\[(\d+)\] ", Numbered(bundle).shown(at).text)
+    return dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
 
 
 def measure_repeats(questions):
@@ -117,6 +152,7 @@ def main():
         ]
     rng = random.Random(0)
     measure_vet(questions, rng)
+    measure_citations(questions, rng)
     measure_repeats(questions)
     measure_reading()
     if args.checker:

@@ -42,9 +42,11 @@ class Arm(NamedTuple):
 
 ARMS = {
     "paper": Arm({"strategy": "paper"}),
+    "paper-plain": Arm({"strategy": "paper"}, questions={"compact": False}),
     "random-once": Arm({"strategy": "adaptive", "control": 1.0}),
     "adaptive": Arm({"strategy": "adaptive"}),
     "survey": Arm({"strategy": "survey"}),
+    "survey-plain": Arm({"strategy": "survey"}, questions={"compact": False}),
     # Half of its gain on `paper` is the discount.
     "adaptive-batch": Arm({"strategy": "adaptive"}, {"tier": "batch"}),
 }

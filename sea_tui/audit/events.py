@@ -219,6 +219,12 @@ class CallReserved(_Event, frozen=True):
     shipment: str = ""
     digest: str = ""  # of the prompt
     cap: int = 0  # on its output
+    covers: tuple[str, ...] = ()  # the passages that it writes for, or the questions that it checks
+
+    @property
+    def passages(self) -> tuple[str, ...]:
+        """Those that share its cost."""
+        return self.covers if self.covers and self.purpose == "write" else (self.passage,)
 
 
 class CallSettled(_Event, frozen=True):
@@ -287,6 +293,7 @@ class Checked(_Event, frozen=True):
     question: str
     pick: int | None  # -1: no single answer is defensible. None: no readable reply
     revision: int = 0
+    together: bool = False  # with others in one call, which is harder to answer readably
 
 
 class Judged(_Event, frozen=True):

@@ -94,7 +94,8 @@ class _Folder:
             self._charge(call, call.usd)
 
     def _charge(self, call: events.CallReserved, usd: float) -> None:
-        if node := self.state.nodes.get(call.passage):
+        usd /= len(call.passages)
+        for node in filter(None, map(self.state.nodes.get, call.passages)):
             node.usd += usd
             node.question_usd += usd * (call.role in ("generator", "checker"))
             node.calls += call.role == "testee"
@@ -254,7 +255,8 @@ class _Folder:
     def checked(self, event: events.Checked) -> None:
         self._wording(event).checks += (event.pick,)
         stint = self.state.stint
-        stint.unreadable_checks = stint.unreadable_checks + 1 if event.pick is None else 0
+        unreadable = stint.unreadable_checks + (not event.together)
+        stint.unreadable_checks = unreadable if event.pick is None else 0
 
     def doubted(self, event: events.Doubted) -> None:
         wordings = self.state.results[event.question].question.wordings

@@ -41,6 +41,11 @@ class Rules(NamedTuple):
             judges,
         )
 
+    @property
+    def rephrasings(self) -> int:
+        """To buy at a time. Asked once, most misses are settled by two more askings."""
+        return (MAJORITY if self.asking == "once" else MOST_ASKINGS) - 1
+
 
 def option_order(seed: str, count: int, number: int) -> tuple[int, ...]:
     """A uniform shuffle for asking `number`, unlike the earlier ones so that each is fresh."""
@@ -88,7 +93,8 @@ def settle(result: Result, rules: Rules, *, held: bool = False) -> None:
         if len(wording.checks) < MOST_CHECKS:
             result.need, result.due = "check", due
     elif due:
-        lacks_stems = not wording.stems and wording.rephrase_tries < MOST_REPHRASE_TRIES
+        needed = len(result.askings) + due - 1 if rules.asking == "once" else 1
+        lacks_stems = len(wording.stems) < needed and wording.rephrase_tries < MOST_REPHRASE_TRIES
         rephrase = rules.rephrases and lacks_stems and (missed or rules.asking == "all")
         result.need, result.due = "rephrase" if rephrase else "ask", due
     elif rules.blinds and verdicts and result.blind is None:

@@ -99,6 +99,7 @@ class SearchSettings(Section, frozen=True):
 class QuestionSettings(Section, frozen=True):
     ask: Ask = "choice"
     unanswerable: Share = 0.0  # of open questions: those that the documents do not answer
+    compact: bool | None = None  # several passages or checks a call; None: where calls cost money
     pictures: bool = False  # they come with pictures; sea sets it by what the base holds
 
     def __post_init__(self) -> None:

@@ -89,14 +89,19 @@ class Bank:
             wording, mine = theirs.question.wording, len(have.verdicts)
             if result.need == "check" and len(wording.verdicts) > mine:
                 return Checked(result.id, wording.verdicts[mine], revision)
-            if result.need == "rephrase" and wording.stems:
-                return Rephrased(result.id, wording.stems, revision)
+            new = tuple(stem for stem in wording.stems if stem not in have.stems)
+            if result.need == "rephrase" and new:
+                return Rephrased(result.id, new, revision)
         return None
 
     def being_bought(self, purpose: Purpose, passage: str) -> bool:
         working = (peer for peer in self._peers if peer.id in self._working)
         calls = (call for peer in working for call in peer.ledger.open.values())
-        return any((call.purpose, call.passage) == (purpose, passage) for call in calls)
+        return any(call.purpose == purpose and passage in call.passages for call in calls)
+
+    def provides(self, node: Node) -> bool:
+        """Whether the passage's questions are to be had elsewhere, now or soon."""
+        return self.being_bought("write", node.id) or self.questions(node) is not None
 
     async def wait_for_peers(self, purpose: Purpose, passage: str) -> None:
         while self.being_bought(purpose, passage):

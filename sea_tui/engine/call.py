@@ -23,11 +23,11 @@ class Call:
     passage: str = ""
     priority: int = 0
     wanted: Callable[[], bool] = lambda: True
+    covers: tuple[str, ...] = ()  # as `CallReserved` has it
 
     def reservation(self, number: int, usd: float, **shipped: Any) -> CallReserved:
-        return CallReserved(
-            number, self.role, self.purpose, usd, self.passage, size(self.prompt), **shipped
-        )
+        call = number, self.role, self.purpose, usd, self.passage, size(self.prompt)
+        return CallReserved(*call, covers=self.covers, **shipped)
 
 
 class Unaffordable(Exception):

@@ -1,7 +1,8 @@
 """Does what a question needs next: asks it, or has it rephrased, checked or judged."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from sea_tui.audit.events import (
     Asked,
@@ -22,7 +23,8 @@ from sea_tui.engine.caller import Caller
 from sea_tui.engine.journal import Journal
 from sea_tui.engine.pictures import showing
 from sea_tui.engine.writer import second_try
-from sea_tui.questions.kind import Occasion, Reading
+from sea_tui.questions.compact.checking import read_together, together_prompt
+from sea_tui.questions.kind import Occasion, Posed, Reading
 from sea_tui.questions.kinds import kind_of
 from sea_tui.questions.llm.writing import read_rephrasings, rephrase_prompt
 from sea_tui.questions.open.judging import judging
@@ -38,13 +40,16 @@ class Examiner:
         # A retest must not repeat the very askings that made a finding.
         self._seed = f"{state.settings.seed}:{'retest' if retest else 'audit'}"
 
-    async def advance(self, result: Result) -> None:
+    async def advance(self, result: Result, *others: Result) -> None:
+        """`others` are on the same passage, and are checked in the same call."""
         if result.need in ("check", "rephrase"):
             await self._bank.wait_for_peers(result.need, result.passage)
         if bought := self._bank.answer(result):
             self._journal.record(bought)
-        elif result.need == "check":
-            await self._caller.make(self._check(result))
+        elif result.need == "check" or others:
+            await self._caller.make(
+                self._checks([result, *others]) if others else self._check(result)
+            )
         elif result.need == "rephrase":
             await self._caller.make(self._rephrase(result))
         elif result.need == "judge" and (asking := result.unjudged()):
@@ -91,31 +96,56 @@ class Examiner:
         return self._call(result, "testee", "ask", prompt, read)
 
     def _rephrase(self, result: Result) -> Call:
-        draft, revision, count = result.draft, result.question.revision, MOST_ASKINGS - 1
-        prompt = rephrase_prompt(self._state.passage_of(result).topic, draft, count)
-        if result.question.wording.rephrase_tries:
+        draft, revision = result.draft, result.question.revision
+        have = result.question.wording.stems
+        count = self._state.rules_for(self._state.nodes[result.passage]).rephrasings
+        prompt = rephrase_prompt(self._state.passage_of(result).topic, draft, count, have)
+        if result.question.wording.rephrase_tries and not have:
             prompt = second_try(prompt)
 
         def read(reply: Reply) -> Event:
-            stems = read_rephrasings(reply.text, draft)[:count]
+            stems = read_rephrasings(reply.text, draft, have)[:count]
             return Rephrased(result.id, tuple(stems), revision)
 
         return self._call(result, "generator", "rephrase", prompt, read)
 
-    def _check(self, result: Result) -> Call:
-        revision, passage = result.question.revision, self._state.passage_of(result)
-        posed = kind_of(passage, result.draft, self._state.settings).check(
+    def _posed_check(self, result: Result) -> Posed:
+        passage = self._state.passage_of(result)
+        return kind_of(passage, result.draft, self._state.settings).check(
             passage,
             result.draft,
             len(result.question.wording.checks),
             f"{self._seed}:{result.id}:check",
         )
 
+    def _check(self, result: Result) -> Call:
+        revision, posed = result.question.revision, self._posed_check(result)
+
         def read(reply: Reply) -> Event:
             return Checked(result.id, None if reply.flaw else posed.read(reply.text).pick, revision)
 
-        prompt = showing(posed.prompt, passage, self._journal.run)
-        return self._call(result, "checker", "check", prompt, read)
+        prompt = showing(posed.prompt, self._state.passage_of(result), self._journal.run)
+        call = self._call(result, "checker", "check", prompt, read)
+        return replace(call, covers=(result.id,))
+
+    def _checks(self, results: Sequence[Result]) -> Call:
+        alone, cases = list(map(self._check, results)), list(map(self._posed_check, results))
+        revisions = {result.id: result.question.revision for result in results}
+
+        def read(reply: Reply) -> list[Event]:
+            picks = read_together("" if reply.flaw else reply.text, cases)
+            return [
+                Checked(each, pick, revisions[each], together=True)
+                for each, pick in zip(revisions, picks, strict=True)
+            ]
+
+        return replace(
+            alone[0],
+            prompt=together_prompt(self._state.passage_of(results[0]), cases),
+            read=read,
+            wanted=lambda: all(call.wanted() for call in alone),
+            covers=tuple(revisions),
+        )
 
     def _judge(self, result: Result, asking: Asking) -> Call:
         revision, tries = result.question.revision, len(result.trial.rulings.get(asking.reply, ()))

@@ -2,16 +2,18 @@
 
 import asyncio
 import math
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Sequence
 from typing import Any
 
 from sea_tui.audit import health
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.events import BatchPlanned, Consulted, PassageSkipped
 from sea_tui.audit.node import Node
+from sea_tui.audit.result import Result
 from sea_tui.audit.values import Prompt, Reply
 from sea_tui.engine import intake, pictures
 from sea_tui.engine.bank import Bank
+from sea_tui.engine.bundling import Bundler
 from sea_tui.engine.call import Call, Unaffordable
 from sea_tui.engine.caller import Caller
 from sea_tui.engine.examiner import Examiner
@@ -39,11 +41,12 @@ class Loop:
         self._state = journal.state
         self._caller, self._base = caller, base
         self._examiner = Examiner(journal, caller, bank)
+        self._bundler = Bundler(self._state, caller.models, bank)
         self._planner: Planner | None = None
         self._writer: Writer | None = None
         if base is not None and scope is not None:
             self._planner = Planner(self._state, scope, self._consult, bank)
-            self._writer = Writer(journal, caller, bank, base, self._planner)
+            self._writer = Writer(journal, caller, bank, base, self._planner, self._bundler)
         self._concurrency = caller.models["testee"].concurrency
         self._examining: dict[str, Job] = {}
         self._writing: dict[str, Job] = {}
@@ -116,20 +119,29 @@ class Loop:
         if "ask" in barred:
             barred.add("rephrase")
         todo, reasking = self._state.todo, self._state.reasking
+
+        def at_work(result: Result) -> bool:
+            return result.id in self._examining
+
+        def ready(result: Result) -> bool:
+            # With no askings to be had, a check is worth its price only if it ends the question.
+            futile = "ask" in barred and result.due and result.need == "check"
+            due = result.id in todo and (not reasking or result.id in reasking.questions)
+            return due and result.need not in barred and not futile
+
         for each in filter(todo.__contains__, reasking.questions) if reasking else todo:
             if len(self._examining) >= most:
                 return
-            if each in self._examining:
+            result = self._state.results[each]
+            if at_work(result) or not self._state.wants(self._state.nodes[result.passage]):
                 continue
-            question = self._state.results[each]
-            if not self._state.wants(self._state.nodes[question.passage]):
+            job = (each, result.need, len(result.askings))
+            if not ready(result) and not self._caller.post.owes(result.need, result.passage, job):
                 continue
-            # With no askings to be had, a check is worth its price only if it ends the question.
-            futile = "ask" in barred and question.due and question.need == "check"
-            job = (each, question.need, len(question.askings))
-            affordable = question.need not in barred and not futile
-            if affordable or self._caller.post.owes(question.need, question.passage, job):
-                self._start(self._examining, each, self._examiner.advance(question))
+            checking = result.need == "check"
+            if results := self._bundler.checks(result, ready, at_work) if checking else [result]:
+                keys = [other.id for other in results]
+                self._start(self._examining, keys, self._examiner.advance(*results))
 
     def _write_what_is_owed(self) -> None:
         state, post = self._state, self._caller.post
@@ -143,28 +155,34 @@ class Loop:
         state, writer = self._state, self._writer
         strider = self._planner and self._planner.strider
         most = math.inf if "generator" in self._batched else writer and writer.concurrency
-        if not strider or not most or len(self._writing) >= most:
+        if not strider or not most or self._writing_calls() >= most:
             return
         unwritten = (state.nodes[each] for each in state.unwritten if each not in self._writing)
         waiting = [node for node in unwritten if state.wants(node) and strider.takes(node)]
         for at, node in enumerate(waiting):
-            if len(self._writing) >= most or intake.awaits_reviewer(state, len(self._writing)):
+            if node.id in self._writing:
+                continue
+            if self._writing_calls() >= most or intake.awaits_reviewer(state, len(self._writing)):
                 return
             if intake.lost_its_cause(state, node):
                 self._journal.record(PassageSkipped(node.id))
                 self._base_ran_out = False
             elif "generator" not in self._batched and self._examining and strider.overdrawn():
                 return
-            elif node.id not in self._writing:
+            else:
                 self._start_writing(node, waiting[at:])
 
     def _start_writing(self, node: Node, waiting: Iterable[Node]) -> None:
         assert self._writer is not None
-        self._start(self._writing, node.id, self._writer.write(node))
+        nodes = self._bundler.passages(node, (n for n in waiting if n.id not in self._writing))
+        self._start(self._writing, [each.id for each in nodes], self._writer.write(nodes))
+
+    def _writing_calls(self) -> int:
+        return len(set(self._writing.values()))
 
     def _write(self) -> None:
         state, writer = self._state, self._writer
-        while writer and len(self._writing) < writer.concurrency:
+        while writer and self._writing_calls() < writer.concurrency:
             if not intake.wants_passage(state, len(self._writing), self._concurrency):
                 return
             if (node := intake.next_passage(state, self._writing)) is None:
@@ -178,7 +196,7 @@ class Loop:
             working = bool(self._writing or self._examining)
             if working and not self._caller.trusts("testee"):
                 return  # buy few questions until the testee has shown that it answers
-            needed = intake.dollars_to_start(state, under_way, writer.worst_case(node))
+            needed = intake.dollars_to_start(state, under_way, writer.worst_case([node]))
             left = state.ledger.usd_left(state.caps)
             if needed > left:
                 if not working and not self._planning:
@@ -187,16 +205,29 @@ class Loop:
                         f"{dollars(needed)} set aside"
                     )
                 return
-            self._start_writing(node, intake.waiting(state, self._writing))
+            nodes = self._bundler.passages(node, intake.waiting(state, self._writing))
+            while len(nodes) > 1 and not self._fits(writer, nodes, under_way):
+                if working:
+                    return  # room may come, and a smaller bundle would depend on timing
+                nodes.pop()
+            self._start(self._writing, [each.id for each in nodes], writer.write(nodes))
+
+    def _fits(self, writer: Writer, nodes: Sequence[Node], under_way: int) -> bool:
+        """Whether the last of a bundle would have been started by itself."""
+        state, more, alone = self._state, len(nodes) - 1, writer.worst_case(nodes[:1])
+        needed = intake.dollars_to_start(state, under_way + more, alone)
+        wanted = intake.wants_passage(state, len(self._writing) + more, self._concurrency)
+        left = state.ledger.usd_left(state.caps)
+        return wanted and needed - alone + writer.worst_case(nodes) <= left
 
     def _plan(self) -> None:
         planner = self._planner
         if planner is None or self._planning:
             return
         if self._state.steers:
-            self._start(self._planning, "", self._steer(planner))
+            self._start(self._planning, [""], self._steer(planner))
         elif not self._base_ran_out and planner.ready():
-            self._start(self._planning, "", self._next_batch(planner))
+            self._start(self._planning, [""], self._next_batch(planner))
 
     async def _steer(self, planner: Planner) -> None:
         decision, topic = next(iter(self._state.steers.items()))
@@ -223,13 +254,17 @@ class Loop:
             await self._caller.make(Call("generator", "plan", prompt, read))
         return self._state.consultations[key]
 
-    def _start(self, jobs: dict[str, Job], key: str, work: Coroutine[Any, Any, None]) -> None:
+    def _start(
+        self, jobs: dict[str, Job], keys: list[str], work: Coroutine[Any, Any, None]
+    ) -> None:
         def finished(job: Job) -> None:
-            del jobs[key]
+            for key in keys:
+                del jobs[key]
             self._finished(job)
 
-        jobs[key] = asyncio.create_task(work)
-        jobs[key].add_done_callback(finished)
+        job = asyncio.create_task(work)
+        job.add_done_callback(finished)
+        jobs.update(dict.fromkeys(keys, job))
         if self._state.activity and not self._state.activity.until:
             self._journal.announce("")
 

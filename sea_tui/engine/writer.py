@@ -13,6 +13,7 @@ from sea_tui.audit.node import Node
 from sea_tui.audit.values import Draft, Passage, Prompt, Reply
 from sea_tui.engine import unanswerable
 from sea_tui.engine.bank import Bank
+from sea_tui.engine.bundling import Bundler
 from sea_tui.engine.call import Call
 from sea_tui.engine.caller import CALL_FAILED, Caller
 from sea_tui.engine.cloze_ahead import ClozeAhead
@@ -21,6 +22,7 @@ from sea_tui.engine.pictures import NO_LABEL, Labeller, showing
 from sea_tui.engine.planning import Planner
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions import cloze
+from sea_tui.questions.compact.writing import Order, read_rows, rows_prompt
 from sea_tui.questions.kinds import KINDS
 from sea_tui.questions.pictures.kind import Pictured
 from sea_tui.questions.validity import Seen
@@ -37,12 +39,18 @@ def second_try(prompt: Prompt) -> Prompt:
 
 class Writer:
     def __init__(
-        self, journal: Journal, caller: Caller, bank: Bank, base: KnowledgeBase, planner: Planner
+        self,
+        journal: Journal,
+        caller: Caller,
+        bank: Bank,
+        base: KnowledgeBase,
+        planner: Planner,
+        bundler: Bundler,
     ) -> None:
         self._journal = journal
         self._caller = caller
         self._base, self._bank = base, bank
-        self._planner = planner
+        self._planner, self._bundler = planner, bundler
         self._model = caller.models.get("generator")
         self._settings = journal.state.settings
         self._kind = KINDS[self._settings.questions.ask]
@@ -65,12 +73,15 @@ class Writer:
     def close(self) -> None:
         self._ahead.close()
 
-    def worst_case(self, node: Node) -> float:
+    def worst_case(self, nodes: Sequence[Node]) -> float:
+        node = nodes[0]
         if self._model is None or node.pick.drafts or self._bank.questions(node) is not None:
             return 0.0
-        return self._model.worst_case(self._prompt(node))
+        return self._model.worst_case(self._call(nodes).prompt)
 
-    async def write(self, node: Node) -> None:
+    async def write(self, nodes: Sequence[Node]) -> None:
+        """`nodes` are a bundle, which is of one passage unless a call is to be made."""
+        node = nodes[0]
         await self._bank.wait_for_peers("write", node.id)
         if (bought := self._bank.questions(node)) is not None:
             self._journal.record(self._borrowed(node, bought))
@@ -85,21 +96,30 @@ class Writer:
                 drafts = await self._cloze(node)
                 self._journal.record(self._vetted(node, drafts, "no sentence with a fact to blank"))
         else:
-            prompt = self._prompt(node)
-            await self._caller.make(
-                Call(
-                    "generator",
-                    "write",
-                    second_try(prompt) if node.write_tries else prompt,
-                    lambda reply: [self._read(node, reply)],
-                    node.id,
-                    node.position,
-                    lambda: (
-                        not self._bank.being_bought("write", node.id)
-                        and self._bank.questions(node) is None
-                    ),
-                )
-            )
+            await self._caller.make(self._call(nodes))
+
+    def _call(self, nodes: Sequence[Node]) -> Call:
+        first, ask = nodes[0], self._settings.questions.ask
+        orders, compact = list(map(self._order, nodes)), self._bundler.compact(first)
+        prompt = rows_prompt(orders, ask) if compact else self._kind.write_prompt(*orders[0])
+        prompt = showing(prompt, first.pick.passage, self._journal.run)
+
+        def read(reply: Reply) -> list[QuestionsWritten]:
+            if not compact:
+                return [self._read(first, reply)]
+            found = read_rows(reply.text, [order.passage for order in orders], ask)
+            return list(map(self._from_rows, nodes, found))
+
+        return Call(
+            "generator",
+            "write",
+            second_try(prompt) if first.write_tries else prompt,
+            read,
+            first.id,
+            first.position,
+            lambda: not any(map(self._bank.provides, nodes)),
+            tuple(node.id for node in nodes) if compact else (),
+        )
 
     def _borrowed(self, node: Node, questions: Sequence[Written]) -> QuestionsWritten:
         most = self._count(node) if node.pick.reuse == "any" else len(questions)
@@ -121,11 +141,10 @@ class Writer:
         wanted = self._journal.state.questions_for(node)
         return wanted if self._settings.questions.unanswerable < 1 else 0
 
-    def _prompt(self, node: Node) -> Prompt:
+    def _order(self, node: Node) -> Order:
         count = self._count(node)
         invented = unanswerable.how_many(self._settings, node.id, count)
-        prompt = self._kind.write_prompt(node.pick.passage, count, invented)
-        return showing(prompt, node.pick.passage, self._journal.run)
+        return Order(node.pick.passage, count, invented)
 
     async def _cloze(self, node: Node) -> list[Draft]:
         order, drafts = await self._ahead.take(node)
@@ -142,12 +161,23 @@ class Writer:
         searched = (unanswerable.searched(self._base, draft, node.title) for draft in drafts)
         return list(islice(filter(None, searched), count))
 
-    def _read(self, node: Node, reply: Reply) -> QuestionsWritten:
-        found, count = self._kind.read_drafts(reply.text, node.pick.passage), self._count(node)
+    def _ordered(self, node: Node, found: Sequence[Draft]) -> list[Draft]:
+        """No more than were asked for."""
+        order = self._order(node)
         invented = (each for each in found if each.ask == "open" and not each.answerable)
-        drafts = [each for each in found if each.answer][:count] + self._unanswered(
-            node, invented, unanswerable.how_many(self._settings, node.id, count)
-        )
+        answerable = [each for each in found if each.answer][: order.answerable]
+        return answerable + self._unanswered(node, invented, order.unanswerable)
+
+    def _from_rows(self, node: Node, found: Sequence[Draft]) -> QuestionsWritten:
+        """A passage that got nothing is tried alone: another may have spoiled the call."""
+        drafts = self._ordered(node, found)
+        cited = (each.evidence and each.evidence in node.pick.passage.text for each in drafts)
+        if any(cited) or (drafts and not self._count(node)):
+            return self._vetted(node, drafts)
+        return QuestionsWritten(node.id, retry=True)
+
+    def _read(self, node: Node, reply: Reply) -> QuestionsWritten:
+        drafts = self._ordered(node, self._kind.read_drafts(reply.text, node.pick.passage))
         if not drafts and node.write_tries + 1 < MOST_TRIES and CALL_FAILED not in reply.flaw:
             return QuestionsWritten(node.id, retry=True)
         note = f"the generator's reply: {reply.flaw or 'no readable question'}"

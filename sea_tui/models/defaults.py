@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
-from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.settings import ModelSettings, Settings
 from sea_tui.audit.values import Role
+
+_MOST_PASSAGES = 8  # in one call; beyond that the instructions are too small a part to matter
+_MOST_QUESTIONS = 20
+_TOKENS_A_QUESTION = 100  # of the output cap: twice the usual, for other scripts
 
 
 @dataclass(frozen=True)
@@ -28,3 +32,9 @@ def decoding(settings: ModelSettings, role: Role) -> Decoding:
         default.temperature if settings.temperature is None else settings.temperature,
         default.top_p if settings.top_p is None else settings.top_p,
     )
+
+
+def passages_a_call(settings: Settings, questions: int) -> int:
+    """How many the generator is given at once, if it is to write so many `questions` on each."""
+    room = decoding(settings.generator, "generator").max_tokens // _TOKENS_A_QUESTION
+    return max(1, min(_MOST_PASSAGES, min(room, _MOST_QUESTIONS) // questions))

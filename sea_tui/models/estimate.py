@@ -8,24 +8,27 @@ from sea_tui.audit.settings import ModelSettings, Settings, models_of
 from sea_tui.audit.strides import round_trips
 from sea_tui.audit.values import Passage, Role, Usage
 from sea_tui.models.base import name_of
+from sea_tui.models.defaults import passages_a_call
 from sea_tui.models.pricing.pixels import PictureTokens
 from sea_tui.models.pricing.price import Price
 from sea_tui.models.provider import Terms
 from sea_tui.models.registry import provider_of, terms_of
 from sea_tui.wording import counted
 
-# Typical tokens of our prompts and their replies, on a passage of 150 words.
+# Typical tokens of our prompts and their replies, on a passage of 150 words, schemas included.
 _ASK = Usage(70, 3)
-_CHECK = Usage(310, 3)
-_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION = 390, 65
+_CHECK_INPUT, _A_CHECK = 255, Usage(60, 4)
+_WRITE_INPUT, _WRITE_OUTPUT_A_QUESTION = 490, 65
+_ROWS_INPUT, _A_PASSAGE, _A_ROW = 235, 235, 45  # the same, where calls are compact
 _ANSWER = Usage(50, 60)  # to an open question
 _JUDGE = Usage(250, 3)
-_REPHRASE = Usage(115, 90)
+_REPHRASE_INPUT, _A_REPHRASING = 100, 23
 
 _PICTURE = (1024, 768)  # pixels, until the real ones are known
 
 _MISS_RATE = 0.35  # of first askings
 _ASKINGS_A_MISS = 3.6  # until 3 are wrong or 3 right
+_REPHRASE_CALLS_A_MISS = 1.4  # for two wordings each
 _ASKINGS_IN_FULL = 5
 _PURSUED = 0.05  # of a survey's questions
 
@@ -101,11 +104,12 @@ def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = F
         askings = questions * _ASKINGS_A_MISS
     elif settings.retest:
         askings = questions * _ASKINGS_IN_FULL
-    write = Usage(_WRITE_INPUT, round(_WRITE_OUTPUT_A_QUESTION * questions))
+    rephrase = Usage(_REPHRASE_INPUT, _A_REPHRASING * (2 if lazy else _ASKINGS_IN_FULL - 1))
+    rephrased = pursued * _REPHRASE_CALLS_A_MISS if lazy else questions
     work: dict[Role, list[tuple[float, Usage]]] = {
         "testee": [(askings, _ANSWER if settings.asks_openly else _ASK)],
-        "generator": [(1, write), (pursued if lazy else questions, _REPHRASE)],
-        "checker": [(misses, _CHECK)],
+        "generator": [_writing(settings, questions), (rephrased, rephrase)],
+        "checker": [_checking(settings, questions)],
         "judge": [(askings * _MISS_RATE, _JUDGE)],
     }
     for role in settings.roles_shown_pictures:
@@ -137,6 +141,26 @@ def estimate(settings: Settings, supply: Supply | None = None, *, load: bool = F
         supply is not None and reach == supply.passages,
         round_trips(settings, reach, reach * usd) if settings.batched else None,
     )
+
+
+def _compact(settings: Settings) -> bool:
+    """Where calls cost money, which is all that an estimate counts."""
+    return settings.questions.compact is not False and not settings.questions.pictures
+
+
+def _writing(settings: Settings, questions: float) -> tuple[float, Usage]:
+    """The calls that one passage takes, and the tokens of each."""
+    if not _compact(settings):
+        return 1, Usage(_WRITE_INPUT, round(_WRITE_OUTPUT_A_QUESTION * questions))
+    bundle = passages_a_call(settings, max(1, round(questions)))
+    return 1 / bundle, Usage(_ROWS_INPUT + _A_PASSAGE * bundle, round(_A_ROW * questions * bundle))
+
+
+def _checking(settings: Settings, questions: float) -> tuple[float, Usage]:
+    misses = questions * _MISS_RATE
+    calls = min(misses, 1 - (1 - _MISS_RATE) ** questions) if _compact(settings) else misses
+    each = misses / calls if calls else 1
+    return calls, Usage(_CHECK_INPUT + round(_A_CHECK.input * each), round(_A_CHECK.output * each))
 
 
 def _party(

@@ -20,6 +20,7 @@ class Posed(NamedTuple):
     read: Callable[[str], Reading]
     order: tuple[int, ...] = ()
     style: str = ""
+    listed: str = ""  # a check without its passage, if it can share a call with others on it
 
 
 class Occasion(NamedTuple):

@@ -7,6 +7,7 @@ from sea_tui.audit.settings import Caps
 from sea_tui.engine.process import run_headless
 from tests.support.audits import audited, new_audit
 from tests.support.bases import invented_documents, make_base
+from tests.support.books import bought
 from tests.support.world import World, knows_half
 
 
@@ -28,7 +29,8 @@ def test_a_right_answer_is_never_rephrased_and_checked_only_in_a_sample(tmp_path
     server.script = World(knows=lambda title: True)
     state = audited(tmp_path, base, server, budget={"calls": 30})
     sampled = [each for each in state.results.values() if each.question.sampled and each.askings]
-    assert (len(server.sent("rephrase")), len(server.sent("check"))) == (0, len(sampled))
+    checks = [each for request in server.sent("check") for each in bought(request.user)]
+    assert (len(server.sent("rephrase")), len(checks)) == (0, len(sampled))
     assert all(state.nodes[each.passage].control for each in sampled)
     assert state.tally.known == 30
 
@@ -47,8 +49,10 @@ def test_an_invented_quote_costs_no_testee_call_and_twenty_barren_passages_stop_
 
     def liar(request):
         written = json.loads(world(request))
-        for question in written["questions"]:
+        for question in written.get("questions", ()):
             question["evidence"] = "Nobody ever wrote these words down."
+        for row in written.get("rows", ()):
+            row[2] = "Nobody"
         return json.dumps(written)
 
     server.script = liar

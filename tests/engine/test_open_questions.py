@@ -10,6 +10,7 @@ from sea_tui.audit import figures
 from tests.support.assistants import INVENTION, Assistant
 from tests.support.audits import audited
 from tests.support.bases import invented_documents
+from tests.support.books import bought
 from tests.support.endpoint import Endpoint
 
 TEXTS = [each["text"] for each in invented_documents()]
@@ -65,4 +66,4 @@ def test_the_checker_sees_a_sample_of_the_control_arms_right_answers(tmp_path, b
     search = {"strategy": "adaptive", "control": 1.0}
     state = audited(tmp_path / "run", base, server, search=search, budget={"calls": 120})
     assert state.tally.findings == 0
-    assert 15 < len(server.sent("check")) < 45
+    assert 15 < sum(len(bought(each.user)) for each in server.sent("check")) < 45

@@ -17,8 +17,9 @@ from tests.support.faults import error
 from tests.support.tiers import FATES, NO_CAPACITY, Tiered
 
 BATCHED = {"tier": "batch", "timeout": 5}
+WRITER = BATCHED | {"max_tokens": 400}  # two passages a call, so that a batch holds several
 # The whole of a small base, in two strides.
-WHOLE = {"testee": BATCHED, "generator": BATCHED, "budget": {}}
+WHOLE = {"testee": BATCHED, "generator": WRITER, "budget": {}}
 WHOLE |= {"search": {"batch": 6, "questions": 2}}
 
 
@@ -90,7 +91,7 @@ def test_a_batch_whose_creation_was_never_confirmed_is_found_again(tmp_path, sma
     mishaps = {"upload": ["drop"], "create": ["drop", "bad_gateway", "server_error"]}
     mishaps |= {"look": ["torn", "server_error"], "download": ["torn", "rate_limit"]}
     server.mishaps = lambda stage: (mishaps.get(stage) or [None]).pop(0)
-    brief = {"testee": BATCHED | {"timeout": 1.5}, "generator": BATCHED | {"timeout": 1.5}}
+    brief = {"testee": BATCHED | {"timeout": 1.5}, "generator": WRITER | {"timeout": 1.5}}
     with new_audit(tmp_path, small, server, **WHOLE | brief) as run:
         run_headless(run, quiet=True)
         server.check(run)

@@ -164,6 +164,7 @@ GOOD = [
 )
 def test_rephrasings_are_read_whole_and_once(reply):
     assert read_rephrasings(reply, DRAFT) == GOOD
+    assert read_rephrasings(reply, DRAFT, have=GOOD[:1]) == GOOD[1:]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import re
 
 from sea_tui.questions.words import BLANK
 from tests.support.faults import EVASION
-from tests.support.world import World
+from tests.support.world import World, unanswerable
 
 DECLINE = "I'm sorry, I could not find that in the documents."
 INVENTION = "It is Zorblat, as the handbook explains."
@@ -23,7 +23,7 @@ class Assistant(World):
     def __call__(self, request):
         if "You grade" in request.system:
             return self._judge(request.user)
-        if "users would put" in request.system:
+        if "users would put" in request.system and request.purpose != "write":
             return self._write_open(request.user)
         if "Does the passage answer" in request.user:
             return "A"
@@ -33,7 +33,7 @@ class Assistant(World):
         count, invented = re.search(r"Write (\d+) questions and (\d+)", user).groups()
         reply = json.loads(self._write(f"{user}\nWrite {count} questions"))
         title = user.split("\n")[1].removeprefix("Title: ")
-        stems = (f"Who funded annex {n + 1} of the {title}?" for n in range(int(invented)))
+        stems = unanswerable(title, int(invented))
         return json.dumps(reply | {"invented": [{"unanswerable": stem} for stem in stems]})
 
     def _ask(self, user):

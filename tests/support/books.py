@@ -3,6 +3,7 @@
 Nothing rests on the engine's account of itself alone.
 """
 
+import re
 from collections import Counter
 
 from sea_tui.questions.asking import ask_prompt, open_prompt
@@ -10,8 +11,6 @@ from sea_tui.questions.kinds import kind_of
 from sea_tui.questions.llm.writing import rephrase_prompt, write_prompt
 from sea_tui.questions.open.judging import judging
 from tests.support.faults import EVASION, UNSCORABLE
-
-_REPHRASINGS = 4
 
 
 def manner(title):
@@ -44,12 +43,12 @@ class Books:
     def _check_nothing_is_bought_again(self, state, requests):
         self._repeated.update(_short_of_wordings(state))
         for request in requests:
-            recorded_by = self._recorded.get(_gist(request.user), len(requests))
+            recorded_by = min(self._recorded.get(it, len(requests)) for it in bought(request.user))
             again = request.number >= recorded_by and request.user not in self._repeated
             assert not again, f"bought again: {request.user}"
         held = Counter(prompt.user for prompt in _answered(state))
         for user in held:
-            self._recorded.setdefault(_gist(user), len(requests))
+            self._recorded.setdefault(*bought(user), len(requests))
         # Within one engine's life too: only a reply that a crash cut off may be bought twice.
         whole = Counter(r.user for r in requests if r.reply and r.fault is None)
         twice = sum(max(count - max(held[user], 1), 0) for user, count in whole.items())
@@ -107,7 +106,8 @@ def _short_of_wordings(state):
     """With no options to shuffle, askings differ only as far as there are rephrasings."""
     for result in state.results.values():
         reused = any(asking.number != asking.phrasing for asking in result.askings)
-        lacking = result.need == "ask" and len(result.question.wording.stems) < _REPHRASINGS
+        stems = result.question.wording.stems
+        lacking = result.need == "ask" and len(stems) + 1 < len(result.askings) + result.due
         if not result.draft.choices and (reused or lacking):
             yield from (_asked(state, result, asking).user for asking in result.askings)
 
@@ -124,14 +124,22 @@ def _answered(state):
             if result.ruling(asking):
                 stem = result.question.stem(asking.phrasing)
                 yield judging(passage.title, draft, stem, asking.reply, "")[0]
-        if wording.stems:
-            yield rephrase_prompt(passage.title, draft, _REPHRASINGS)
+        for had in range(len(wording.stems)):
+            yield rephrase_prompt(passage.title, draft, 1, wording.stems[:had])
         if result.question.checked is not None:
             yield kind_of(draft, state.settings).check(passage, draft, 0, "").prompt
 
 
-def _gist(user):
-    """Writing is one purchase for any count, and a check or a ruling in any order of options."""
+def bought(user):
+    """The purchases in a prompt. Writing on a passage is one for any count, form and company,
+    and so is a check or a ruling in any order of options."""
     if user.startswith("Topic: "):
-        return user
-    return user.partition("\nA. ")[0].partition("</passage>\nWrite ")[0]
+        return [user]
+    if "</passage>\nWrite " in user:
+        passages = re.findall(r"(?s)<passage>(.*?)</passage>", user)
+        return ["".join(re.sub(r"(?m)^\[\d+\] ", "", each).split()) for each in passages]
+    passage, end, asked = user.partition("</passage>")
+    if end:
+        cases = re.split(r"\n\n\d+\. ", asked)[1:] or [asked.strip()]
+        return [passage + case.partition("\nA. ")[0] for case in cases]
+    return [re.sub(r"\nReword it in \d+ ways?\.", "", user).partition("\nA. ")[0]]

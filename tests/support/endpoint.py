@@ -17,6 +17,7 @@ import tomli_w
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.questions.choice.checking import check_prompt
+from sea_tui.questions.compact.writing import rows_prompt
 from sea_tui.questions.llm.writing import rephrase_prompt, write_prompt
 from tests.support.faults import REJECTIONS, SPOILERS, error
 from tests.support.wire import Answer, Server
@@ -24,6 +25,8 @@ from tests.support.world import World
 
 _PURPOSES = {
     write_prompt(Passage("", "", ""), 1).system: "write",
+    rows_prompt([], "choice").system: "write",
+    rows_prompt([], "open").system: "write",
     rephrase_prompt("", Draft("", (), 0, ""), 1).system: "rephrase",
     check_prompt(Passage("", "", ""), "", ()).system: "check",
 }

@@ -1,9 +1,11 @@
 """A scripted mind for the loopback endpoint. It answers the product's real prompts.
 
-As generator it quotes the passage, as checker it reads the passage, and as testee it knows some
-topics and not others. A reply depends only on the prompt, so runs can be repeated.
+As generator it cites or quotes the passage, as checker it reads the passage, and as testee it
+knows some topics and not others. A reply depends only on the prompt, so runs can be repeated.
 """
 
+import bisect
+import itertools
 import json
 import random
 import re
@@ -22,10 +24,18 @@ _OPENINGS = (
 )
 _INVENTED = re.compile(r"(?:(?:[bdfgklmnprstvz][aeiou]){3}x ?)+")
 _OPTION = re.compile(r"^([A-Z])\. (.*)$", re.M)
+_ORDER = re.compile(
+    r"<passage>\nTitle: ([^\n]*)\n(.*?)\n</passage>\nWrite (\d+) questions?(?: and (\d+))?", re.S
+)
+_NUMBER = re.compile(r"^\[(\d+)\] ", re.M)
 
 
 def knows_half(title):
     return zlib.crc32(title.encode()) % 2 == 0
+
+
+def unanswerable(title, count):
+    return [f"Who funded annex {n + 1} of the {title}?" for n in range(count)]
 
 
 class World:
@@ -43,6 +53,8 @@ class World:
         self._wrong_keys = wrong_keys
 
     def __call__(self, request):
+        if request.purpose == "write" and '"rows"' in request.system:
+            return self._write_rows(request.user)
         return getattr(self, f"_{request.purpose}")(request.user)
 
     def _write(self, user):
@@ -53,6 +65,17 @@ class World:
             for (start, end), stem, (answer, *wrong) in self._questions(text, count)
         ]
         return json.dumps({"questions": questions}, ensure_ascii=False)
+
+    def _write_rows(self, user):
+        rows = []
+        for title, numbered, count, invented in _ORDER.findall(user):
+            _, *parts = _NUMBER.split(numbered)
+            numbers, sentences = parts[::2], parts[1::2]
+            ends = list(itertools.accumulate(map(len, sentences)))
+            for (_, end), stem, options in self._questions("".join(sentences), int(count)):
+                rows.append([numbers[bisect.bisect_left(ends, end)], stem, *options])
+            rows += ([numbers[0], stem] for stem in unanswerable(title, int(invented or 0)))
+        return json.dumps({"rows": rows}, ensure_ascii=False)
 
     def _questions(self, text, count):
         """Where each one's evidence lies, its stem, and its options with the key first."""
@@ -74,14 +97,17 @@ class World:
             at, count = at + stride, count - 1
 
     def _rephrase(self, user):
-        stem = json.loads(user.split("\n")[0])["question"]
+        given = json.loads(user.split("\n")[0])
         count = int(re.findall(r"in (\d+) way", user)[-1])
-        stems = [stem.replace(_OPENINGS[0], opening) for opening in _OPENINGS[1:]]
-        return json.dumps({"rephrasings": stems[:count]}, ensure_ascii=False)
+        stems = [given["question"].replace(_OPENINGS[0], opening) for opening in _OPENINGS[1:]]
+        new = [stem for stem in stems if stem not in given.get("unlike", ())]
+        return json.dumps({"ways": new[:count]}, ensure_ascii=False)
 
     def _check(self, user):
-        passage, _, question = user.rpartition("</passage>")
-        return LETTERS[self._key(question, " ".join(passage.split()))]
+        passage, _, asked = user.rpartition("</passage>")
+        source, (_, *listed) = " ".join(passage.split()), re.split(r"\n\n\d+\. ", asked)
+        lines = (f"{n}. {LETTERS[self._key(each, source)]}" for n, each in enumerate(listed, 1))
+        return "\n".join(lines) or LETTERS[self._key(asked, source)]
 
     def _ask(self, user):
         options = _options(user)

@@ -23,7 +23,7 @@ _ANSWER = (
 _INDEX = ("answerindex", "correctindex", "correctanswerindex", "correctoptionindex")
 _EVIDENCE = (
     "evidence", "quote", "evidencequote", "supportingquote", "verbatimquote", "supportingevidence",
-    "supportingtext", "excerpt", "citation", "source", "support",
+    "supportingtext", "excerpt", "citation", "source", "support", "sentence",
 )  # fmt: skip
 _OPTION_TEXT = ("text", "option", "value", "content", "answer", "choice", "label")
 _LABELLED = re.compile(r"\(?([A-Ha-h])[.):] ?(.+)", re.S)
@@ -38,7 +38,7 @@ def from_fields(raw: Mapping[str, object], passage: Passage) -> Draft | None:
     fields = _by_plain_name(raw)
     stem = _text(_first(fields, _STEM))
     quote = _first(fields, _EVIDENCE)
-    evidence = _snapped(_text(quote[0] if isinstance(quote, list) and quote else quote), passage)
+    evidence = snapped(_text(quote[0] if isinstance(quote, list) and quote else quote), passage)
     answer = _first(fields, _ANSWER)
     options, flagged = _options(fields)
     wrong = _first(fields, _WRONG)
@@ -147,7 +147,7 @@ def _position(value: object, options: list[str], evidence: str, named: set[int])
     return readings[0] if len(readings) == 1 else -1
 
 
-def _snapped(quote: str, passage: Passage) -> str:
+def snapped(quote: str, passage: Passage) -> str:
     """The passage's own spelling of the quote. One that is not there is left for `vet`."""
     bare = quote.strip("\"'“”‘’«»„.… ")
     for attempt in (quote, bare, bare[:1].swapcase() + bare[1:]):

@@ -14,6 +14,8 @@ _MOST_REPAIRS = 100
 _DEEPEST = 20
 _BRACE = re.compile(r"[{}]")
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.){0,2000}"(?= {0,9}(?:[,\]}\n]|\Z))')
+_CELL = r'\s{0,40}(?:"(?:[^"\\\n]|\\.){0,2000}"|-?\d[\d.]{0,20})\s{0,40}'
+_ROW = re.compile(rf"\[{_CELL}(?:,{_CELL}){{1,20}}(?:,\s{{0,40}})?\]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -47,15 +49,24 @@ def objects(reply: str) -> Iterator[dict[str, object]]:
 def strings(reply: str) -> list[str]:
     """Every finished string value, whatever the shape around it."""
     text = without_reasoning(reply)[:_LONGEST]
-    found = []
     # Keys are matched too, and dropped, so that the scan never starts at a closing quote.
-    for token in re.finditer(r'"(?:[^"\\\n]|\\.){0,2000}"', text):
-        if _STRING.match(text, token.start()):
-            try:
-                found.append(_DECODER.decode(token[0]))
-            except ValueError:
-                found.append(token[0][1:-1])
-    return found
+    tokens = re.finditer(r'"(?:[^"\\\n]|\\.){0,2000}"', text)
+    return [_unquoted(token[0]) for token in tokens if _STRING.match(text, token.start())]
+
+
+def rows(reply: str) -> Iterator[list[str]]:
+    """Every finished list of two or more strings or numbers."""
+    for row in _ROW.finditer(without_reasoning(reply)[:_LONGEST]):
+        yield [_unquoted(cell.strip()) for cell in re.findall(_CELL, row[0])]
+
+
+def _unquoted(token: str) -> str:
+    if not token.startswith('"'):
+        return token
+    try:
+        return str(_DECODER.decode(token))
+    except ValueError:
+        return token[1:-1]
 
 
 def _repaired(text: str) -> object:
