@@ -161,16 +161,32 @@ def _areas(
 
 
 def _doubted(states: Sequence[RunState]) -> list[Record]:
-    """The questions that most of the panel misses alike, the most agreed on first."""
-    records = {
-        result.id: brief_record(state, result)
-        | {
-            "agreeing": result.question.wording.doubted,
-            "status": result.status,
-            "review": result.review,
-        }
+    """The questions that most of the panel misses alike: the open ones, most agreed on, first."""
+    ids = {
+        id
         for state in states
-        for result in state.results.values()
-        if result.question.wording.doubted
+        for id, each in state.results.items()
+        if each.question.wording.doubted
     }
-    return sorted(records.values(), key=lambda each: (-each["agreeing"], each["id"]))
+    records = (_doubt(id, [state for state in states if id in state.results]) for id in ids)
+    return sorted(records, key=lambda at: (at["standing"] != "open", -at["agreeing"], at["id"]))
+
+
+def _doubt(id: str, holders: Sequence[RunState]) -> Record:
+    """Told by a testee that picked the option that they agree on. Others may have been right."""
+    results = [state.results[id] for state in holders]
+    firsts = [
+        next((each.draft.options[at] for at in each.picks()[:1] if at != each.draft.key), "")
+        for each in results
+    ]
+    agreed = max(firsts, key=lambda option: firsts.count(option) * bool(option))
+    state, result = holders[firsts.index(agreed)], results[firsts.index(agreed)]
+    rejected = any(each.status == "rejected" for each in results)
+    return brief_record(state, result) | {
+        "mistake": agreed,
+        "agreeing": max(each.question.wording.doubted for each in results),
+        "asked": sum(bool(each.picks()) for each in results),
+        "status": result.status,
+        "review": result.review,
+        "standing": "rejected" if rejected else "approved" if result.question.vouched else "open",
+    }

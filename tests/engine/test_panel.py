@@ -64,7 +64,7 @@ def test_a_question_is_written_and_checked_once_for_all(config, server, tmp_path
     }
     assert noise == {("wise", "half"): False, ("wise", "twin"): False, ("half", "twin"): True}
     assert [cell and cell["rate"] for cell in status["transfer"][1]] == [0, None, 1]
-    assert "#2 worse by" in sea("status", panel).out
+    assert "wise misses fewer than each of the others" in sea("status", panel).out
 
     first = next(each["id"] for each in status["doubted"] if each["status"] == "finding")
     with Run(panel.runs[1].folder) as half:

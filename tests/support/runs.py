@@ -2,6 +2,8 @@
 
 import itertools
 
+from msgspec.structs import replace
+
 from sea_tui.audit import events
 from sea_tui.audit.values import Draft, Passage, Usage
 from sea_tui.engine.preflight import resolve
@@ -20,7 +22,8 @@ class Script:
     """Plays the engine's part in a new run. `table` holds config keys."""
 
     def __init__(self, folder, **table):
-        self.run = Run.create(resolve(with_adaptive(table)), folder, [events.EngineStarted()])
+        settings = replace(resolve(with_adaptive(table)), panel=table.get("panel", []))
+        self.run = Run.create(settings, folder, [events.EngineStarted()])
         self.state = self.run.state
         self._calls = itertools.count(1)
 

@@ -10,6 +10,7 @@ from sea_tui.analysis.records import Record
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import models_of
 from sea_tui.reports.html.paths import LocalPaths, short_name
+from sea_tui.store import panel
 from sea_tui.store.run import Run
 
 
@@ -19,6 +20,7 @@ class Bundle:
     def __init__(self, runs: Sequence[Run]) -> None:
         self.runs = runs
         self.comparison = compare(runs)
+        self.panel = _members_of_a_panel(runs)
         self.pages = [find_pages(run.state) for run in runs]
         self.paths = LocalPaths(self._places(), self._origins())
         self.labels = list(self._labels())
@@ -60,6 +62,7 @@ class Bundle:
             settings, ready = run.state.settings, run.state.ready
             yield from (str(run.folder), settings.kb or "", ready.base if ready else "")
             yield settings.retest.of if settings.retest else ""
+            yield from (*settings.prior, *settings.panel)
             for model in models_of(settings).values():
                 yield from (model.model.partition(":")[2], model.folder or "")
 
@@ -67,3 +70,10 @@ class Bundle:
         for run, pages in zip(self.runs, self.pages, strict=True):
             yield from (node.pick.passage.document_origin for node in run.state.nodes.values())
             yield from (row["origin"] for row in pages.rows)
+
+
+def _members_of_a_panel(runs: Sequence[Run]) -> list[int]:
+    """Those of the first panel that has more than one run here."""
+    homes = [panel.holding(run.folder) for run in runs]
+    home = next((each for each in homes if each and homes.count(each) > 1), None)
+    return [index for index, each in enumerate(homes) if home and each == home]

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import shlex
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,9 +14,10 @@ from markupsafe import Markup
 from sea_tui import __version__
 from sea_tui.analysis.records import to_json
 from sea_tui.audit.budget import describe_caps, dollars
-from sea_tui.reports import wording
+from sea_tui.reports import panel_wording, wording
 from sea_tui.reports.html import captions
 from sea_tui.reports.html.bundle import Bundle
+from sea_tui.reports.html.panel import panel_page
 from sea_tui.reports.html.paths import LocalPaths, short_name
 from sea_tui.reports.html.subject import subjects
 from sea_tui.store.run import Run
@@ -26,16 +28,19 @@ _HERE = Path(__file__).parent
 _SCRIPTS = (
     "elements", "address", "search", "askings", "question", "list", "explorer", "tables", "main",
 )  # fmt: skip
-_STYLES = ("theme", "frame", "tables", "overview", "areas", "drawings", "list", "print")
+_STYLES = ("theme", "frame", "tables", "overview", "areas", "drawings", "list", "panel", "print")
 
 
 def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> str:
-    """Each run has a page, and the address says which one shows."""
+    """Each run has a page, as has a panel, and the address says which one shows."""
     bundle = Bundle(runs)
     script = '"use strict";\n' + _joined("scripts", _SCRIPTS, ".js")
     page = _environment(bundle.paths).get_template("report.html")
+    pages = subjects(bundle, say)
     return page.render(
-        subjects=subjects(bundle, say),
+        subjects=pages,
+        panel=panel_page(bundle, pages),
+        members=bundle.panel,
         comparison=bundle.comparison,
         style=Markup(_joined("styles", _STYLES, ".css")),
         script=Markup(script),
@@ -58,7 +63,7 @@ def _environment(paths: LocalPaths) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: paths.text(value) if type(value) is str else value,
     )
-    environment.globals.update(STYLES=wording.STYLES, captions=captions)
+    environment.globals.update(STYLES=wording.STYLES, captions=captions, says=panel_wording)
     environment.filters.update(
         caps=describe_caps,
         correlation=wording.correlation,
@@ -68,6 +73,7 @@ def _environment(paths: LocalPaths) -> Environment:
         interval=wording.interval,
         model=short_name,
         number="{:,}".format,
+        quoted=shlex.quote,
         sentence=wording.sentence,
         share="{:.0%}".format,
         when=wording.when,

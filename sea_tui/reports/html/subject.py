@@ -65,6 +65,8 @@ def _any_run(bundle: Bundle, index: int, topics: Topics) -> Record:
         "ending": paths.message(summary["reason"] or ""),
         "caveats": caveats(state, summary),
         "pages": pages_to_fix(state, bundle.pages[index], questions, paths),
+        "priors": [Path(each).name for each in state.settings.prior],
+        "guided": sum(node.pick.guided for node in state.nodes.values() if node.tested),
         "models": _models(state),
         "quality": _quality(state, paths),
         "choices": listing.choices(bundle, index, questions),

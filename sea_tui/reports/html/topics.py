@@ -90,6 +90,7 @@ def topic_records(state: RunState, topics: Topics) -> list[Record]:
         records.append(
             {
                 "rank": rank,
+                "key": lead.id if lead else None,
                 "colour": rank if rank <= topics.coloured else 0,
                 "name": topic.name,
                 "confirmed": topic.confirmed,

@@ -1,4 +1,4 @@
-// Each run has a page. Its data is read when something first needs it.
+// Each run has a page, as has a panel. Its data is read when something first needs it.
 
 class RunPage {
   #data;
@@ -33,12 +33,14 @@ class RunPage {
   }
 }
 
-const runs = [...document.querySelectorAll("main")].map((element, index) => new RunPage(element, index));
-const shownRun = () => runs.find((run) => !run.element.hidden);
+const pagesOf = (selector) => [...document.querySelectorAll(selector)].map((element, index) => new RunPage(element, index));
+const runs = pagesOf("main:not(#panel)");
+const pages = [...pagesOf("main#panel"), ...runs];
+const shownRun = () => pages.find((run) => !run.element.hidden);
 
 function showAddress({ anchor, params }) {
-  const wanted = runs.find((run) => run.id === anchor.split("-")[0]) ?? runs[0];
-  for (const run of runs) run.element.hidden = run !== wanted;
+  const wanted = pages.find((page) => page.id === anchor.split("-")[0]) ?? pages[0];
+  for (const page of pages) page.element.hidden = page !== wanted;
   for (const tab of document.querySelectorAll(".runs a")) {
     tab.setAttribute("aria-current", tab.hash === `#${wanted.id}` && "page");
   }
