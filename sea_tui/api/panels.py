@@ -70,17 +70,31 @@ class PanelJob:
 
     def conclude(self, endings: Sequence[EngineEnded]) -> Panel:
         """The panel, unless a testee's run failed. The others' results stand even then."""
-        self.raise_if_it_never_began(endings)
-        failed = {n: e for n, e in zip(self.settings, endings, strict=True) if e.ending == "failed"}
+        self.raise_if_any_failed(endings)
+        if any(map(jobs.interrupted, endings)):
+            raise KeyboardInterrupt(f"run the same panel again to continue it in {self.folder}")
+        return Panel(self.folder)
+
+    def catch_up(self) -> list[EngineEnded | None]:
+        """How each detached engine ended, if it has."""
+        endings = []
+        for name in self.settings:
+            with stored.Run.open(self.folder / name, read_only=True) as run:
+                endings.append(run.state.ended)
+        return endings
+
+    def raise_if_any_failed(self, endings: Sequence[EngineEnded | None]) -> None:
+        if None in endings:  # it goes on, and cannot be resumed yet
+            return
+        ended = dict(zip(self.settings, filter(None, endings), strict=True))
+        self.raise_if_it_never_began(list(ended.values()))
+        failed = {name: each for name, each in ended.items() if each.ending == "failed"}
         if failed:
-            reasons = [f"{name}: {ended.reason}" for name, ended in failed.items()]
+            reasons = [f"{name}: {each.reason}" for name, each in failed.items()]
             command = f"sea resume {shlex.quote(str(self.folder))}"
             advice = f"Nothing recorded is lost. Continue with: {command}"
             error = BadInput if all(each.bad_input for each in failed.values()) else RunFailed
             raise error("\n".join([*reasons, advice]), folder=self.folder)
-        if any(map(jobs.interrupted, endings)):
-            raise KeyboardInterrupt(f"run the same panel again to continue it in {self.folder}")
-        return Panel(self.folder)
 
     def raise_if_it_never_began(self, endings: Sequence[EngineEnded]) -> None:
         """Such a panel is removed, since it would only be in the way of the corrected command."""

@@ -50,6 +50,17 @@ def awaits(state: RunState, result: Result, who: str) -> bool:
     return not over and who not in now.voters
 
 
+def doubtful(state: RunState, who: str) -> list[Result]:
+    """The standing questions that most of a panel missed alike, and that `who` could judge."""
+    return [
+        each
+        for each in state.results.values()
+        if each.question.wording.doubted
+        and not (each.status == "rejected" or each.question.vouched)
+        and awaits(state, each, who)
+    ]
+
+
 def hidden_from(state: RunState, result: Result, who: str) -> bool:
     """Whether colleagues' verdicts must be kept from `who`, so that theirs is independent."""
     return wanted(state, result) > 1 and awaits(state, result, who)

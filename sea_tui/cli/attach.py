@@ -3,7 +3,8 @@
 import argparse
 
 from sea_tui.cli import options, viewing
-from sea_tui.store import catalogue
+from sea_tui.store import catalogue, panel
+from sea_tui.store.locations import user_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = catalogue.find(args.run)
+    folder = user_path(args.run)
+    if not panel.is_panel(folder):
+        folder = catalogue.find(args.run)
     viewing.require_terminal("try `sea status` or `sea ctl`, or connect with `ssh -t`")
     return viewing.view(folder, args)

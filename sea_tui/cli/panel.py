@@ -34,7 +34,9 @@ def run(args: argparse.Namespace) -> int:
 def carry_out(job: panels.PanelJob, args: argparse.Namespace) -> int:
     if not args.headless:
         viewing.require_terminal()
-        return viewing.view(job.detach(say), args)
+        status = viewing.view(job.detach(say), args)
+        job.raise_if_any_failed(job.catch_up())
+        return status
     endings = job.run_here(say)
     job.raise_if_it_never_began(endings)
     print(panels.Panel(job.folder))

@@ -4,7 +4,7 @@ import argparse
 import os
 import shlex
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from sea_tui.errors import BadInput
 from sea_tui.plain import one_line
 
 if TYPE_CHECKING:
+    from sea_tui.tui.screens.panel.view import PanelView
     from sea_tui.tui.screens.run.watch import Watch
 
 
@@ -29,18 +30,29 @@ def require_terminal(remedy: str = "add --headless to run without one") -> None:
 
 
 def view(folder: Path | None, args: argparse.Namespace) -> int:
-    """Show a run, or the home screen, and afterwards say how to get back to what was watched."""
+    """Show a run, a panel or the home screen. Afterwards, say how to get back to what was shown."""
+    from sea_tui.store import panel
     from sea_tui.store.run import Run
     from sea_tui.tui.app import SeaApp
+    from sea_tui.tui.screens.panel.view import PanelView
 
     low_bandwidth, theme = getattr(args, "low_bandwidth", False), getattr(args, "theme", None)
     read_only = getattr(args, "read_only", False)
-    with Run(folder, read_only=read_only) if folder else nullcontext() as run:
-        app = SeaApp(run, low_bandwidth=low_bandwidth, theme=theme)
+    with ExitStack() as stack:
+        subject: Run | PanelView | None = None
+        if folder and panel.is_panel(folder):
+            subject = PanelView(folder, read_only=read_only)
+        elif folder:
+            subject = stack.enter_context(Run(folder, read_only=read_only))
+        app = SeaApp(subject, low_bandwidth=low_bandwidth, theme=theme)
         app.run()
     for watch in app.watches:
-        if watch.condition != "failed":  # the command that started it reports that
+        # The command that started a run reports its failure.
+        if watch.condition != "failed" and watch.run.folder.parent not in app.panels:
             print(_parting_words(watch), file=sys.stderr)
+    for shown in app.panels.values():
+        if shown.condition != "failed":
+            print(_parting_words_on_a_panel(shown), file=sys.stderr)
     return app.return_code or 0
 
 
@@ -54,12 +66,29 @@ def _parting_words(watch: "Watch") -> str:
     name = shlex.quote(one_line(folder.name if listed else str(folder)))
     condition = "stopping" if watch.alive and state.stopping else watch.condition
     reason = f" ({one_line(state.ended.reason)})" if state.ended and state.ended.reason else ""
+    head = f"Run {name}: {condition}{reason}. Findings: {state.tally.findings:,}."
+    return _with_commands(head, name, condition, state.tally.findings > 0)
+
+
+def _parting_words_on_a_panel(view: "PanelView") -> str:
+    if view.trouble:
+        return one_line(view.trouble)
+    name = shlex.quote(one_line(str(view.folder)))
+    condition = "stopping" if view.stopping else view.condition
+    runs = ", ".join(
+        f"{each['name']} {each['findings']:,}" + " (failed)" * (each["state"] == "failed")
+        for each in view.readable
+    )
+    head = f"Panel {name}: {condition}. Findings: {one_line(runs)}." if runs else f"Panel {name}."
+    return _with_commands(head, name, condition, view.total("calls") > 0)
+
+
+def _with_commands(head: str, name: str, condition: str, worth_a_report: bool) -> str:
     commands = {"Attach again": f"attach {name}"}
     if condition in ("running", "paused"):
         commands["Stop it"] = f"ctl {name} stop"
-    elif condition != "finished":
+    elif condition not in ("finished", ""):
         commands["Resume"] = f"resume {name}"
-    elif state.tally.findings:
+    elif worth_a_report:
         commands["Write a report"] = f"report {name} --out report.html"
-    head = f"Run {name}: {condition}{reason}. Findings: {state.tally.findings:,}."
     return "\n".join([head, *(f"  {what + ':':16}sea {how}" for what, how in commands.items())])

@@ -7,6 +7,7 @@ import os
 import subprocess
 from collections.abc import Collection, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from textual import work
@@ -21,16 +22,18 @@ from sea_tui.plain import plain
 from sea_tui.store.run import Run
 from sea_tui.tui.screens.audit.screen import AuditScreen
 from sea_tui.tui.screens.help import HelpScreen
+from sea_tui.tui.screens.panel.screen import PanelScreen
+from sea_tui.tui.screens.panel.view import PanelView
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell import terminal, themes
 from sea_tui.tui.shell.driver import Driver
 from sea_tui.tui.shell.keymap import Keymap, keys_file, read_keymap
-from sea_tui.tui.shell.messages import OpenRun, tell
+from sea_tui.tui.shell.messages import OpenPanel, OpenRun, tell
 from sea_tui.tui.shell.user_files import unknown
 
 
 class SeaApp(App[int]):
-    """Shows `run`, or without one the home screen. It closes the runs that it shows."""
+    """Shows a run or a panel, or else the home screen. It closes the runs that it shows."""
 
     TITLE = "sea"
     CSS_PATH = "base.tcss"
@@ -49,7 +52,11 @@ class SeaApp(App[int]):
     HELP_TITLE = "Everywhere"
 
     def __init__(
-        self, run: Run | None = None, *, low_bandwidth: bool = False, theme: str | None = None
+        self,
+        subject: Run | PanelView | None = None,
+        *,
+        low_bandwidth: bool = False,
+        theme: str | None = None,
     ) -> None:
         colourless = terminal.wants_no_colour()
         if not colourless:
@@ -68,7 +75,9 @@ class SeaApp(App[int]):
         self.remapped = self._users_keys()
         self.animation_level = "none"
         self.watches: list[Watch] = []  # of every run opened, oldest first
-        self._first, self._low_bandwidth = run, low_bandwidth
+        self.panels: dict[Path, PanelView] = {}  # likewise
+        self._first, self._low_bandwidth = subject, low_bandwidth
+        self._read_only = bool(subject and subject.read_only)  # and so is all that it leads to
 
     def _usual_theme(self, available: Collection[str]) -> str:
         try:
@@ -92,7 +101,9 @@ class SeaApp(App[int]):
         for problem in self._problems:
             self._warn("A file was not used", problem)
         self.watch(self, "theme", self._remember_theme, init=False)
-        if self._first:
+        if isinstance(self._first, PanelView):
+            self._show_panel(self._first)
+        elif self._first:
             self._show(self._first)
         else:
             from sea_tui.tui.screens.home.screen import HomeScreen
@@ -138,7 +149,7 @@ class SeaApp(App[int]):
                 return
         slow = self.set_timer(0.5, partial(tell, self, f"Reading the log of {folder.name}…"))
         try:
-            run = await asyncio.to_thread(Run, folder)
+            run = await asyncio.to_thread(Run, folder, read_only=self._read_only)
         except (SeaError, OSError) as error:
             tell(self, str(error), "error")
         else:
@@ -153,8 +164,28 @@ class SeaApp(App[int]):
             gc.freeze()  # or building the first frame would sweep all of a long run's records
         watch = Watch(run, low_bandwidth=self._low_bandwidth)
         self.watches = [each for each in self.watches if not each.closed] + [watch]
-        self.push_screen(screen := AuditScreen(watch))
+        self.push_screen(screen := AuditScreen(watch, over_panel=bool(self._panels_open())))
         return screen
+
+    async def on_open_panel(self, wanted: OpenPanel) -> None:
+        for screen in self._panels_open():
+            if screen.view.folder == wanted.folder.resolve():
+                while not screen.is_active:  # it is open, beneath
+                    await self.pop_screen()
+                return
+        try:
+            view = PanelView(wanted.folder, read_only=self._read_only)
+        except (SeaError, OSError) as error:
+            tell(self, str(error), "error")
+        else:
+            self._show_panel(view, resume=wanted.resume)
+
+    def _show_panel(self, view: PanelView, *, resume: bool = False) -> None:
+        self.panels[view.folder] = view
+        self.push_screen(PanelScreen(view, low_bandwidth=self._low_bandwidth, resume=resume))
+
+    def _panels_open(self) -> list[PanelScreen]:
+        return [each for each in self.screen_stack if isinstance(each, PanelScreen)]
 
     def on_leave(self) -> None:
         if len(self.screen_stack) > 2:
@@ -165,8 +196,9 @@ class SeaApp(App[int]):
     async def action_help_quit(self) -> None:  # type: ignore[override]
         """Ctrl+C, with nothing to copy: leave as the audit screen does, or quit."""
         audits = [each for each in self.screen_stack if isinstance(each, AuditScreen)]
-        if audits and not audits[-1].steering.leaving:
-            audits[-1].steering.ask_to_leave(partial(self.exit, 0))
+        watching = self._panels_open() or audits
+        if watching and not watching[-1].steering.leaving:
+            watching[-1].steering.ask_to_leave(partial(self.exit, 0))
         else:
             self.exit(0)
 

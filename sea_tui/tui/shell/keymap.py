@@ -34,6 +34,9 @@ NEWCOMERS = frozenset((
     "area.retest", "area.review", "areas.confirm", "documents.close", "form.preview",
     "home.retest_file", "pages.questions", "pages.review", "pages.view", "question.grade",
     "question.reask", "results.pages", "review.disputes", "review.team", "team.back",
+    "audit.panel", "form.priors", "form.testee", "home.panel", "panel.budget", "panel.last_section",
+    "panel.leave", "panel.next_section", "panel.open", "panel.pause", "panel.report",
+    "panel.review", "panel.stop",
 ))  # fmt: skip
 # A terminal sends the same byte for both.
 _TWINS = {"ctrl+i": "tab", "ctrl+m": "enter", "ctrl+h": "backspace"}

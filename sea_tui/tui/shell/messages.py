@@ -11,6 +11,7 @@ from textual.notifications import SeverityLevel
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
 from sea_tui.plain import plain
+from sea_tui.store import panel
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,25 @@ class OpenRun(Message):
     review: bool = False  # the subset, instead
 
 
+@dataclass
+class OpenPanel(Message):
+    folder: Path
+    resume: bool = False  # offer to, if no engine is at work
+
+
 class Leave(Message):
     """Close the top screen, and with the last one the app."""
 
 
 def open_run(asker: DOMNode, folder: Path, *, at_areas: bool = False) -> None:
     asker.app.post_message(OpenRun(folder, at_areas))
+
+
+def open_panel_of(asker: DOMNode, run: Path, *, resume: bool = False) -> None:
+    if folder := panel.holding(run):
+        asker.app.post_message(OpenPanel(folder, resume))
+    else:
+        tell(asker, "This run has been moved out of its panel's folder.", "warning")
 
 
 def tell(asker: DOMNode, text: str, severity: SeverityLevel = "information") -> None:

@@ -38,10 +38,15 @@ class Note(Static):
         super().__init__(plain(text), id=id, markup=False)
 
     def say(self, text: str) -> None:
-        self.remove_class("-problem").update(plain(text))
+        self._put(plain(text), problem=False)
 
     def complain(self, problem: Exception) -> None:
-        self.add_class("-problem").update(f"✗ {plain(str(problem))}")
+        self._put(f"✗ {plain(str(problem))}", problem=True)
+
+    def _put(self, text: str, *, problem: bool) -> None:
+        self.set_class(problem, "-problem")
+        if text != self.content:  # a form says it again at every key, and updating lays it out
+            self.update(text)
 
 
 def focus_mistake(screen: Screen[Result], problem: Exception) -> None:

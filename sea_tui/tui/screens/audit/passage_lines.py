@@ -61,6 +61,8 @@ def _why(watch: Watch, node: Node) -> str:
         reasons.append(
             f"near {', '.join(titles[:_NAMED_PARENTS])}{f' and {more} more' * (more > 0)}"
         )
+    if pick.guided and "another run" not in pick.reason:
+        reasons.append("guided by another run")
     if node.control:
         reasons.append("in the control arm")
     return f"step {node.step}: {'; '.join(reasons)}"

@@ -35,7 +35,7 @@ from sea_tui.tui.screens.run.header import Header
 from sea_tui.tui.screens.run.live_screen import UNDO, WIDE, LiveScreen
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
-from sea_tui.tui.shell.messages import Leave, OpenRun
+from sea_tui.tui.shell.messages import Leave, OpenRun, open_panel_of
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE, Field
 
@@ -86,11 +86,14 @@ class AuditScreen(LiveScreen):
         Binding("o", "results", "results", id="audit.results",
                 tooltip="Open the results: weak areas, retest, compare, report and export"),
         *menu.BINDINGS,
+        Binding("B", "panel", "panel", id="audit.panel",
+                tooltip="Show this run's panel: all its testees side by side"),
     ]  # fmt: skip
     WRITES = {"undo", "judge", "steer", "spot_check"}
 
-    def __init__(self, watched: Watch) -> None:
+    def __init__(self, watched: Watch, *, over_panel: bool = False) -> None:
         super().__init__(watched)
+        self._over_panel = over_panel  # then leaving only goes back to it
         watched.take_changes()
         self.judging = judging.Judging(self.recorder, self)
         self.steering = steering.Steering(self.recorder, self.take_passage)
@@ -183,6 +186,8 @@ class AuditScreen(LiveScreen):
             back = self.maximized or self.stream.filter.area
             keys = {"audit.clear": "back" if back else "clear"} | keys
         keys["run.undo"] = "undo"
+        if not self._over_panel:
+            keys["audit.panel"] = "panel"
         if self.digest.standings["disputed"]:
             keys["review.disputes"] = "disputes"
         if tests_leads(self.state):
@@ -194,7 +199,13 @@ class AuditScreen(LiveScreen):
             keys["audit.pause"] = "pause" if self.watched.condition == "running" else "resume"
         rest = {"audit.figures": "chart", "audit.budget": "budget", "audit.results": "results"}
         rest["review.team"] = "team"
-        return keys | later | rest | {"app.palette": "commands", "audit.leave": "leave"}
+        leave = "to panel" if self._over_panel else "leave"
+        return keys | later | rest | {"app.palette": "commands", "audit.leave": leave}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "panel":
+            return bool(self.state.settings.panel)
+        return super().check_action(action, parameters)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.detail:
@@ -245,7 +256,14 @@ class AuditScreen(LiveScreen):
         getattr(self.steering, what)(*how)
 
     def action_leave(self) -> None:
-        self.steering.ask_to_leave(partial(self.app.post_message, Leave()))
+        leave = partial(self.app.post_message, Leave())
+        if self._over_panel:
+            leave()
+        else:
+            self.steering.ask_to_leave(leave)
+
+    def action_panel(self) -> None:
+        open_panel_of(self, self.watched.run.folder)
 
     def action_copy(self) -> None:
         if self._on_tree and (node := self.dag_tree.node):

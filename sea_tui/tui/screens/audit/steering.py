@@ -10,10 +10,11 @@ from sea_tui.audit.budget import describe_caps, dollars, parse_caps, with_caps
 from sea_tui.audit.events import Decided
 from sea_tui.audit.settings import Caps
 from sea_tui.errors import BadInput
+from sea_tui.tui.screens.run import asks
 from sea_tui.tui.screens.run.recorder import Recorder
 from sea_tui.tui.screens.run.resuming import Resuming
 from sea_tui.tui.shell.messages import tell
-from sea_tui.tui.widgets.prompts import Ask, Choice, Choose, put
+from sea_tui.tui.widgets.prompts import put
 from sea_tui.wording import counted
 
 # For a screen whose `action_steer` passes them to `Steering`, and that has `action_leave`.
@@ -82,16 +83,15 @@ class Steering:
         spent = f"{dollars(ledger.usd)} and " * bool(ledger.usd) + counted(
             ledger.testee_calls, "call"
         )
-        hint = f"Spent so far: {spent}, of {describe_caps(self._state.caps)}.\nGive the new total"
-        hint += ", and the audit resumes." if ended else "."
-        ask = Ask("Budget", hint, placeholder="5usd, 2000calls, or both", check=self._check_budget)
+        used = f"Spent so far: {spent}, of {describe_caps(self._state.caps)}."
+        ask = asks.for_a_budget("audit", used, ended=ended, check=self._check_budget)
         put(self._screen, ask, self._set_budget)
 
     def _check_budget(self, amount: str) -> None:
         caps = parse_caps(amount)
         decisions.budget(self._state, self._watched.who, caps)
         if not self._watched.alive and self._spent(with_caps(self._state.caps, caps)):
-            raise BadInput("that much is spent already; the amount is the total, not an addition")
+            raise BadInput(asks.SPENT_ALREADY)
 
     def _set_budget(self, amount: str) -> None:
         self._watched.poll()
@@ -122,13 +122,7 @@ class Steering:
         if not self._watched.alive:
             self._say("The audit is not running")
             return
-        hint = "The calls in flight are finished and kept, and the run can be resumed later."
-        choices = [Choice("stop", "Stop it", "s"), Choice("", "Carry on", "c")]
-        put(
-            self._screen,
-            Choose("Stop the audit?", hint, choices),
-            lambda stop: stop and self._order("stop"),
-        )
+        put(self._screen, asks.to_stop("audit"), lambda stop: stop and self._order("stop"))
 
     def ask_to_leave(self, leave: Callable[[], object]) -> None:
         watch = self._watched
@@ -142,12 +136,5 @@ class Steering:
             if how == "detach" or (how == "stop" and self._order("stop")):
                 self._screen.app.call_later(leave)
 
-        going = (
-            "stays paused" if watch.condition == "paused" else "keeps running, within its budget"
-        )
-        choices = [
-            Choice("detach", f"Detach: the audit {going}", "d"),
-            Choice("stop", "Stop the audit; it can be resumed later", "s"),
-        ]
         self.leaving = True
-        self._screen.app.push_screen(Choose("Leave", "", choices), chosen)
+        self._screen.app.push_screen(asks.to_leave("audit", watch.condition == "paused"), chosen)

@@ -1,6 +1,8 @@
 """Shows how far the budget should reach, and who would receive text at what price."""
 
 import asyncio
+import math
+import textwrap
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -23,17 +25,17 @@ class EstimatePane(Canvas):
 
     def __init__(self) -> None:
         super().__init__("Estimate")
-        self._found: Estimate | None = None
+        self._found: list[Estimate] = []
         self._supplies: dict[object, Supply | None] = {}
 
-    async def show(self, settings: Settings | None) -> None:
-        """It raises `SeaError` for documents that cannot be audited as they are scoped."""
-        found = await self._supply(settings) if settings else None
+    async def show(self, *runs: Settings) -> None:
+        """Several are a panel's. Raises `SeaError` for documents that cannot be audited so."""
+        found = await self._supply(runs[0]) if runs else None
         try:
-            self._found = await asyncio.to_thread(estimate, settings, found) if settings else None
+            self._found = await asyncio.to_thread(lambda: [estimate(each, found) for each in runs])
         except SeaError:
-            self._found = None
-        paid = self._found and any(at.price and at.price.output for at in self._found.parties)
+            self._found = []
+        paid = any(at.price and at.price.output for each in self._found for at in each.parties)
         self.label(subtitle="reasoning and long replies cost more" if paid else "")
         self.redraw()
 
@@ -50,14 +52,17 @@ class EstimatePane(Canvas):
         return self._supplies.get(key)
 
     def clear(self) -> None:
-        self._found = None
+        self._found = []
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Content]:
-        if self._found is None:
+        if not self._found:
             return [Content.styled("None yet.", MUTED)]
-        lines = {"Reach": list(_reach(self._found))}
-        lines |= {party.role.title(): list(_party(party)) for party in self._found.parties}
+        least = min(self._found, key=lambda each: each.questions or math.inf)
+        lines = {"Reach" if len(self._found) == 1 else "Least reach": list(_reach(least))}
+        for party in least.parties:
+            several = party.role == "testee" and len(self._found) > 1
+            lines |= _testees(self._found) if several else {party.role.title(): list(_party(party))}
         return [
             Content.styled(f"{label:<14}", MUTED) + fit(parts, width - 14, " · ")
             for label, parts in lines.items()
@@ -73,6 +78,25 @@ def _reach(found: Estimate) -> Iterator[Content]:
     yield Content.styled(f"{questions}, free" if found.usd == 0 else f"{questions} {cost}", "bold")
     yield Content("all " * found.runs_out + counted(found.passages, "passage"))
     yield Content(counted(found.calls, "call"))
+
+
+def _testees(found: list[Estimate]) -> dict[str, list[Content]]:
+    """A line for each place that gets text, so that a large panel takes few."""
+    places: dict[str, dict[int, Party]] = {}
+    for number, each in enumerate(found, 1):
+        party = next(at for at in each.parties if at.role == "testee")
+        places.setdefault("" if party.private else party.destination, {})[number] = party
+    lines = {}
+    for parties in places.values():
+        dearest = max(parties.values(), key=lambda each: each.usd_a_passage)
+        parts = list(_party(dearest))
+        if len(parties) > 1 and dearest.private:
+            parts[1:] = [safe_line(each.model) for each in parties.values()]
+        elif len(parties) > 1:
+            parts[1] = "up to " + parts[1]
+        numbers = textwrap.shorten(" ".join(map(str, parties)), 6, placeholder="…")
+        lines[f"Testee {numbers}"] = parts
+    return lines
 
 
 def _party(party: Party) -> Iterator[Content]:

@@ -63,24 +63,32 @@ class ModelFields(Vertical):
     DEFAULT_CSS = "ModelFields { height: auto; } ModelFields Entry.price { width: 9; }"
 
     def __init__(
-        self, role: str, given: Table | None = None, default: str = "", otherwise: str = ""
+        self,
+        role: str,
+        given: Table | None = None,
+        default: str = "",
+        otherwise: str = "",
+        name: str = "",
     ) -> None:
-        """An empty field stands for the model `default`, or for what `otherwise` says."""
-        super().__init__()
+        """An empty field stands for the model `default`, or for what `otherwise` says.
+
+        `name` tells it from others of its role.
+        """
+        super().__init__(name=(name := name or role))
         self._role, self._given, self._default = role, given or {}, default
         self._providers = registry.providers()
         self._model = Entry(
-            f"{role}.model", "", "", default or otherwise, SuggestFromList(_EXAMPLES)
+            f"{name}.model", "", "", default or otherwise, SuggestFromList(_EXAMPLES)
         )
         self._entries = {"model": self._model} | {
-            key: Entry(f"{role}.{key}", hint, placeholder=placeholder)
+            key: Entry(f"{name}.{key}", hint, placeholder=placeholder)
             for key, (hint, placeholder) in _KEYS.items()
         }
         self._asked_for: tuple[str, ...] = ()
         self._parts: list[tuple[str, Widget]] = []  # and the key that makes each show
 
     def compose(self) -> ComposeResult:
-        yield Row(self._role.title(), self._model)
+        yield Row(str(self.name).title(), self._model)
 
     def _add_rows(self) -> None:
         """Only once a provider asks for them, since they double the time that a form takes."""

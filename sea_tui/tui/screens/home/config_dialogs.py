@@ -21,7 +21,8 @@ class SaveDialog(Dialog[Path]):
         self._table = table
 
     def fields(self) -> ComposeResult:
-        yield Row("File", Target("sea.toml", "Run it later with: sea audit --config FILE"))
+        command = "panel --out DIR" if "testees" in self._table else "audit"
+        yield Row("File", Target("sea.toml", f"Run it later with: sea {command} --config FILE"))
 
     async def perform(self) -> Path:
         path = self.query_one(Target).confirmed()

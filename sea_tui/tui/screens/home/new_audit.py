@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from functools import partial
 from pathlib import Path
 
 from textual import on, work
@@ -11,18 +12,19 @@ from textual.events import Key
 from textual.screen import Screen
 from textual.widgets import Input, Label
 
-from sea_tui.api import jobs
-from sea_tui.api.settings import DEFAULT_CALLS, DEFAULT_TESTEE, resolve
+from sea_tui.api.settings import DEFAULT_CALLS
 from sea_tui.audit.settings import CLOZE, Caps, Settings
 from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES
 from sea_tui.errors import SeaError
 from sea_tui.models.provider import MissingVariable
 from sea_tui.store.config import Table, to_table
-from sea_tui.tui.screens.forms.checks import check, in_a_forms_words
 from sea_tui.tui.screens.forms.estimate_pane import EstimatePane
 from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
 from sea_tui.tui.screens.home.config_dialogs import LoadDialog, SaveDialog
 from sea_tui.tui.screens.home.documents import DocumentsScreen
+from sea_tui.tui.screens.home.new_job import NewJob
+from sea_tui.tui.screens.home.prior_field import PriorField
+from sea_tui.tui.screens.home.testee_fields import TesteeFields
 from sea_tui.tui.shell.keymap import declared
 from sea_tui.tui.shell.messages import tell
 from sea_tui.tui.widgets.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
@@ -40,10 +42,11 @@ _REVIEWS = {
     "findings": "A finding steers the search only once you have approved it.",
     "all": "A question costs no testee call until you have approved it.",
 }
+_REMADE = ("kb", "testee", "testees", "judge", "prior", "panel")  # never kept as they were given
 
 
 class NewAuditScreen(Screen[Path | None]):
-    """Gives back the folder of the run that it started."""
+    """Gives back the folder of the run or the panel that it started."""
 
     DEFAULT_CSS = """
     NewAuditScreen { align-horizontal: center; }
@@ -54,6 +57,8 @@ class NewAuditScreen(Screen[Path | None]):
     NewAuditScreen.-open .open { display: block; }
     NewAuditScreen .scope { display: none; }
     NewAuditScreen.-scoped .scope { display: block; }
+    NewAuditScreen .prior { display: none; }
+    NewAuditScreen.-experienced .prior { display: block; }
     NewAuditScreen #hint { dock: bottom; height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     NewAuditScreen > #verdict, NewAuditScreen > Buttons { padding: 0 1; }
     NewAuditScreen > Frame, NewAuditScreen > EstimatePane, NewAuditScreen > #verdict,
@@ -64,6 +69,10 @@ class NewAuditScreen(Screen[Path | None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (38, "-tall")]
     BINDINGS = [
         Binding("ctrl+r", "start", "start", id="form.start", tooltip="Start the audit"),
+        Binding("ctrl+n", "add_testee", "add testee", id="form.testee",
+                tooltip="Add a testee, to compare several on shared questions: a panel"),
+        Binding("ctrl+l", "priors", "prior runs", False, id="form.priors",
+                tooltip="Choose earlier runs to start from"),
         Binding("ctrl+s", "save", "save config", id="form.save",
                 tooltip="Save the form as a config file"),
         Binding("ctrl+o", "load", "load config", id="form.load",
@@ -79,8 +88,9 @@ class NewAuditScreen(Screen[Path | None]):
         "Nothing is sent or spent until you start."
     )
 
-    def __init__(self, like: Settings | None = None) -> None:
+    def __init__(self, like: Settings | None = None, *, runs_exist: bool = False) -> None:
         super().__init__()
+        self._runs_exist, self._prior = runs_exist, PriorField()
         self._given = to_table(like) if like else {}
         self._starting = False
         hint = "A knowledge base, or any folder or file, which is then indexed first."
@@ -90,7 +100,7 @@ class NewAuditScreen(Screen[Path | None]):
             "only": Entry("search.only", hint, "", "everything"),
             "except": Entry("search.except", hint, "", "nothing"),
         }
-        self._testee = ModelFields("testee", default=DEFAULT_TESTEE)
+        self._testees = TesteeFields()
         self._generator = ModelFields("generator", default=CLOZE)
         self._budget = BudgetFields()
         self._strategy = Radio("strategy", _STRATEGIES)
@@ -112,27 +122,29 @@ class NewAuditScreen(Screen[Path | None]):
             yield Row("Documents", self._documents)
             only, without = self._scope.values()
             yield Row("  only", only, Label("except"), without, classes="scope")
-            yield from (self._testee, self._generator, self._budget)
+            yield from (self._testees, self._generator, self._budget)
             yield Row("Strategy", self._strategy)
             yield Row("Review", self._review, Label("reviewers"), self._reviewers)
             yield Row("Ask", self._ask)
             yield Row("  no answer", self._unanswerable, classes="open")
             yield self._judge.add_class("open")
+            yield Row("Prior runs", self._prior, classes="prior")
             yield self._hint
         yield self._estimate
         yield self._verdict
         yield Buttons({"Start": "start", "Save": "save", "Load": "load", "Back": "back"})
         yield KeyBar()
 
-    def on_mount(self) -> None:
-        self._show(self._given)
+    async def on_mount(self) -> None:
+        await self._show(self._given)
 
-    def _show(self, table: Table) -> None:
+    async def _show(self, table: Table) -> None:
         self._given = table
         self._documents.show(table.get("kb"))
         for key, entry in self._scope.items():
             entry.show(", ".join(self._given_globs(key)))
-        self._testee.show(table.get("testee", {}))
+        await self._testees.show(table)
+        self._prior.show_runs(table.get("prior", ()))
         self._generator.show(table.get("generator", {}))
         self._budget.show(Caps(**table.get("budget") or {"calls": DEFAULT_CALLS}))
         self._strategy.value = table.get("search", {}).get("strategy", DEFAULT_STRATEGY)
@@ -145,7 +157,7 @@ class NewAuditScreen(Screen[Path | None]):
         self._judge.show(
             {} if table.get("judge") == table.get("checker") else table.get("judge", {})
         )
-        self._review_form()
+        self._changed()
 
     def _given_globs(self, key: str) -> list[str]:
         globs = self._given.get("search", {}).get(key, ())
@@ -158,12 +170,11 @@ class NewAuditScreen(Screen[Path | None]):
                 search[key] = [glob.strip() for glob in entry.value.split(",") if glob.strip()]
         return dict(search)
 
-    def _table(self) -> Table:
+    def _job(self) -> NewJob:
         given, documents = self._given, self._documents.path()
         if documents and not os.path.exists(documents):
             raise Mistake("kb", f"there is no folder or file at {documents}")
-        table = {key: value for key, value in given.items() if key not in ("kb", "judge")} | {
-            "testee": self._testee.table(),
+        table = {key: value for key, value in given.items() if key not in _REMADE} | {
             "generator": self._generator.table(),
             "budget": self._budget.table(),
             "search": self._search(),
@@ -182,7 +193,15 @@ class NewAuditScreen(Screen[Path | None]):
         # A checker that only mirrors the old generator would go on calling it, unseen.
         if table.get("checker") == given.get("generator"):
             table.pop("checker", None)
-        return ({"kb": str(documents.resolve())} if documents else {}) | table
+        table = ({"kb": str(documents.resolve())} if documents else {}) | table
+        table |= {"prior": priors} if (priors := self._prior.folders()) else {}
+        return NewJob(table, self._testees.tables(), self._testees.folder)
+
+    async def action_add_testee(self) -> None:
+        (await self._testees.add()).query(Entry).first().focus()
+
+    def action_priors(self) -> None:
+        self._prior.choose()
 
     def action_preview(self) -> None:
         if documents := self._documents.path():
@@ -204,6 +223,7 @@ class NewAuditScreen(Screen[Path | None]):
         fields = (self._documents, *self._scope.values())
         self.set_class(any(entry.value for entry in fields), "-scoped")
         self.set_class(self._ask.value == "open", "-open")
+        self.set_class(self._runs_exist or bool(self._prior.value), "-experienced")
         self._review_form()
 
     def on_input_submitted(self) -> None:
@@ -219,17 +239,19 @@ class NewAuditScreen(Screen[Path | None]):
         await asyncio.sleep(TYPING_PAUSE)
         # The first look at the list of prices is slow, and the old estimate would mislead.
         slow = self.set_timer(0.3, self._withdraw_verdict)
-        settings = None
+        runs: list[Settings] = []
         try:
-            settings = await asyncio.to_thread(resolve, self._table())
-            await asyncio.to_thread(check, settings)
-            self._verdict.say("✓ Ready to start.")
+            job = self._job()
+            runs = await asyncio.to_thread(job.runs)
+            await asyncio.to_thread(job.check)
+            together = f" a panel of {len(runs)}, with the budget as its total" * (len(runs) > 1)
+            self._verdict.say(f"✓ Ready to start{together}.")
         except SeaError as problem:
             self._verdict.complain(problem)
         finally:
             slow.stop()
         try:
-            await self._estimate.show(settings)
+            await self._estimate.show(*runs)
         except SeaError as problem:
             self._verdict.complain(problem)
 
@@ -251,9 +273,7 @@ class NewAuditScreen(Screen[Path | None]):
     async def _start(self) -> None:
         self._verdict.say("Starting…")
         try:
-            table = self._table()
-            with in_a_forms_words():
-                folder = await asyncio.to_thread(lambda: jobs.audit(config=table).detach())
+            folder = await asyncio.to_thread(self._job().detach)
         except (SeaError, OSError) as problem:
             self._starting = False
             self._refuse(problem)
@@ -263,17 +283,17 @@ class NewAuditScreen(Screen[Path | None]):
     @work(exclusive=True, group="save")
     async def action_save(self) -> None:
         try:
-            table = self._table()
-            await asyncio.to_thread(check, resolve(table))
+            job = self._job()
+            await asyncio.to_thread(job.check)
         except MissingVariable:
             pass  # the file may be for another shell, or another machine
         except SeaError as problem:
             self._refuse(problem)
             return
-        put(self, SaveDialog(table), lambda path: self._verdict.say(f"✓ Saved {path}"))
+        put(self, SaveDialog(job.config), lambda path: self._verdict.say(f"✓ Saved {path}"))
 
     def action_load(self) -> None:
-        put(self, LoadDialog(), self._show)
+        put(self, LoadDialog(), partial(self.call_later, self._show))
 
     def action_back(self) -> None:
         if not self._starting:

@@ -5,15 +5,37 @@ from pathlib import Path
 
 from textual import work
 from textual.app import ComposeResult
+from textual.dom import DOMNode
 
 from sea_tui.api import jobs
 from sea_tui.audit.budget import dollars, with_caps
 from sea_tui.audit.settings import Caps
+from sea_tui.store import panel
 from sea_tui.tui.screens.forms.checks import AboutToRun
 from sea_tui.tui.screens.forms.model_fields import BudgetFields
 from sea_tui.tui.screens.run_summaries import Summary
+from sea_tui.tui.shell.messages import open_panel_of, open_run
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Mistake
+from sea_tui.tui.widgets.prompts import Choice, Choose, put
+
+
+def offer_to_resume(asker: DOMNode, entry: Path, summary: Summary) -> None:
+    def resume(what: str) -> None:
+        if what == "panel":
+            open_panel_of(asker, entry, resume=True)
+        else:
+            put(asker, ResumeDialog(entry, summary), partial(open_run, asker))
+
+    if folder := panel.holding(entry):
+        hint = f"{entry.name} is one of the testees of the panel {folder.name}."
+        choices = [
+            Choice("panel", "The whole panel, so that the testees go on sharing questions", "p"),
+            Choice("run", "This run alone", "a"),
+        ]
+        put(asker, Choose("Resume", hint, choices), resume)
+    else:
+        resume("run")
 
 
 class ResumeDialog(Dialog[Path]):

@@ -6,26 +6,32 @@ from pathlib import Path
 from textual.content import Content
 
 from sea_tui.audit.budget import describe_caps, dollars
+from sea_tui.audit.settings import Settings
 from sea_tui.plain import one_line
 from sea_tui.tui.screens.run.condition import reviewed
 from sea_tui.tui.screens.run.header import MARKS
 from sea_tui.tui.screens.run_summaries import Summary, Unreadable
+from sea_tui.tui.widgets.columns import Column, Columns
 from sea_tui.tui.widgets.lines import MUTED, safe, safe_line, wrap
 from sea_tui.wording import counted
 
-# A column's width, and the least width of the list at which it shows. The name takes the rest.
-_COLUMNS = {
-    "State": (13, 0), "Testee": (26, 128), "Documents": (16, 148), "Strategy": (13, 104),
-    "Findings": (8, 44), "Calls": (8, 88), "Spent": (9, 70), "Updated": (10, 58),
-}  # fmt: skip
-_NUMBERS = ("Findings", "Calls", "Spent", "Updated")
+_COLUMNS = Columns(
+    "Run",
+    Column("State", 13),
+    Column("Testee", 26, 128),
+    Column("Documents", 16, 148),
+    Column("Strategy", 13, 104),
+    Column("Findings", 8, 44, figure=True),
+    Column("Calls", 8, 88, figure=True),
+    Column("Spent", 9, 70, figure=True),
+    Column("Updated", 10, 58, figure=True),
+)
 
 Known = Summary | Unreadable | None  # None: not read yet
 
 
 def heading(width: int) -> Content:
-    titles = {title: Content(title) for title in _COLUMNS}
-    return _line("Run", titles, width).stylize(MUTED)
+    return _COLUMNS.heading(width)
 
 
 def row(entry: Path, known: Known, width: int) -> Content:
@@ -41,18 +47,9 @@ def row(entry: Path, known: Known, width: int) -> Content:
             "Updated": _ago(time.time() - known.updated_at),
         }
         cells |= {title: Content(one_line(text)) for title, text in texts.items()}
-    return _line(one_line(entry.name), cells, width)
-
-
-def _line(name: str, cells: dict[str, Content], width: int) -> Content:
-    rest = Content()
-    for title, (size, least) in _COLUMNS.items():
-        if width >= least:
-            cell = cells.get(title, Content()).truncate(size, ellipsis=True)
-            gap = size - cell.cell_length
-            rest += cell.pad(2 + gap, 0) if title in _NUMBERS else cell.pad(2, gap)
-    room = max(1, width - rest.cell_length)
-    return Content(name).truncate(room, ellipsis=True, pad=True) + rest
+    in_panel = isinstance(known, Summary) and bool(known.settings.panel)
+    tag = Content.styled("in panel" * in_panel, MUTED)
+    return _COLUMNS.line(Content(one_line(entry.name)), cells, width, tag)
 
 
 def _state(known: Known) -> Content:
@@ -81,6 +78,14 @@ def _spent(summary: Summary) -> str:
     return dollars(summary.usd)
 
 
+def _company(settings: Settings) -> str:
+    """The runs that it draws on."""
+    said = f" · guided by {counted(len(settings.prior), 'earlier run')}" * bool(settings.prior)
+    for peer in settings.panel[:1]:
+        said += f" · one of {len(settings.panel) + 1} in the panel {Path(peer).parent.name}"
+    return said
+
+
 def _ago(seconds: float) -> str:
     for unit, length in (("d", 86400), ("h", 3600), ("min", 60)):
         if seconds >= length:
@@ -105,7 +110,7 @@ def detail(known: Known, width: int) -> list[Content]:
         found += f" · {counted(known.areas, 'weak area')} confirmed"
     lines = {
         "Testee": f"{settings.testee.model} · {how}",
-        about: Path(_subject(known)).name,
+        about: Path(_subject(known)).name + _company(settings),
         "Findings": found + (f" · {known.pending:,} to review" if known.pending else ""),
         "Error rate": rate and rated.format(f"{rate.value:.0%}", f"{rate.low:.0%}–{rate.high:.0%}"),
         "Gate": known.gate,

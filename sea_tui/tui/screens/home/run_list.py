@@ -14,8 +14,7 @@ class Headings(Canvas):
     DEFAULT_CSS = "Headings { height: 1; }"
 
     def draw(self, width: int, height: int) -> list[Content]:
-        # A row gives one cell to the cursor and one to the scroll bar.
-        return [run_lines.heading(width - 2).pad_left(1)]
+        return [run_lines.heading(width)]
 
 
 class RunList(Rows):

@@ -16,13 +16,13 @@ from textual.widgets import Static
 
 from sea_tui.audit.settings import Settings
 from sea_tui.plain import one_line
-from sea_tui.store import catalogue
+from sea_tui.store import catalogue, panel
 from sea_tui.tui.screens.home import run_lines
 from sea_tui.tui.screens.home.run_list import Headings, RunList
 from sea_tui.tui.screens.results import menu
 from sea_tui.tui.screens.run_summaries import Summaries, Summary, Unreadable
 from sea_tui.tui.shell.keymap import key_for
-from sea_tui.tui.shell.messages import open_run
+from sea_tui.tui.shell.messages import OpenPanel, OpenRun, open_panel_of, open_run
 from sea_tui.tui.widgets.fields import Buttons, Entry, Row, Title
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import put
@@ -55,13 +55,16 @@ class HomeScreen(Screen[None]):
     """
     BINDINGS = [
         Binding("enter", "open", "open", id="home.open", tooltip="Open this run"),
-        Binding("n", "new", "new audit", id="home.new", tooltip="Set up a new audit"),
+        Binding("n", "new", "new audit", id="home.new",
+                tooltip="Set up a new audit, or a panel of several testees"),
         Binding("c", "copy", "copy", False, id="home.copy",
                 tooltip="Set up an audit like this run"),
         Binding("F", "retest_file", "ask a file", False, id="home.retest_file",
                 tooltip="Ask the questions in a CSV or JSON lines file"),
         Binding("r", "resume", "resume", id="home.resume",
                 tooltip="Resume this run, or raise its budget"),
+        Binding("B", "panel", "panel", id="home.panel",
+                tooltip="Show this run's panel: all its testees side by side"),
         Binding("o", "results", "results", id="home.results",
                 tooltip="Choose among this run's results"),
         *menu.BINDINGS,
@@ -176,6 +179,7 @@ class HomeScreen(Screen[None]):
         return {
             "resume": isinstance(known, Summary) and not known.live,
             "copy": isinstance(known, Summary) and known.settings.retest is None,
+            "panel": isinstance(known, Summary) and bool(known.settings.panel),
             "find": bool(self._entries),
             "unfind": self.has_class("-finding"),
         }.get(action, True)
@@ -201,11 +205,14 @@ class HomeScreen(Screen[None]):
         else:
             menu.show(self, self._entry, name)
 
+    def action_panel(self) -> None:
+        open_panel_of(self, self._entry)
+
     def action_resume(self) -> None:
-        from sea_tui.tui.screens.home.resume import ResumeDialog
+        from sea_tui.tui.screens.home.resume import offer_to_resume
 
         if isinstance(self._known, Summary):
-            put(self, ResumeDialog(self._entry, self._known), partial(open_run, self))
+            offer_to_resume(self, self._entry, self._known)
 
     def action_retest_file(self) -> None:
         from sea_tui.tui.screens.results.retest import RetestDialog
@@ -222,7 +229,10 @@ class HomeScreen(Screen[None]):
     def _set_up(self, like: Settings | None) -> None:
         from sea_tui.tui.screens.home.new_audit import NewAuditScreen
 
-        put(self, NewAuditScreen(like), partial(open_run, self))
+        put(self, NewAuditScreen(like, runs_exist=bool(self._entries)), self._started)
+
+    def _started(self, folder: Path) -> None:
+        self.app.post_message(OpenPanel(folder) if panel.is_panel(folder) else OpenRun(folder))
 
     def action_find(self) -> None:
         self.add_class("-finding")

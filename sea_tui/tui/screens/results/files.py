@@ -37,13 +37,35 @@ class ReportDialog(Dialog[str]):
         self._folder = folder
 
     def fields(self) -> ComposeResult:
-        yield Row("File", Target(f"{self._folder.name}.html", "It opens in a browser, offline."))
+        yield Row("File", _report_file(self._folder))
         yield OtherRuns(self._folder)
 
     async def perform(self) -> str:
-        path = self.query_one(Target).confirmed()
-        await apart(analyses.write_report, self.query_one(OtherRuns).chosen, path)
-        return f"Wrote {path}"
+        return await _write_report(self.query_one(OtherRuns).chosen, self.query_one(Target))
+
+
+class PanelReportDialog(Dialog[str]):
+    VERB, WORKING = ReportDialog.VERB, ReportDialog.WORKING
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__("Report", "One HTML file: the testees side by side, then a page for each.")
+        self._folder = folder
+
+    def fields(self) -> ComposeResult:
+        yield Row("File", _report_file(self._folder))
+
+    async def perform(self) -> str:
+        return await _write_report([self._folder], self.query_one(Target))
+
+
+def _report_file(folder: Path) -> Target:
+    return Target(f"{folder.name}.html", "It opens in a browser, offline.")
+
+
+async def _write_report(runs: list[Path], target: Target) -> str:
+    path = target.confirmed()
+    await apart(analyses.write_report, runs, path)
+    return f"Wrote {path}"
 
 
 class ExportDialog(Dialog[str]):

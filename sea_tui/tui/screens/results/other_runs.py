@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Collection
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -20,23 +21,27 @@ from sea_tui.tui.widgets.rows import Rows
 
 
 class OtherRuns(Rows):
-    """A run's retests, and the run that it retests, come first. None starts ticked."""
+    """A run's retests, and the run that it retests, come first."""
 
     DEFAULT_CSS = "OtherRuns { height: 3; max-height: 10; }"
     BINDINGS = [Binding("space", "tick", "tick", id="runs.tick", tooltip="Tick or untick this run")]
 
     hint = "Space ticks a run. Tab leaves the list."
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__("Other runs")
-        self._folder = folder.resolve()
+    def __init__(self, folder: Path | None, ticked: Collection[Path] = ()) -> None:
+        super().__init__("Other runs" if folder else "Runs")
+        self._folder, self._first_ticked = folder and folder.resolve(), ticked
         self._about: dict[str, str] = {}
         self._ticks: dict[str, bool] = {}
 
     @property
+    def ticked(self) -> list[Path]:
+        return [Path(id) for id, ticked in self._ticks.items() if ticked]
+
+    @property
     def chosen(self) -> list[Path]:
         """The run and those ticked. Audits come first, so "fixed" reads from earlier to later."""
-        runs = [self._folder, *(Path(id) for id, ticked in self._ticks.items() if ticked)]
+        runs = filter(None, [self._folder, *self.ticked])
         return sorted(runs, key=lambda entry: _retested_by(entry) is not None)
 
     def on_mount(self) -> None:
@@ -46,7 +51,7 @@ class OtherRuns(Rows):
     async def _list(self) -> None:
         with suppress(OSError):
             self._about = await asyncio.to_thread(_others, self._folder)
-        self._ticks = dict.fromkeys(self._about, False)
+        self._ticks = {id: Path(id).resolve() in self._first_ticked for id in self._about}
         self.rows = list(self._ticks)
         self.styles.height = max(1, len(self.rows)) + 2
         self.redraw()
@@ -68,10 +73,10 @@ class OtherRuns(Rows):
             self.redraw()
 
 
-def _others(folder: Path) -> dict[str, str]:
-    source = _retested_by(folder)
+def _others(folder: Path | None) -> dict[str, str]:
+    source = folder and _retested_by(folder)
     related = {
-        str(entry): entry.resolve() == source or _retested_by(entry) == folder
+        str(entry): bool(folder) and (entry.resolve() == source or _retested_by(entry) == folder)
         for entry in catalogue.listed()
         if entry.resolve() != folder
     }

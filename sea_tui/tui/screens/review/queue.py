@@ -1,6 +1,7 @@
 """The order in which a reviewer meets questions, shared out with whoever else is reviewing."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Literal
 
 from sea_tui.audit import team
@@ -106,6 +107,12 @@ def sample(watched: Watch) -> Queue:
 
 def of(watched: Watch, name: str, pool: Pool) -> Queue:
     return Queue(watched, f"Review {one_line(name[:40])}", "shuffled", pool)
+
+
+def doubtful(watched: Watch) -> Queue:
+    """The keys that a panel casts doubt on."""
+    pool = partial(team.doubtful, watched.state, watched.who)
+    return Queue(watched, "Doubtful keys", "waiting", pool)
 
 
 def disputes(watched: Watch, pool: Pool | None = None) -> Queue:

@@ -56,8 +56,10 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
     ]  # fmt: skip
     WRITES = {"undo", "judge"}
 
-    def __init__(self, watched: Watch, queue: Queue) -> None:
+    def __init__(self, watched: Watch, queue: Queue, *, closes: bool = False) -> None:
+        """It `closes` the run if no audit screen beneath it has the run open."""
         super().__init__(watched)
+        self._closes = closes
         self.queue, self.judging = queue, judging.Judging(self.recorder, self)
         self._shown: Result | None = None
         self._header, self._both = Header(watched), Container(id="both")
@@ -106,6 +108,8 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
 
     def on_unmount(self) -> None:
         self.watched.claim(None)
+        if self._closes:
+            self.watched.close()
 
     def paint(self) -> None:
         question = self._shown = self.queue.current()
@@ -165,7 +169,8 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
         if skipped:
             key = key_for(self, "review.previous")
             lines.append(f"You skipped {counted(skipped, 'question')}; {key} goes back.")
-        lines.append(f"{key_for(self, 'review.back')} returns to the audit.")
+        beneath = "panel" if self._closes else "audit"
+        lines.append(f"{key_for(self, 'review.back')} returns to the {beneath}.")
         return Page([line for text in lines for line in [*wrap(Content(text), width), BLANK]])
 
     def take_question(self) -> Result | None:

@@ -75,6 +75,8 @@ def note(result: Result, running: bool) -> Content:
         return Content.styled(f"{len(people.voters)} of {people.wanted} verdicts", WARNING)
     if result.review == "pending":
         return Content.styled("to review", WARNING)
+    if result.question.wording.doubted and not (result.reason or result.question.vouched):
+        return Content.styled("doubtful key", WARNING)
     if result.reason:
         return safe_line(result.reason.removeprefix("the "), MUTED)
     if result.status == "declined":
@@ -141,6 +143,9 @@ def summary(state: RunState, result: Result, viewer: str, width: int) -> list[Co
     lines = wrap(stem.highlight_regex("_{4,}", style=WARNING), width)
     lines += _options(result, width) if result.draft.choices else _answer(result.draft, width)
     lines += asking_lines.said(result, width) + wrap(standing(result), width)
+    if (agreeing := result.question.wording.doubted) and not result.question.vouched:
+        doubt = f"Doubtful key: {agreeing} testees of the panel picked the same wrong option"
+        lines += wrap(Content.styled(doubt, WARNING), width, Content.styled("! ", WARNING))
     for decision in state.in_force(result.id):
         lines += wrap(signed(state, decision, viewer), width, "✎ ")
     return lines
@@ -223,6 +228,8 @@ def record(state: RunState, result: Result, width: int) -> list[Content]:
         was = f"As written: {before.stem} (key: {option_at(before.options, before.key)})"
         lines += [BLANK, *wrap(safe(was, MUTED, LONGEST_PART), width)]
     passage = state.passage_of(result)
+    if state.nodes[passage.id].pick.guided:
+        lines += wrap(Content("Its passage was picked for how another run's testee did."), width)
     origin = f" · from {passage.origin}" if passage.origin else ""
     ids = safe_line(f"question {result.id} · passage {passage.id}{origin}", MUTED)
     return [*lines, BLANK, *wrap(ids, width)]

@@ -8,10 +8,10 @@ from sea_tui.audit import reasking
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.settings import Caps
 from sea_tui.errors import SeaError
+from sea_tui.tui.screens.run import asks
 from sea_tui.tui.screens.run.recorder import Recorder
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.shell.messages import tell
-from sea_tui.tui.widgets.lines import sentences
 from sea_tui.tui.widgets.prompts import Choice, Choose, put
 from sea_tui.wording import counted
 
@@ -68,11 +68,9 @@ class Resuming:
             if agreed or not (notices := await asyncio.to_thread(job.notices)):
                 await asyncio.to_thread(job.detach)
             else:  # the run may be someone else's, so one key must not start what it names
-                choices = [Choice("yes", "Resume it", "r"), Choice("", "Leave it as it is", "l")]
-                ask = Choose("Resume the audit?", sentences(notices), choices, whole=True)
                 put(
                     self._screen,
-                    ask,
+                    asks.to_resume("audit", notices),
                     lambda yes: self._start(describe, done, agreed=True) if yes else None,
                 )
         except (SeaError, OSError) as error:

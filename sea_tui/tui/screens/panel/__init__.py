@@ -1,0 +1,1 @@
+"""The screen of a panel: its testees side by side."""
