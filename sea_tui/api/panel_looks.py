@@ -75,12 +75,13 @@ def _fields(run: Run, alive: bool) -> Record:
         "alive": alive,
         "stopping": alive and state.stopping,
         "reason": (state.ended.reason if state.ended else state.paused) or "",
-        "activity": activity.text if activity else "",
+        "activity": (alive and state.shipping.awaited()) or (activity.text if activity else ""),
+        "batches": state.shipping.left_out(ledger),
         "kb": state.settings.kb,
         "strategy": state.settings.search.strategy,
         "budget": {"usd": state.caps.usd, "calls": state.caps.calls},
-        # Calls that a dead engine left open are charged in full.
-        "usd": ledger.usd + (0 if alive else ledger.reserved_usd),
+        # Calls that a dead engine left in flight are charged in full.
+        "usd": ledger.usd + (0 if alive else ledger.in_flight_usd),
         "calls": ledger.testee_calls,
         "findings": state.tally.findings,
         "pending": state.tally.pending,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sea_tui import console
 from sea_tui.api import jobs
 from sea_tui.api.panel import Panel, is_panel, panel_of, share_of
-from sea_tui.api.settings import Budget, Flags, Function, caps_of, functions_of, table_of
+from sea_tui.api.settings import Budget, Flags, Function, caps_of, functions_of, set_tier, table_of
 from sea_tui.audit import sharing
 from sea_tui.audit.events import EngineEnded
 from sea_tui.audit.settings import Caps, Settings
@@ -155,8 +155,9 @@ def job(*, out: AnyPath, testees: Sequence[Testee] = (), **flags: Unpack[Flags])
         raise BadInput(f"{folder} is in use for something else; give --out a new folder")
     if isinstance(testees, str) or callable(testees) or flags.get("testee") is not None:
         raise BadInput("a panel takes a list: testees=[...]")
-    table = table_of(flags)
+    table = table_of({**flags, "tier": None})
     own = _tables(table, testees)
+    set_tier(flags.get("tier"), table, own)
     if not 2 <= len(own) <= MOST_TESTEES:
         raise BadInput(
             f"a panel needs from 2 to {MOST_TESTEES} testees; give --testee for each, "

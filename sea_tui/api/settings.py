@@ -90,16 +90,7 @@ def table_of(flags: Mapping[str, Any], allowed: type = Flags) -> Table:
         table.setdefault(role, {}).update(table_for(function))
     if priors := _priors(flags.get("prior") or table.get("prior")):
         table["prior"] = priors
-    if flags.get("tier") is not None:
-        named = [table[role] for role in get_args(Role) if role in table]
-        endpoints = [
-            each
-            for each in (*named, *table.get("testees", ()))
-            if str(each.get("model")).startswith("openai:")
-        ]
-        # With none named, it is for the testee of the run that a retest draws on.
-        for each in endpoints or [table.setdefault("testee", {})]:
-            each["tier"] = flags["tier"]
+    set_tier(flags.get("tier"), table)
     caps = caps_of(flags.get("budget")) or Caps()
     for key, cap in (("usd", caps.usd), ("calls", caps.calls)):
         if cap is not None:
@@ -112,6 +103,15 @@ def _priors(given: AnyPath | Sequence[AnyPath] | None) -> list[str]:
     """The folders of the runs, each named as a run or as a panel."""
     names = [given] if isinstance(given, str | os.PathLike) else given or ()
     return [str(each.resolve()) for each in panel.runs_named(names)]
+
+
+def set_tier(tier: Tier | None, table: Table, testees: Sequence[Table] = ()) -> None:
+    """For every `openai:` model. With none named, it is for the testee that a retest inherits."""
+    if tier is not None:
+        named = (*(table[role] for role in get_args(Role) if role in table), *testees)
+        endpoints = [each for each in named if str(each.get("model")).startswith("openai:")]
+        for each in endpoints or testees or [table.setdefault("testee", {})]:
+            each["tier"] = tier
 
 
 def functions_of(flags: Mapping[str, Any], settings: Settings) -> Functions:

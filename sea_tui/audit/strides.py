@@ -48,7 +48,7 @@ def round_trips(settings: Settings, passages: float, usd: float | None) -> int:
     elif settings.search.method.asking == "all":
         each, last = trips("generator", "generator", "checker") + asking, 0
     else:
-        each, last = trips("generator", "checker") + asking, trips("generator") + 3 * asking
+        each, last = trips("generator", "checker") + asking, 2 * trips("generator") + 3 * asking
         if not learns_early(settings):
             each, last = each + last, 0
 

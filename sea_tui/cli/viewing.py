@@ -57,6 +57,7 @@ def view(folder: Path | None, args: argparse.Namespace) -> int:
 
 
 def _parting_words(watch: "Watch") -> str:
+    from sea_tui.api import status
     from sea_tui.store.locations import runs_dir
 
     if watch.trouble:
@@ -67,6 +68,8 @@ def _parting_words(watch: "Watch") -> str:
     condition = "stopping" if watch.alive and state.stopping else watch.condition
     reason = f" ({one_line(state.ended.reason)})" if state.ended and state.ended.reason else ""
     head = f"Run {name}: {condition}{reason}. Findings: {state.tally.findings:,}."
+    if out := status.batches(state, watch.alive and not state.stopping):
+        head += f"\n{one_line(out[0].upper() + out[1:])}."
     return _with_commands(head, name, condition, state.tally.findings > 0)
 
 
@@ -80,6 +83,9 @@ def _parting_words_on_a_panel(view: "PanelView") -> str:
         for each in view.readable
     )
     head = f"Panel {name}: {condition}. Findings: {one_line(runs)}." if runs else f"Panel {name}."
+    for each in view.readable:
+        if each["batches"] and (each["stopping"] or not each["alive"]):
+            head += f"\n{one_line(each['name'])}: {each['batches']}."
     return _with_commands(head, name, condition, view.total("calls") > 0)
 
 

@@ -118,7 +118,7 @@ class Loop:
         barred = set(self._unaffordable)
         if "ask" in barred:
             barred.add("rephrase")
-        todo, reasking = self._state.todo, self._state.reasking
+        todo, reasking, post = self._state.todo, self._state.reasking, self._caller.post
 
         def at_work(result: Result) -> bool:
             return result.id in self._examining
@@ -127,7 +127,8 @@ class Loop:
             # With no askings to be had, a check is worth its price only if it ends the question.
             futile = "ask" in barred and result.due and result.need == "check"
             due = result.id in todo and (not reasking or result.id in reasking.questions)
-            return due and result.need not in barred and not futile
+            affordable = result.need not in barred and not futile
+            return due and (affordable or post.owes(result.need, result.passage, _stage(result)))
 
         for each in filter(todo.__contains__, reasking.questions) if reasking else todo:
             if len(self._examining) >= most:
@@ -135,12 +136,12 @@ class Loop:
             result = self._state.results[each]
             if at_work(result) or not self._state.wants(self._state.nodes[result.passage]):
                 continue
-            job = (each, result.need, len(result.askings))
-            if not ready(result) and not self._caller.post.owes(result.need, result.passage, job):
+            if not ready(result):
                 continue
             checking = result.need == "check"
             if results := self._bundler.checks(result, ready, at_work) if checking else [result]:
                 keys = [other.id for other in results]
+                post.tried(*map(_stage, results))
                 self._start(self._examining, keys, self._examiner.advance(*results))
 
     def _write_what_is_owed(self) -> None:
@@ -148,6 +149,7 @@ class Loop:
         for each in filter(state.unwritten.__contains__, post.owed("write")):
             node = state.nodes[each]
             if each not in self._writing and post.owes("write", each, (each, node.write_tries)):
+                post.tried((each, node.write_tries))
                 self._start_writing(node, [state.nodes[other] for other in state.unwritten])
 
     def _write_stride(self) -> None:
@@ -302,3 +304,7 @@ class Loop:
             self._journal.halt("finished", "every question has been asked")
         else:
             self._journal.halt("finished", ran_out(state))
+
+
+def _stage(result: Result) -> tuple[str, str, int]:
+    return result.id, result.need, len(result.askings)

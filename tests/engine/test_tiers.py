@@ -158,6 +158,24 @@ def test_a_lowered_cap_cancels_the_batch_and_keeps_what_it_had_done(stopped, ser
     assert stopped.state.ledger.usd == pytest.approx(server.spent)
 
 
+def test_checks_that_are_paid_for_are_read_though_no_call_is_left(tmp_path, small, server):
+    def checks_out(state):
+        news = (each.news for each in state.shipping.out.values())
+        return any(each.role == "checker" and each.batch for each in news)
+
+    def unreadable_for_now(stage):
+        checked = any("batch" in each.headers for each in server.sent("check"))
+        return "server_error" if stage == "download" and checked else None
+
+    server.mishaps = unreadable_for_now
+    with new_audit(tmp_path, small, server, **WHOLE) as run:
+        with under_way(run) as watcher:
+            wait_for(watcher, checks_out)
+        server.mishaps = lambda stage: None
+        ended = run_headless(run, Caps(calls=watcher.state.ledger.testee_calls), quiet=True)
+    assert ended.ending == "finished" and not run.state.shipping.unread
+
+
 def test_leaving_the_tier_cancels_the_batch_and_asks_the_rest_at_once(stopped, server):
     edit(stopped, 'tier = "batch"', "")
     assert "run out of passages" in run_headless(stopped, quiet=True).reason
@@ -223,3 +241,13 @@ def test_flex_waits_for_room_and_what_is_turned_away_is_no_call(tmp_path, small,
     assert sum(len(each.askings) for each in state.results.values()) == 20
     assert not state.tally.unscored
     assert state.ledger.usd == pytest.approx(server.spent)
+
+
+def test_a_panel_in_batches_writes_each_question_once(tmp_path, small, server):
+    testees = [server.table(model=f"openai:{name}") for name in "ab"]
+    config = {"testees": testees, "generator": server.table(), "search": WHOLE["search"]}
+    flags = {"kb": small, "config": config, "budget": "50usd", "tier": "batch"}
+    panel = sea_tui.run_panel(out=tmp_path / "panel", progress=False, **flags)
+    assert all(run.status()["round_trips"] and run.status()["findings"] for run in panel.runs)
+    written = "".join(request.user for request in server.sent("write"))
+    assert all(written.count(each["text"][:40]) == 1 for each in invented_documents(12))

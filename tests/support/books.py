@@ -54,7 +54,7 @@ class Books:
         twice = sum(max(count - max(held[user], 1), 0) for user, count in whole.items())
         unsettled = state.ledger.lost_calls + len(state.ledger.open)
         given_up = sum(spend.faults for spend in state.ledger.roles.values()) - sum(
-            r.fault not in (None, "no_usage", *UNSCORABLE) for r in requests
+            r.fault not in (None, "no_usage", *UNSCORABLE) for r in _counted(requests)
         )
         assert twice <= unsettled + max(given_up, 0), "a reply was bought twice"
 
@@ -65,7 +65,12 @@ def _check_money(state, requests, usd):
     assert billed <= charged + 1e-9, "the endpoint billed more than is on record"
     assert charged <= usd + 1e-9, "the budget is exceeded"
     assert len(requests) < state.ledger.next_call, "a call is not on record"
-    assert sum(r.purpose == "ask" for r in requests) <= state.ledger.testee_calls
+    assert sum(r.purpose == "ask" for r in _counted(requests)) <= state.ledger.testee_calls
+
+
+def _counted(requests):
+    """A request that the flex tier turns away is no call."""
+    return [r for r in requests if r.reply is not None or "service_tier" not in r.body]
 
 
 def _check_verdicts(state, requests):

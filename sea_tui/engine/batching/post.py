@@ -59,7 +59,7 @@ class Post:
         self._cancelled: Counter[Role] = Counter()  # in a row, by someone else
         self._inherited: defaultdict[str, list[CallReserved]] = defaultdict(list)
         self._owed: defaultdict[str, dict[str, None]] = defaultdict(dict)  # passages, by purpose
-        self._offered: set[object] = set()
+        self._tried: set[object] = set()
         unread = (each.call for each in self._state.shipping.unread.values())
         for call in (*unread, *self._state.ledger.shipped()):
             self._inherited[call.digest].append(call)
@@ -70,14 +70,13 @@ class Post:
         return list(self._owed[purpose]) if self._inherited else []
 
     def owes(self, purpose: str, passage: str, job: object) -> bool:
-        """Whether an earlier engine paid for such a call, so that no budget need bar the `job`.
+        """Whether an earlier engine paid for such a call, so that no budget need bar the `job`."""
+        return bool(self._inherited) and passage in self._owed[purpose] and job not in self._tried
 
-        It says so once for each job, since the prompt may turn out to be another.
-        """
-        if not self._inherited or passage not in self._owed[purpose] or job in self._offered:
-            return False
-        self._offered.add(job)
-        return True
+    def tried(self, *jobs: object) -> None:
+        """Each job is owed one try, since its prompt may turn out to be another."""
+        if self._inherited:
+            self._tried.update(jobs)
 
     @contextmanager
     def under_way(self, change: int = 1) -> Iterator[None]:

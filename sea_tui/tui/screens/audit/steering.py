@@ -122,7 +122,8 @@ class Steering:
         if not self._watched.alive:
             self._say("The audit is not running")
             return
-        put(self._screen, asks.to_stop("audit"), lambda stop: stop and self._order("stop"))
+        asking = asks.to_stop("audit", batches=bool(self._state.shipping.out))
+        put(self._screen, asking, lambda stop: stop and self._order("stop"))
 
     def ask_to_leave(self, leave: Callable[[], object]) -> None:
         watch = self._watched

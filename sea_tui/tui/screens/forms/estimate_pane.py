@@ -76,6 +76,8 @@ def _reach(found: Estimate) -> Iterator[Content]:
     cost = "at an unknown price" if found.usd is None else f"for {dollars(found.usd)}"
     questions = f"about {counted(found.questions, 'question')}"
     yield Content.styled(f"{questions}, free" if found.usd == 0 else f"{questions} {cost}", "bold")
+    if found.trips:
+        yield Content(counted(found.trips, "round trip"))
     yield Content("all " * found.runs_out + counted(found.passages, "passage"))
     yield Content(counted(found.calls, "call"))
 

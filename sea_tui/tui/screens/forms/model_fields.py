@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import tomllib
-from typing import Any
+from typing import Any, get_args
 
 import tomli_w
 from textual.app import ComposeResult
@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from sea_tui.api.settings import overlay
-from sea_tui.audit.settings import CLOZE, Caps, ModelSettings
+from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Tier
 from sea_tui.errors import BadInput
 from sea_tui.models import address, registry
 from sea_tui.plain import one_line
@@ -41,11 +41,12 @@ _KEYS = {
     "api_key_env": ("The environment variable that holds the key, never the key.", ""),
     "price_in": (_TOKENS.format("input"), "listed"),
     "price_out": (_TOKENS.format("output"), "listed"),
+    "tier": ("Half the standard price: flex takes minutes a call, batch hours a trip.", "standard"),
     "price_per_call": ("Dollars for each call; 0 if free. A cap in dollars needs it.", "unknown"),
 }
 # A row shows if its first key does. The other keys follow, each after its label.
 _ROWS = [
-    {"base_url": "endpoint"},
+    {"base_url": "endpoint", "tier": "tier"},
     {"url": "url"},
     {"body": "body"},
     {"reply": "reply"},
@@ -60,7 +61,11 @@ _PLACES = ("base_url", "url", "command")
 class ModelFields(Vertical):
     """A model's name, and the fields that its provider asks for. Typing imports nothing."""
 
-    DEFAULT_CSS = "ModelFields { height: auto; } ModelFields Entry.price { width: 9; }"
+    DEFAULT_CSS = """
+    ModelFields { height: auto; }
+    ModelFields Entry.price { width: 9; }
+    ModelFields Entry.price.tier { width: 11; }
+    """
 
     def __init__(
         self,
@@ -84,6 +89,7 @@ class ModelFields(Vertical):
             key: Entry(f"{name}.{key}", hint, placeholder=placeholder)
             for key, (hint, placeholder) in _KEYS.items()
         }
+        self._entries["tier"].add_class("tier").suggester = SuggestFromList(get_args(Tier))
         self._asked_for: tuple[str, ...] = ()
         self._parts: list[tuple[str, Widget]] = []  # and the key that makes each show
 
@@ -115,7 +121,7 @@ class ModelFields(Vertical):
         for key, entry in self._entries.items():
             if entry is event.input and key in ("model", *_PLACES) and not self._as_given(key):
                 moved = key != "model" or _prefix(entry.value) != _prefix(self._given.get(key, ""))
-                for each in filter(self._as_given, (*_PRICES, *["api_key_env"] * moved)):
+                for each in filter(self._as_given, (*_PRICES, "tier", *["api_key_env"] * moved)):
                     self._entries[each].clear()
         self._fit()
 
@@ -180,6 +186,10 @@ def _read(key: str, entry: Entry) -> object:
         return None
     if key in _PRICES:
         return entry.dollars()
+    if key == "tier":
+        if text.lower() not in get_args(Tier):
+            raise Mistake(entry.name or "", f"the tier is one of {', '.join(get_args(Tier))}")
+        return text.lower()
     try:
         if key == "command":
             return shlex.split(text)

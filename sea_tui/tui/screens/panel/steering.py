@@ -39,7 +39,12 @@ class Steering:
 
     def stop(self) -> None:
         if self._view.alive:
-            put(self._screen, asks.to_stop("panel"), lambda stop: self._stop() if stop else None)
+            out = any(each["batches"] for each in self._view.readable)
+            put(
+                self._screen,
+                asks.to_stop("panel", batches=out),
+                lambda stop: self._stop() if stop else None,
+            )
         else:
             self._say("The panel is not running")
 

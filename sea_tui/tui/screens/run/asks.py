@@ -13,8 +13,9 @@ def for_a_budget(what: str, used: str, *, ended: bool, check: Callable[[str], ob
     return Ask("Budget", hint, placeholder="5usd, 2000calls, or both", check=check)
 
 
-def to_stop(what: str) -> Choose:
+def to_stop(what: str, *, batches: bool) -> Choose:
     hint = f"The calls in flight are finished and kept, and the {what} can be resumed later."
+    hint += " A batch that is out goes on, and is billed; a resume collects it." * batches
     choices = [Choice("stop", "Stop it", "s"), Choice("", "Carry on", "c")]
     return Choose(f"Stop the {what}?", hint, choices)
 
