@@ -132,7 +132,7 @@ def _answered(state):
         for had in range(len(wording.stems)):
             yield rephrase_prompt(passage.title, draft, 1, wording.stems[:had])
         if result.question.checked is not None:
-            yield kind_of(draft, state.settings).check(passage, draft, 0, "").prompt
+            yield kind_of(passage, draft, state.settings).check(passage, draft, 0, "").prompt
 
 
 def bought(user):
