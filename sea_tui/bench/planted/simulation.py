@@ -58,7 +58,9 @@ class Simulation:
         written = tuple(events.Written(each, _DRAFT) for each in ids)
         return events.QuestionsWritten(pick.passage.id, written)
 
-    def _asked(self, question: str) -> events.Asked:
+    def _asked(self, question: str) -> events.Event:
+        if self.state.results[question].blinding:
+            return events.AskedBlind(question, events.Asking(0, _ORDER, "", 1))
         missed = question in self._unknown and self._chance.random() < CHANCE
         number = len(self.state.results[question].askings)
         return events.Asked(question, events.Asking(number, _ORDER, "", int(missed)))

@@ -51,7 +51,7 @@ def _of_pictures(region: Region, faces: list[Passage]) -> str:
     if region.kind == "near":
         return f"Pictures like {some}"
     word = _spelling(region.value, " ".join(f"{each.title} {each.text}" for each in faces))
-    return f"“{word}”, as in {some}"
+    return f"Pictures with “{word}”: {some}"
 
 
 def _telling(frame: Frame, ground: Indices) -> list[str]:

@@ -28,6 +28,7 @@ _WIDEST_BALL = 0.25  # of the frame
 _BALL_ODDS = 0.015
 _WORD_ODDS = 0.12
 _TAG_ODDS = {"document": 0.02, "passage": 0.15}  # a manual is sorted by subject
+_LABELLED_ODDS = (0.02, 0.3)  # words and tags: labelled pictures are sorted by what they show
 _COHESIVE = 0.1  # a word whose units are this alike is as likely a subject as any
 _LEAST_COHESION = 0.15
 _NARROW = 0.01  # of the frame
@@ -83,7 +84,9 @@ def label_odds(frame: Frame) -> Floats:
     shares = frame.labels.sizes / len(frame)
     odds = np.where(words, np.clip(frame.cohesion / _COHESIVE, _LEAST_COHESION, 1), 1.0)
     odds /= np.maximum(shares, _NARROW)  # or the few broad labels would outweigh all the others
-    for sort, total in ((words, _WORD_ODDS), (~words, _TAG_ODDS[frame.design.unit])):
+    labelled = any(label.kind == "label" for label in frame.labels.all)
+    totals = _LABELLED_ODDS if labelled else (_WORD_ODDS, _TAG_ODDS[frame.design.unit])
+    for sort, total in zip((words, ~words), totals, strict=True):
         odds[sort] *= total / max(odds[sort] @ shares[sort], 1.0)
     return np.asarray(odds)
 
