@@ -42,7 +42,8 @@ class Numbered:
         """
         if cited := self._cited(draft.evidence):
             at, text = cited
-            return at, replace(draft, evidence=text * _bears_out(text, draft, self._passages[at]))
+            borne_out = _states(text, draft) and self._is_about(draft, self._passages[at])
+            return at, replace(draft, evidence=text if borne_out else "")
         quotes = [snapped(draft.evidence, passage) for passage in self._passages]
         found = [
             at for at, quote in enumerate(quotes) if quote and quote in self._passages[at].text
@@ -51,6 +52,16 @@ class Numbered:
             return None
         at = found[0] if found else 0
         return at, replace(draft, evidence=quotes[at] if draft.answerable else "")
+
+    def _is_about(self, draft: Draft, cited: Passage) -> bool:
+        """Or it would be asked under the wrong title, where two passages hold the same answer."""
+        asked = _roots(content_words(draft.stem))
+
+        def fit(passage: Passage) -> int:
+            return len(asked & _roots(content_words(f"{passage.title} {passage.text}")))
+
+        others = (each for each in self._passages if each.title != cited.title)
+        return fit(cited) >= max([1, *(fit(each) for each in others if draft.answer in each.text)])
 
     def _cited(self, evidence: str) -> tuple[int, str] | None:
         numbers = _CITATION.fullmatch(evidence)
@@ -71,15 +82,14 @@ def _pieces(text: str) -> Iterator[tuple[int, int]]:
             start = None
 
 
-def _bears_out(text: str, draft: Draft, passage: Passage) -> bool:
-    """Whether `text` has most of the answer's words, in a passage that the question is about."""
+def _states(text: str, draft: Draft) -> bool:
+    """Whether `text` has the answer's figures, and most of its words."""
     answer = _roots(content_words(draft.answer) or set(words(draft.answer)))
+    if not answer:  # such as "&&"
+        return draft.answerable and draft.answer in text
     stated = _roots(content_words(text) | set(words(text)))
     figures = {word for word in answer if word[0].isdigit()}
-    holds = figures <= stated and 2 * len(answer & stated) > len(answer)
-    subject = _roots(content_words(f"{passage.title} {passage.text}"))
-    verbatim = not answer and draft.answerable and draft.answer in text  # such as "&&"
-    return (holds or verbatim) and not subject.isdisjoint(_roots(content_words(draft.stem)))
+    return figures <= stated and 2 * len(answer & stated) > len(answer)
 
 
 def _roots(found: set[str]) -> set[str]:
