@@ -112,12 +112,12 @@ def _whisker(gap: says.Gap, reach: float, cells: int) -> str:
 def transfer(together: Record, width: int) -> Section:
     labels, matrix = _labels(together), together["transfer"]
     if not any(map(any, matrix)):
-        return Section("Transfer", "No testee has been asked another's findings.", [], "")
+        return Section("Transfer", says.transfer(together), [], "")
     usual = [each["control_error"] for each in together["testees"]]
 
     def rows(told: Callable[[Record], str]) -> list[Row]:
         def cell(rate: Record | None, base: Record | None) -> Cell:
-            above = rate and base and rate["interval"][0] > base["interval"][1]
+            above = says.carries_over(rate, base)
             return Cell(told(rate), "strong" if above else "") if rate else Cell("-", "quiet")
 
         return [
@@ -130,7 +130,8 @@ def transfer(together: Record, width: int) -> Section:
         ]
 
     ways = (lambda rate: f"{percent(rate)} of {rate['count']:,}", percent, _share)
-    return Section("Transfer", "", _richest(map(rows, ways), width), says.TRANSFER)
+    table = _richest(map(rows, ways), width)
+    return Section("Transfer", says.transfer(together), table, says.TRANSFER)
 
 
 def correlations(together: Record, width: int) -> Section:

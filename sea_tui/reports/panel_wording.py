@@ -13,8 +13,8 @@ DIFFERENCES = (
     "the pairs at once in 95% of panels. One that includes 0 is within noise."
 )
 TRANSFER = (
-    "How often each column missed each row's findings, at the first asking. Well above that "
-    "column's error on random questions, the gaps carry over."
+    "How often each column missed each row's findings, at the first asking. They clearly carry "
+    "over where the interval lies wholly above that of the column's error on random questions."
 )
 CORRELATION = (
     "On the random questions, +1 means that two testees miss the same ones, and 0 that one's "
@@ -29,6 +29,7 @@ DOUBTS = (
     "Most of the testees picked the same wrong option, which is often a sign of a bad key. "
     "Models that mostly guess also agree by chance. A person's verdict holds for all the testees."
 )
+_NAMED = 2  # differences, in a conclusion
 
 
 class Gap(NamedTuple):
@@ -53,7 +54,7 @@ class Gap(NamedTuple):
 
 def _points(value: float) -> str:
     """An end that is close to 0 must not be rounded to it, as its side of 0 is the verdict."""
-    return f"{value:+.{1 if abs(value) < 1 else 0}f}" if value else "0"
+    return f"{value:+.{1 if abs(value) < 0.95 else 0}f}" if value else "0"
 
 
 def names(together: Record) -> list[str]:
@@ -82,18 +83,34 @@ def conclusion(together: Record) -> str:
         return "Too few random questions were put to the same testees to compare them."
     if not real:
         return f"{'The' if len(found) == 1 else 'Every'} difference is within noise."
-    if len(called) == 2:
-        return f"{called[real[0].better]} misses fewer than {called[real[0].worse]}."
     ends = {"fewer": Counter(at.better for at in real), "more": Counter(at.worse for at in real)}
     claims = [
         f"{called[testee]} misses {word} than each of the others."
         for word, counts in ends.items()
         for testee, count in counts.items()
-        if count == len(called) - 1
+        if count == len(called) - 1 > 1
     ]
+    if not claims and len(real) <= _NAMED:
+        claims = [f"{called[at.better]} misses fewer than {called[at.worse]}." for at in real]
     noisy = len(found) - len(real)
     tally = f"{noisy} of {len(found)} differences {'is' if noisy == 1 else 'are'} within noise."
     return " ".join([*claims, *[tally] * bool(noisy or not claims)])
+
+
+def carries_over(rate: Record | None, usual: Record | None) -> bool:
+    """Whether a cell of the transfer matrix is clearly above its column's random error."""
+    return bool(rate and usual and rate["interval"][0] > usual["interval"][1])
+
+
+def transfer(together: Record) -> str:
+    usual = [each["control_error"] for each in together["testees"]]
+    cells = [pair for row in together["transfer"] for pair in zip(row, usual, strict=True)]
+    clear = [carries_over(rate, base) for rate, base in cells if rate]
+    if not clear:
+        return "No testee has been asked another's findings."
+    if not any(clear):
+        return "No testee misses another's findings clearly more often than random questions."
+    return f"Findings clearly carry over in {sum(clear)} of {len(clear)} cases."
 
 
 def correlations(together: Record) -> list[list[Record | None]]:

@@ -21,7 +21,7 @@ def panel(*differences):
     ("differences", "said"),
     [
         ((0.02, 0.05, 0.03), "Every difference is within noise."),
-        ((0.08, 0.16, 0.08), "2 of 3 differences are within noise."),
+        ((0.08, 0.16, 0.08), "a misses fewer than c. 2 of 3 differences are within noise."),
         ((-0.2, -0.2, 0), "a misses more than each of the others. 1 of 3 differences is within"),
         ((0.2, 0.4, 0.2), "a misses fewer than each of the others. c misses more than each"),
     ],

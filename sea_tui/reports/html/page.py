@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import shlex
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -73,7 +72,6 @@ def _environment(paths: LocalPaths) -> Environment:
         interval=wording.interval,
         model=short_name,
         number="{:,}".format,
-        quoted=shlex.quote,
         sentence=wording.sentence,
         share="{:.0%}".format,
         when=wording.when,

@@ -27,7 +27,6 @@ def panel_page(bundle: Bundle, subjects: list[Record]) -> Record | None:
     ]
     findings = {each.id: each for page in pages for each in page["state"].findings()}
     return together | {
-        "name": bundle.runs[bundle.panel[0]].folder.parent.name,
         "testees": testees,
         "conclusion": says.conclusion(together),
         "gaps": gaps,

@@ -11,7 +11,7 @@ def test_a_panels_report_leads_with_its_testees_side_by_side(tmp_path, visit):
     earlier = str(ended_run("earlier"))
     scripted_panel(tmp_path / "trio", area=AWKWARD[0], prior=[earlier])
     page = visit(write_report([tmp_path / "trio"], tmp_path / "report.html").as_uri())
-    assert "wise misses fewer than each of the others" in text(page, "#panel .conclusion")
+    assert "wise misses fewer than each of the others" in text(page, ".conclusion")
     assert page.locator(".gaps .chip").all_inner_texts() == [*["beyond noise"] * 2, "within noise"]
     areas = text(page, "#panel-areas")
     assert "confirmed in all" in areas and "confirmed in only half" in areas
