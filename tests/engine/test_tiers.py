@@ -250,4 +250,5 @@ def test_a_panel_in_batches_writes_each_question_once(tmp_path, small, server):
     panel = sea_tui.run_panel(out=tmp_path / "panel", progress=False, **flags)
     assert all(run.status()["round_trips"] and run.status()["findings"] for run in panel.runs)
     written = "".join(request.user for request in server.sent("write"))
-    assert all(written.count(each["text"][:40]) == 1 for each in invented_documents(12))
+    openings = [each["text"].partition(". ")[0] for each in invented_documents(12)]
+    assert [written.count(each) for each in openings] == [1] * 12

@@ -217,6 +217,9 @@ async def test_the_form_previews_a_file_with_the_share_that_is_kept(tmp_path):
 async def test_a_tier_halves_the_price_and_says_how_many_round_trips_it_takes():
     async with viewing(None) as pilot:
         await pilot.click("#new")
+        await until(pilot, "Testee")
+        await fill(pilot, testee__model="openai:mine")
+        await until(pilot, "$/M in")
         await fill(pilot, **OWN, testee__price_in="2", testee__price_out="8", testee__tier="batch")
         await until(pilot, "round trips")
         assert "$1 in, $4 out" in text_of(pilot.app)
