@@ -1,14 +1,19 @@
 """The pictures that a knowledge base or a run keeps in its folder, each named by its content."""
 
 import hashlib
+import io
 import re
 from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sea_tui.audit.values import Jpeg, Picture
 from sea_tui.errors import SeaError
 from sea_tui.files import replacing
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 FOLDER = "pictures"
 MEDIA_TYPE = "image/jpeg"
@@ -46,6 +51,19 @@ def read(folder: Path, picture: Picture) -> bytes:
 
 def load(folder: Path, picture: Picture) -> Jpeg:
     return Jpeg(read(folder, picture), picture.width, picture.height)
+
+
+def decoded(folder: Path, picture: Picture) -> "Image":
+    """For showing. A run from elsewhere may keep anything under a name that fits it."""
+    from PIL import Image
+
+    try:
+        image = Image.open(io.BytesIO(read(folder, picture)), formats=["JPEG"])
+        if max(image.size) <= LONGEST_SIDE:
+            return image.convert("RGB")
+    except (OSError, Image.DecompressionBombError):
+        pass
+    raise MissingPicture(f"the picture {path_of(folder, picture)} is damaged")
 
 
 def holds(folder: Path, picture: Picture) -> bool:

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rich.console import RenderableType
 from textual import work
 from textual.app import App, SystemCommand
 from textual.binding import Binding
@@ -20,6 +21,7 @@ from textual.theme import BUILTIN_THEMES
 from sea_tui.errors import BadInput, SeaError
 from sea_tui.plain import plain
 from sea_tui.store.run import Run
+from sea_tui.tui.pictures.overlay import Overlay
 from sea_tui.tui.screens.audit.screen import AuditScreen
 from sea_tui.tui.screens.help import HelpScreen
 from sea_tui.tui.screens.panel.screen import PanelScreen
@@ -78,6 +80,14 @@ class SeaApp(App[int]):
         self.panels: dict[Path, PanelView] = {}  # likewise
         self._first, self._low_bandwidth = subject, low_bandwidth
         self._read_only = bool(subject and subject.read_only)  # and so is all that it leads to
+        self._first, self._low_bandwidth = run, low_bandwidth
+        self.overlay = Overlay(self, sparing=low_bandwidth)
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Textual's own hook does not say which cells a frame has written."""
+        super()._display(screen, renderable)
+        if renderable is not None:
+            self.overlay.painted(renderable)
 
     def _usual_theme(self, available: Collection[str]) -> str:
         try:

@@ -1,7 +1,6 @@
 """Textual's driver, mended for terminals that die or lack UTF-8, and for keys in bursts."""
 
 import asyncio
-import codecs
 import concurrent.futures
 import io
 import os
@@ -9,7 +8,6 @@ import signal
 import sys
 import threading
 import time
-from functools import partial
 from typing import Any
 
 from textual import events
@@ -17,6 +15,7 @@ from textual.app import App
 from textual.drivers import linux_driver
 from textual.message import Message
 
+from sea_tui.tui.shell.graphics import Answers, Graphics, detect
 from sea_tui.tui.shell.terminal import narrowed, terminal_encoding
 
 _PATIENCE = 3.0  # seconds that one key may hold up the next
@@ -31,14 +30,19 @@ class Driver(linux_driver.LinuxDriver):
             sys.__stderr__.reconfigure(encoding=self._encoding, errors="replace")
         # Textual's input thread has no hook for this, and one stray byte would end the app.
         typed = "utf-8" if self._encoding == "ascii" else self._encoding
-        decoder = partial(codecs.getincrementaldecoder(typed), errors="replace")
-        vars(linux_driver)["getincrementaldecoder"] = lambda _: decoder
+        self._answers = Answers(typed)
+        vars(linux_driver)["getincrementaldecoder"] = lambda _: lambda: self._answers
         if os.isatty(self.fileno):
             threading.Thread(target=_end_with_terminal, args=[self.fileno], daemon=True).start()
         super().start_application_mode()
 
     def write(self, data: str) -> None:
         super().write(data if self._encoding == "utf-8" else narrowed(data, self._encoding))
+
+    async def graphics(self) -> Graphics:
+        found = await detect(self._answers, self.write, self.fileno)
+        unwritable = found.way == "kitty" and self._encoding != "utf-8"  # its placeholders
+        return Graphics() if unwritable else found
 
     def process_message(self, message: Message) -> None:
         """Holds the input thread until a key has had its effect.

@@ -151,6 +151,9 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         else:
             first = Content.styled("error rate: no control arm", MUTED)
         parts = [first]
+        if seen := digest.sight:
+            both = f"{seen.seeing.value:.0%} with picture, {seen.blind.value:.0%} without"
+            parts.append(_figure("right", both))
         if inflated:
             parts.append(_figure("search", f"{inflated.value:.0%} (inflated)"))
         if human := figures.human_pass_rate(self._watched.state):

@@ -6,41 +6,51 @@ from textual.content import Content
 
 from sea_tui.audit.node import Node
 from sea_tui.audit.result import Result
+from sea_tui.audit.values import Picture
 from sea_tui.plain import one_line
+from sea_tui.tui.pictures.reader import IllustratedReader
 from sea_tui.tui.screens.audit import passage_lines
 from sea_tui.tui.screens.run import condition, question_lines
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.widgets.lines import BLANK, GOOD, HEADING, MUTED, safe, wrap
-from sea_tui.tui.widgets.reader import Page, Reader
+from sea_tui.tui.widgets.reader import Page
 from sea_tui.wording import counted
 
 _CRAMPED = 10  # rows, in which a long question would leave its answer out of sight
 
 
-class Detail(Reader):
+class Detail(IllustratedReader):
     HELP_TITLE = "Detail"
     HELP = "The »evidence« for a question's key is marked in its passage."
 
     def __init__(self, watched: Watch) -> None:
-        super().__init__("Detail")
+        super().__init__("Detail", text_rows=_CRAMPED)
         self._watched = watched
 
-    def show_question(self, question: Result) -> None:
-        title = self._watched.state.passage_of(question).title[:200]
-        self.label(one_line(f"Detail · {question_lines.badge(question).plain} {title}"))
+    def show_question(self, question: Result, *, passing: bool = False) -> None:
+        """`passing`: it was not picked, and another will soon take its place."""
+        passage = self._watched.state.passage_of(question)
+        self._head(
+            f"Detail · {question_lines.badge(question).plain} {passage.title[:200]}",
+            None if passing and self._overlay.sparing else passage.picture,
+        )
         self.show(question.id, lambda width: self._question(question, width))
 
     def show_node(self, node: Node) -> None:
-        self.label(one_line(f"Detail · {node.title[:200]}"))
+        self._head(f"Detail · {node.title[:200]}", node.pick.passage.picture)
         self.show(node.id, lambda width: Page(passage_lines.account(self._watched, node, width)))
 
     def show_text(self, text: str) -> None:
-        self.label("Detail")
+        self._head("Detail")
         self.show(text, lambda width: Page(wrap(Content.styled(text, MUTED), width)))
 
     def show_progress(self) -> None:
-        self.label("Starting")
+        self._head("Starting")
         self.show("progress", self._progress)
+
+    def _head(self, title: str, picture: Picture | None = None) -> None:
+        self.label(one_line(title))
+        self.illustrate(self._watched.run.folder, picture)
 
     def _question(self, question: Result, width: int) -> Page:
         state, evidence = self._watched.state, question.draft.evidence

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sea_tui.analysis.gate import judge
 from sea_tui.audit import figures, health, team
+from sea_tui.audit.blind import sight
 from sea_tui.audit.leads.view import base_rate, leads_of
 from sea_tui.audit.state import RunState
 
@@ -81,6 +82,7 @@ class Digest:
             self.declined = figures.decline_rate(state)
             self.invented = figures.invention_rate(state) if state.tally.unanswerable else None
             self.control = figures.control_rate(state)
+            self.sight = sight(state)
             self.warnings = list(health.warnings(state).values())
             self.gate = judge(state) if state.settings.retest and state.ended else None
             self.warnings += (

@@ -127,6 +127,8 @@ class FiguresScreen(LiveScreen):
             "first askings missed in the search, inflated by design": searched,
             "first askings declined on random passages": digest.declined,
             "unanswerable questions answered all the same": digest.invented,
+            "right with the picture, in the blind sample": digest.sight and digest.sight.seeing,
+            "right without it": digest.sight and digest.sight.blind,
             "findings still wrong": digest.still_failing,
             "findings that hold, going by those reviewed": digest.valid,
             "reviewed questions that people passed": figures.human_pass_rate(state),

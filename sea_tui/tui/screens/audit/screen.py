@@ -165,7 +165,8 @@ class AuditScreen(LiveScreen):
         elif self._on_tree and self.dag_tree.rows:
             self.detail.show_text("These passages came from no source, and are none themselves.")
         elif self.stream.selected:
-            self.detail.show_question(self.state.results[self.stream.selected])
+            passing = self.stream.following and self.watched.alive
+            self.detail.show_question(self.state.results[self.stream.selected], passing=passing)
         elif self.watched.condition == "running" and not self.state.tally.tested:
             self.detail.show_progress()
         else:

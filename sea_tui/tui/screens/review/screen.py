@@ -9,6 +9,7 @@ from sea_tui.audit import team
 from sea_tui.audit.events import Decided
 from sea_tui.audit.result import Result
 from sea_tui.plain import one_line
+from sea_tui.tui.pictures.reader import IllustratedReader
 from sea_tui.tui.screens.review import progress
 from sea_tui.tui.screens.review.queue import Queue, disputes
 from sea_tui.tui.screens.review.team_screen import DISPUTES, TEAM, TeamScreen
@@ -30,8 +31,8 @@ class ReviewScreen(LiveScreen):
     DEFAULT_CSS = """
     ReviewScreen #score { height: 1; padding: 0 1; }
     ReviewScreen #passage { height: 1fr; }
-    ReviewScreen.-wide #both { layout: horizontal; }
-    ReviewScreen.-wide Reader { width: 1fr; }
+    ReviewScreen.-wide #both, ReviewScreen.-pictures #both { layout: horizontal; }
+    ReviewScreen.-wide Reader, ReviewScreen.-pictures Reader { width: 1fr; }
     ReviewScreen #around { display: none; }
     ReviewScreen.-wide.-tall #around { display: block; layout: horizontal; }
     ReviewScreen #around Drawing { width: 1fr; height: 1fr; }
@@ -69,7 +70,9 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
             Drawing(lambda w, _: progress.of_team(watched, w), "Team", id="team"),
         )
         self._question = Reader("Question", id="question")
-        self._passage = Reader("Passage", id="passage")
+        self._passage = IllustratedReader("Passage", text_rows=2, id="passage")
+        self._pictures = self.state.settings.questions.pictures
+        self.set_class(self._pictures, "-pictures")
 
     def compose(self) -> ComposeResult:
         yield self._header
@@ -116,6 +119,8 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
         for pane in (self._header, self._score, *self._around):
             pane.redraw()
         self._passage.label(subtitle=self.recorder.said)
+        picture = self.state.passage_of(question).picture if question else None
+        self._passage.illustrate(self.watched.run.folder, picture)
         if question is None:
             self._question.label("Question")
             self._question.show(None, self._nothing_left)
@@ -129,14 +134,16 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
         origin = passage.origin if "://" in passage.origin else passage.origin.rpartition("/")[2]
         siblings = self.state.nodes[passage.id].questions
         place = f"question {siblings.index(question.id) + 1} of its {len(siblings)}"
-        self._passage.label(one_line(f"Passage · {place} · {origin[:200]}".rstrip("· ")))
+        self._passage.label(one_line(f"{'Picture' if picture else 'Passage'} · {place} · {origin[:200]}".rstrip("· ")))
         self._passage.show(question.id, lambda w: question_lines.passage_page(passage, draft, w))
 
     def _make_room(self, question: Result) -> None:
         """The panes keep their sizes from one question to the next, unless one is long."""
         state, (width, height) = self.state, self.app.size
         self._question.styles.height = self._both.styles.height = "1fr"
-        if width < WIDE:
+        if self._pictures:
+            self._both.styles.height = "3fr"
+        elif width < WIDE:
             needed = len(question_lines.summary(state, question, self.watched.who, width - 4)) + 2
             self._question.styles.height = min(max(needed, height * 5 // 12), height * 2 // 3)
         elif height >= _TALL:

@@ -1,0 +1,1 @@
+"""Pictures on a terminal: sharp where it can draw them, and in coloured blocks everywhere."""
