@@ -26,7 +26,7 @@ check-tools: .venv/.installed-dev .venv-tools/.installed
 
 .venv-tools/.installed:
 	$(PYTHON) -m venv .venv-tools
-	.venv-tools/bin/pip install inspect-ai openai 'lm-eval[api]'
+	.venv-tools/bin/pip install inspect-ai openai pillow 'lm-eval[api]'
 	npm install --prefix .venv-tools --ignore-scripts promptfoo
 	touch $@
 

@@ -11,6 +11,7 @@ from sea_tui.audit.result import Result
 from sea_tui.audit.state import Decision, RunState
 from sea_tui.audit.values import LETTERS, Draft
 from sea_tui.questions.words import locate
+from sea_tui.store.pictures import name_of
 
 Record = dict[str, Any]
 
@@ -81,7 +82,7 @@ def question_record(state: RunState, result: Result) -> Record:
         "step": node.step,
         "testee": state.settings.testee.model,
         "askings": [_asking_record(result, asking) for asking in result.askings],
-    }
+    } | ({"picture": name_of(passage.picture), "label": passage.label} if passage.picture else {})
 
 
 def _review_record(decision: Decision) -> Record:

@@ -8,10 +8,11 @@ from typing import TypedDict, Unpack, get_args
 from sea_tui.analysis.records import question_record
 from sea_tui.api.area_findings import findings_in
 from sea_tui.audit.events import Arm
-from sea_tui.audit.result import Status
+from sea_tui.audit.result import Result, Status
 from sea_tui.errors import BadInput
 from sea_tui.reports import output
 from sea_tui.reports.exports import inspect_ai, junit, lm_eval, promptfoo, tables
+from sea_tui.reports.exports.pictures import Enclosures
 from sea_tui.reports.exports.selection import Selection
 from sea_tui.reports.exports.tasks import Task, samples
 from sea_tui.store.locations import AnyPath
@@ -75,22 +76,41 @@ def export(
         return f"Wrote {path}" if path else ""
     results = selection.questions(state)
     if kind in TASKS:
-        rows = samples(state, results)
+        rows = samples(opened, results)
         return _write_task(TASKS[kind](rows), path, f"{len(rows):,} questions")
     sifted = bool(selection.statuses or selection.approved or selection.ids)
-    records = (question_record(state, result) | {"sifted": sifted} for result in results)
-    if kind == "jsonl":
-        output.write(path, tables.json_lines(records))
-    elif kind == "csv":
-        options = max((len(result.draft.choices) for result in results), default=0)
-        output.write(path, tables.csv_lines(records, mark=path is not None, options=options))
-    else:
+    if kind == "graphml":
         from sea_tui.reports.exports.graphml import graphml
 
         output.write(path, [graphml(state, {result.passage for result in results})])
+    elif said := _write_table(opened, results, kind, path, sifted=sifted):
+        return said
     if path is None:
         return ""
     return f"Wrote {path}" if results else f"Wrote {path}, but no question was selected"
+
+
+def _write_table(
+    run: Run, results: Sequence[Result], kind: str, out: Path | None, *, sifted: bool
+) -> str:
+    """Gives what to say of its pictures, if it has any."""
+    shown = (run.state.passage_of(each).picture for each in results)
+    enclosed = Enclosures(run.folder, shown, None if output.is_stream(out) else out)
+    records = enclosed.named_in(
+        (question_record(run.state, each) | {"sifted": sifted} for each in results),
+        inline=kind == "jsonl",  # a cell of a spreadsheet could not hold one
+    )
+    if kind == "jsonl":
+        lines = tables.json_lines(records)
+    else:
+        most = max((len(each.draft.choices) for each in results), default=0)
+        lines = tables.csv_lines(records, mark=bool(out), options=most, pictures=bool(enclosed))
+    if out and enclosed.folder:
+        output.write_files({out: lines, **enclosed.files()})
+        return f"Wrote {out}, and its pictures to {enclosed.folder}"
+    output.write(out, lines)
+    left = enclosed and kind == "csv"
+    return f"Its pictures stay in {run.folder}; give --out FILE to take them along" if left else ""
 
 
 def _write_task(task: Task, out: Path | None, what: str) -> str:

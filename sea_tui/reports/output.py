@@ -20,12 +20,16 @@ def target(out: AnyPath | None) -> Path | None:
     return None if out is None or str(out) in ("-", "/dev/stdout") else user_path(out)
 
 
+def is_stream(out: Path | None) -> bool:
+    return out is None or (out.exists() and not out.is_file() and not out.is_dir())
+
+
 def write(out: Path | None, pieces: Iterable[str]) -> None:
     """Write UTF-8 whatever the locale. No `out` means stdout."""
     if out is None:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(map(_encode, pieces))
-    elif out.exists() and not out.is_file() and not out.is_dir():
+    elif is_stream(out):
         # A pipe or a device cannot be replaced, and its reader may have all that it wanted.
         with suppress(BrokenPipeError), out.open("wb") as stream:
             stream.writelines(map(_encode, pieces))
@@ -33,7 +37,7 @@ def write(out: Path | None, pieces: Iterable[str]) -> None:
         write_files({out: pieces})
 
 
-def write_files(files: Mapping[Path, Iterable[str]]) -> None:
+def write_files(files: Mapping[Path, Iterable[str] | Iterable[bytes]]) -> None:
     """No file is replaced until all are written."""
     for path in files:
         check_target(path)
@@ -60,5 +64,5 @@ def check_target(path: Path) -> None:
         raise BadInput(f"{path} is part of a run; give --out another name")
 
 
-def _encode(text: str) -> bytes:
-    return text.encode(errors="replace")
+def _encode(piece: str | bytes) -> bytes:
+    return piece if isinstance(piece, bytes) else piece.encode(errors="replace")

@@ -30,11 +30,16 @@ def id_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
 
 
+def name_of(picture: Picture) -> str:
+    """Its path within the folder that keeps it."""
+    return f"{FOLDER}/{picture.id}.jpg"
+
+
 def path_of(folder: Path, picture: Picture) -> Path:
     """Where the base or run at `folder` keeps it. A log from elsewhere can name no other file."""
     if not _ID.fullmatch(picture.id):
         raise MissingPicture(f"{picture.id!r} is not the name of a picture")
-    return folder / FOLDER / f"{picture.id}.jpg"
+    return folder / name_of(picture)
 
 
 def read(folder: Path, picture: Picture) -> bytes:

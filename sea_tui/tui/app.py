@@ -80,7 +80,6 @@ class SeaApp(App[int]):
         self.panels: dict[Path, PanelView] = {}  # likewise
         self._first, self._low_bandwidth = subject, low_bandwidth
         self._read_only = bool(subject and subject.read_only)  # and so is all that it leads to
-        self._first, self._low_bandwidth = run, low_bandwidth
         self.overlay = Overlay(self, sparing=low_bandwidth)
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:

@@ -10,7 +10,9 @@ import pytest
 
 from sea_tui.audit import decisions
 from sea_tui.cli.main import main
+from tests.support.collections import colour_of, parts_of
 from tests.support.endpoint import Endpoint
+from tests.support.pictured import LABELS, pictured_run
 from tests.support.reported import AWKWARD, add_question, awkward_run, open_run
 from tests.support.runs import FINDING, OPTIONS
 
@@ -150,31 +152,42 @@ def test_promptfoo_runs_and_scores_the_task(export, server, tool, tmp_path, name
     assert_each_text_arrived_whole(server)
 
 
-@pytest.mark.parametrize("kind", ["inspect", "lm-eval", "promptfoo"])
-def test_each_tool_scores_open_questions_by_their_answers(kind, server, tool, tmp_path, sea):
-    out, logs = tmp_path / "task", tmp_path / "logs"
-    sea("export", open_run(tmp_path / "run").run, "--format", kind, "--out", out)
-    server.script = lambda request: "It is {{ 0.25 gb }}, or so the handbook says."
+def share_right(tool, kind, out, server, asked):
+    logs = out.parent / "logs"
     if kind == "inspect":
         model = ("--model", "openai-api/openai/scripted", "--display", "none")
         tool(
             "inspect", "eval", "../task/sea_task.py", *model, "--log-dir", logs, "--log-format=json"
         )
         scores = json.loads(next(logs.glob("*_sea_*.json")).read_text())["results"]["scores"]
-        right = scores[0]["metrics"]["accuracy"]["value"]
-    elif kind == "lm-eval":
+        return scores[0]["metrics"]["accuracy"]["value"]
+    if kind == "lm-eval":
         where = f"model=scripted,base_url={server.url}/chat/completions"
-        model = (
-            "--apply_chat_template",
-            "--model",
-            "local-chat-completions",
-            "--model_args",
-            where,
-        )
-        right = lm_eval(tool, out, "sea", *model)["acc,none"]
-    else:
-        model = ("--providers", "openai:chat:scripted", "--no-cache")
-        results = tmp_path / "results.json"
-        tool("promptfoo", "eval", "--config", out / "promptfooconfig.json", *model, "-o", results)
-        right = json.loads(results.read_text())["results"]["stats"]["successes"] / 2
+        model = ("--model", "local-chat-completions", "--model_args", where)
+        scores = lm_eval(tool, out, "sea", "--apply_chat_template", *model)
+        return scores.get("acc,none") or scores["exact_match,letter"]
+    model = ("--providers", "openai:chat:scripted", "--no-cache")
+    results = out.parent / "results.json"
+    tool("promptfoo", "eval", "--config", out / "promptfooconfig.json", *model, "-o", results)
+    return json.loads(results.read_text())["results"]["stats"]["successes"] / asked
+
+
+@pytest.mark.parametrize("kind", ["inspect", "lm-eval", "promptfoo"])
+def test_each_tool_scores_open_questions_by_their_answers(kind, server, tool, tmp_path, sea):
+    sea("export", open_run(tmp_path / "run").run, "--format", kind, "--out", tmp_path / "task")
+    server.script = lambda request: "It is {{ 0.25 gb }}, or so the handbook says."
+    right = share_right(tool, kind, tmp_path / "task", server, 2)
     assert (right, len(server.requests)) == (0.5, 2)
+
+
+@pytest.mark.parametrize("kind", ["inspect", "lm-eval", "promptfoo"])
+def test_each_tool_shows_the_model_the_picture(kind, tool, server, tmp_path, sea):
+    def sees_all_but_red(request):
+        text, picture = parts_of(request)
+        assert "Secret" not in text and all(label in text for label in LABELS)
+        colour = colour_of(picture).replace("red", "blue")
+        return "ANSWER: " + re.search(rf"(?m)^([A-D])[.)] {colour}", text)[1]
+
+    sea("export", pictured_run(tmp_path / "run").run, "--format", kind, "--out", tmp_path / "task")
+    server.script, server.input_tokens = sees_all_but_red, lambda request: 100
+    assert share_right(tool, kind, tmp_path / "task", server, 4) == 0.75

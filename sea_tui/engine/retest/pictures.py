@@ -1,6 +1,8 @@
 """The pictures that a file of questions names."""
 
+import base64
 import os
+import tempfile
 from pathlib import Path
 
 from sea_tui.audit.values import Jpeg, Picture
@@ -25,14 +27,29 @@ class PicturesBeside:
         return self._named.get(name)
 
     def _cleaned(self, name: str) -> Jpeg:
-        from sea_tui.knowledge.pictures.cleaning import clean
-
+        if name.startswith("data:"):
+            return _from_data_url(name)
         path = Path(os.path.realpath(self._folder / name.replace("\\", "/")))
         if not path.is_relative_to(self._folder):
             raise BadInput(f"its picture {name} lies outside the file's folder")
         if not path.is_file():
             raise BadInput(f"its picture {name} is not beside the file")
+        return _clean(str(path), f"its picture {name}")
+
+
+def _from_data_url(url: str) -> Jpeg:
+    with tempfile.NamedTemporaryFile(buffering=0) as file:
         try:
-            return clean(str(path))
-        except Unreadable as error:
-            raise BadInput(f"its picture {name}: {error}") from error
+            file.write(base64.b64decode(url.partition(";base64,")[2]))
+        except ValueError:
+            raise BadInput("its picture is not valid base64") from None
+        return _clean(file.name, "its picture")
+
+
+def _clean(path: str, called: str) -> Jpeg:
+    from sea_tui.knowledge.pictures.cleaning import clean
+
+    try:
+        return clean(path)
+    except Unreadable as error:
+        raise BadInput(f"{called}: {error}") from error

@@ -51,7 +51,12 @@ def _record(sample: Record) -> Record:
     asked = {"input": sample["prompt"], "target": sample["answers"]}
     if sample["choices"]:
         # The solver adds the options.
-        question = f"Topic: {sample['title']}\n{lettered(sample['question'], ())}"
+        topic = "" if "picture" in sample else f"Topic: {sample['title']}\n"
+        question = topic + lettered(sample["question"], ())
         asked = {"input": question, "choices": sample["choices"], "target": sample["target"]}
+    if "picture" in sample:
+        image = {"type": "image", "image": sample["picture"], "detail": "high"}
+        content = [image, {"type": "text", "text": asked["input"]}]
+        asked["input"] = [{"role": "user", "content": content}]
     metadata = {name: sample[name] for name in ("title", "status", "passage_id")}
     return {"id": sample["id"], **asked, "metadata": metadata}

@@ -24,6 +24,17 @@ def holds_an_answer(question, replies):
     return {{"acc": float(any(each.casefold() in reply for each in question["answers"]))}}
 '''
 
+_PICTURES = """
+
+def pictures(question):
+    import base64
+    import io
+
+    from PIL import Image
+
+    return [Image.open(io.BytesIO(base64.b64decode(question["picture"].partition(",")[2])))]
+"""
+
 _COMMON = """\
 custom_dataset: !function sea_questions.load
 test_split: test
@@ -87,6 +98,13 @@ metric_list:
 {_COMMON}"""
 
 
+def _seeing(config: str) -> str:
+    """The harness's local models put the picture where its text says <image>."""
+    config = config.replace("doc_to_text: prompt", 'doc_to_text: "{{prompt}}"')
+    config = config.replace('doc_to_text: "', 'doc_to_text: "<image>')
+    return f"{config}doc_to_image: !function sea_questions.pictures\n"
+
+
 def task(samples: list[Record]) -> Task:
     dataset = "".join(json_lines(samples))
     letters = letters_of(samples)
@@ -94,12 +112,14 @@ def task(samples: list[Record]) -> Task:
         "sea.yaml": _GENERATE.replace("PATTERN", to_json(letter_pattern(letters))),
         "sea_mc.yaml": _LIKELIHOOD.replace("LETTERS", str(list(letters))),
     }
+    configs, loader = lettered if samples[0]["choices"] else {"sea.yaml": _OPEN}, _LOADER
+    if "picture" in samples[0]:
+        configs, loader = (
+            {name: _seeing(each) for name, each in configs.items()},
+            loader + _PICTURES,
+        )
     return Task(
-        folder={
-            **(lettered if samples[0]["choices"] else {"sea.yaml": _OPEN}),
-            "sea_questions.py": _LOADER,
-            QUESTIONS: dataset,
-        },
+        folder={**configs, "sea_questions.py": loader, QUESTIONS: dataset},
         alone={".jsonl": dataset},
         main="sea.yaml",
         command="lm_eval --include_path {folder} --tasks sea --apply_chat_template "

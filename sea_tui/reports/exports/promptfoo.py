@@ -10,6 +10,10 @@ _HOLDS_AN_ANSWER = (
     "JSON.parse(context.vars.target.slice('Any of '.length))"
     ".some(each => String(output).toLowerCase().includes(each.toLowerCase()))"
 )
+_WITH_A_PICTURE = """[{"role": "user", "content": [
+  {"type": "image_url", "image_url": {"url": {{ picture | dump }}, "detail": "high"}},
+  {"type": "text", "text": {{ question | dump }}}
+]}]"""
 
 
 def task(samples: list[Record]) -> Task:
@@ -18,7 +22,7 @@ def task(samples: list[Record]) -> Task:
     right = f"{letter} === context.vars.target" if samples[0]["choices"] else _HOLDS_AN_ANSWER
     config = {
         "description": "Questions from a sea audit",
-        "prompts": ["{{question}}"],
+        "prompts": [_WITH_A_PICTURE if "picture" in samples[0] else "{{question}}"],
         "providers": ["echo"],  # a free stand-in: --providers names the real one
         "defaultTest": {"assert": [{"type": "javascript", "value": right}]},
         "tests": [_test(sample) for sample in samples],
@@ -38,9 +42,10 @@ def _test(sample: Record) -> Record:
     # An assertion is given its values unrendered, so the answers hide their braces as JSON does.
     answers = re.sub("[{}]", lambda brace: f"\\u{ord(brace[0]):04x}", to_json(sample["answers"]))
     target = sample["target"] if sample["choices"] else f"Any of {answers}"
+    picture = {"picture": sample["picture"]} if "picture" in sample else {}
     return {
         "description": sample["id"],
-        "vars": {"question": _untemplated(sample["prompt"]), "target": target},
+        "vars": {"question": _untemplated(sample["prompt"]), "target": target, **picture},
         "metadata": {"status": sample["status"], "passage_id": sample["passage_id"]},
     }
 

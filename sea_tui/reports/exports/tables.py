@@ -24,9 +24,11 @@ def json_lines(records: Iterable[Record]) -> Iterator[str]:
     return (f"{to_json(record)}\n" for record in records)
 
 
-def csv_lines(records: Iterable[Record], *, mark: bool, options: int = 4) -> Iterator[str]:
+def csv_lines(
+    records: Iterable[Record], *, mark: bool, options: int = 4, pictures: bool = False
+) -> Iterator[str]:
     """`mark` puts a byte-order mark first, without which Excel misreads UTF-8."""
-    columns = (*_COLUMNS, *LETTERS[4:options])
+    columns = (*_COLUMNS, *("picture", "label") * pictures, *LETTERS[4:options])
     yield ("\ufeff" if mark else "") + _line(columns)
     for record in records:
         row = columns_of(record)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from sea_tui.analysis.records import Record
 from sea_tui.audit.result import Result
-from sea_tui.audit.state import RunState
 from sea_tui.audit.values import LETTERS, Ask
 from sea_tui.errors import BadInput
 from sea_tui.questions.kind import Occasion
 from sea_tui.questions.kinds import kind_for
+from sea_tui.store import pictures
+from sea_tui.store.run import Run
 
 QUESTIONS = "questions.jsonl"
 
@@ -36,7 +37,7 @@ def letter_pattern(letters: str) -> str:
     )
 
 
-def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:
+def samples(run: Run, questions: Iterable[Result]) -> list[Record]:
     """The questions that are not rejected, each in an option order of its own.
 
     A task is of one kind, so one open question makes all open. The tools score an open reply by
@@ -44,17 +45,19 @@ def samples(state: RunState, questions: Iterable[Result]) -> list[Record]:
     """
     kept = [each for each in questions if each.status != "rejected" and each.draft.answerable]
     ask: Ask = "choice" if all(each.draft.choices for each in kept) else "open"
-    rows = [_sample(state, each, ask) for each in kept]
+    rows = [_sample(run, each, ask) for each in kept]
     if not rows:
         raise BadInput(
             "no question is left for the task: rejected ones stay out, and so do those that a "
             "filter excludes; `sea status RUN` shows what the run holds"
         )
+    if len({"picture" in row for row in rows}) > 1:
+        raise BadInput("a task's questions must all have a picture, or none; export them apart")
     return rows
 
 
-def _sample(state: RunState, result: Result, ask: Ask) -> Record:
-    draft, passage = result.draft, state.passage_of(result)
+def _sample(run: Run, result: Result, ask: Ask) -> Record:
+    draft, passage = result.draft, run.state.passage_of(result)
     posed = kind_for(ask, passage).pose(passage, draft, Occasion(draft.stem, 0, result.id))
     choices = [draft.options[index] for index in posed.order]
     return {
@@ -67,4 +70,6 @@ def _sample(state: RunState, result: Result, ask: Ask) -> Record:
         "prompt": posed.prompt.user,
         "status": result.status,
         "passage_id": passage.id,
-    }
+    } | (
+        {"picture": pictures.load(run.folder, passage.picture).data_url} if passage.picture else {}
+    )

@@ -31,7 +31,9 @@ def advice(bundle: Bundle, index: int, page: Record) -> list[Step]:
 
 
 def _after_an_audit(bundle: Bundle, index: int, page: Record) -> Iterator[Step]:
-    mending = [*_folders(page), *_manners(page["summary"])]
+    pictures = page["state"].settings.questions.pictures
+    mending = [] if pictures else [*_folders(page), *_manners(page["summary"])]
+    warned = health.warnings(page["state"])
     if page["areas"]:
         area = page["areas"][0]
         cure = (
@@ -39,9 +41,11 @@ def _after_an_audit(bundle: Bundle, index: int, page: Record) -> Iterator[Step]:
             if area["declines"]
             else "Give the model those documents, or train on them"
         )
-        text = f"{cure}, then retest."
+        text = f"{'Train it on pictures of these things' if pictures else cure}, then retest."
         yield Step(f"Start with “{area['name']}”.", "area1", text, "sea retest RUN --area 1")
-    elif near_chance(page["state"]) or "chance" in health.warnings(page["state"]):
+    elif pictures and "picture" in warned:
+        yield Step("Check the questions:", "method", "the picture makes little difference to them.")
+    elif not pictures and (near_chance(page["state"]) or "chance" in warned):
         yield Step("Do not rely on its memory.", "areas", "Give it the documents to answer from.")
     elif page["leads"]:
         command = "sea areas RUN --confirm --budget 500calls"

@@ -9,6 +9,7 @@ from sea_tui.analysis.pages import find_pages
 from sea_tui.analysis.records import Record
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import models_of
+from sea_tui.reports.html.gallery import Album
 from sea_tui.reports.html.paths import LocalPaths, short_name
 from sea_tui.store import panel
 from sea_tui.store.run import Run
@@ -23,6 +24,7 @@ class Bundle:
         self.panel = _members_of_a_panel(runs)
         self.pages = [find_pages(run.state) for run in runs]
         self.paths = LocalPaths(self._places(), self._origins())
+        self.album = Album()
         self.labels = list(self._labels())
         self._results = [
             {identity(each): each for each in run.state.results.values()} for run in runs

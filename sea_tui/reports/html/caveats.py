@@ -15,9 +15,11 @@ _UNFINISHED = {
     "stopped": "This run was stopped before it reached its budget.",
     "failed": "This run ended on a fault; the figures cover what came before it.",
 }
+_BLANKS = "The questions are sentences with a blank (cloze), which cannot be rephrased: "
+_LABELS = "Each question asks for a picture's label, which is taken to be true; "
 _SAME_AGAIN = "each asking repeats the same words."
 _REORDERED = "askings differ only in the order of the options."
-_WARNINGS = ("letter", "chance", "declining")
+_WARNINGS = ("letter", "chance", "declining", "picture")
 _WIDE = 0.25  # an interval
 _MANY_UNSCORED = 0.05
 
@@ -40,7 +42,7 @@ def caveats(state: RunState, summary: Record) -> list[str]:
         )
     if settings.generator.model == CLOZE and not settings.retest:
         found.append(
-            "The questions are sentences with a blank (cloze), which cannot be rephrased: "
+            (_LABELS if settings.questions.pictures else _BLANKS)
             + (_SAME_AGAIN if settings.asks_openly else _REORDERED)
         )
     if tally.unscored > _MANY_UNSCORED * (tally.right + tally.wrong + tally.unscored):

@@ -27,7 +27,9 @@ _HERE = Path(__file__).parent
 _SCRIPTS = (
     "elements", "address", "search", "askings", "question", "list", "explorer", "tables", "main",
 )  # fmt: skip
-_STYLES = ("theme", "frame", "tables", "overview", "areas", "drawings", "list", "panel", "print")
+_STYLES = (
+    "theme", "frame", "tables", "overview", "areas", "drawings", "list", "panel", "pictures", "print",
+)  # fmt: skip
 
 
 def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> str:
@@ -40,6 +42,7 @@ def render(runs: Sequence[Run], say: Callable[[str], None] = lambda _: None) -> 
         subjects=pages,
         panel=panel_page(bundle, pages),
         members=bundle.panel,
+        album=bundle.album.listed,
         comparison=bundle.comparison,
         style=Markup(_joined("styles", _STYLES, ".css")),
         script=Markup(script),

@@ -51,6 +51,7 @@ def _passage(state: RunState, node: Node, numbers: Mapping[str, int], paths: Loc
         "text": passage.text,
         "origin": paths.origin(passage.origin),
         "page": paths.origin(page_of(passage)),
+        "picture": passage.picture and passage.picture.id,
     }
     if state.settings.retest or not node.tested:
         return record

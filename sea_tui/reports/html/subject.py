@@ -12,7 +12,7 @@ from sea_tui.analysis.records import Record
 from sea_tui.audit import figures, team
 from sea_tui.audit.settings import models_of
 from sea_tui.audit.state import RunState
-from sea_tui.reports.html import charts, drawings, listing
+from sea_tui.reports.html import charts, drawings, gallery, listing
 from sea_tui.reports.html.advice import advice
 from sea_tui.reports.html.bundle import Bundle
 from sea_tui.reports.html.caveats import caveats
@@ -24,6 +24,7 @@ from sea_tui.reports.html.topics import Topics, best_examples, example, find_top
 
 _SOURCES = 8
 _REASONS = 6
+_LEAD_CARDS = 4
 
 
 def subjects(bundle: Bundle, say: Callable[[str], None]) -> list[Record]:
@@ -41,10 +42,28 @@ def subjects(bundle: Bundle, say: Callable[[str], None]) -> list[Record]:
         page = _any_run(bundle, index, own)
         if index in atlases:
             page |= _audit(run.state, atlases[index], own) | {"retest": None}
+            page |= _illustrated(bundle, index, own, page)
         else:
             page |= {"retest": before_and_after(bundle, index, own)}
         pages.append(page | {"advice": advice(bundle, index, page)})
+    bundle.album.add(
+        (run, picture)
+        for run, page in zip(bundle.runs, pages, strict=True)
+        for picture in page["pictures"]
+    )
     return pages
+
+
+def _illustrated(bundle: Bundle, index: int, topics: Topics, page: Record) -> Record:
+    """The areas, and the leads that get a card, with their galleries."""
+    run = bundle.runs[index]
+    if not run.state.settings.questions.pictures:
+        return {"mistakes": []}
+    for card in page["areas"] or page["leads"][:_LEAD_CARDS]:
+        passages = topics.listed[card["rank"] - 1].passages
+        card["gallery"] = gallery.gallery(run, passages, bundle.album)
+        card["mistakes"] = gallery.mistakes(run.state, passages)
+    return {"mistakes": gallery.mistakes(run.state, run.state.nodes)}
 
 
 def _any_run(bundle: Bundle, index: int, topics: Topics) -> Record:
@@ -56,6 +75,7 @@ def _any_run(bundle: Bundle, index: int, topics: Topics) -> Record:
     nodes = {id: node for id, node in state.nodes.items() if node.tested}
     nodes |= {each.result.passage: state.nodes[each.result.passage] for each in questions}
     data = payload(state, list(nodes.values()), questions, topics, paths)
+    shown = [state.passage_of(each.result) for each in questions]
     return bundle.labels[index] | {
         "index": index,
         "state": state,
@@ -71,6 +91,7 @@ def _any_run(bundle: Bundle, index: int, topics: Topics) -> Record:
         "quality": _quality(state, paths),
         "choices": listing.choices(bundle, index, questions),
         "payload": data,
+        "pictures": [picture for passage in shown if (picture := passage.picture)],
     }
 
 
@@ -83,6 +104,7 @@ def _audit(state: RunState, placed: Atlas, topics: Topics) -> Record:
         "conclusion": topics.conclusion,
         "areas": [each for each in records if each["confirmed"]],
         "leads": [each for each in records if not each["confirmed"]],
+        "lead_cards": _LEAD_CARDS,
         "coloured": records[: topics.coloured],
         "dropped": sum(each.standing == "dropped" for each in topics.closed),
         "dismissed": [each.name for each in topics.closed if each.standing == "dismissed"],

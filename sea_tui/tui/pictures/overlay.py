@@ -3,12 +3,14 @@
 import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from textual.app import App
 from textual.geometry import Region
 
 from sea_tui.tui.shell.driver import Driver
 from sea_tui.tui.shell.graphics import Graphics, chosen
+from sea_tui.tui.widgets.reader import Reader
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,23 +22,25 @@ _REST = 0.08  # seconds, so that a key held down sends only blocks
 class Wanted:
     name: str
     region: Region  # on the screen
+    edge: int  # the right one of its pane
     image: "Image"
+
+
+class Pane(Reader):
+    def wanted(self) -> Wanted | None:
+        raise NotImplementedError
 
 
 class Overlay:
     def __init__(self, app: App[Any], *, sparing: bool) -> None:
         self.graphics = Graphics(chosen() or "blocks")
         self.sparing = sparing
+        self.panes: WeakSet[Pane] = WeakSet()  # those that have drawn a picture in blocks
         self._app = app
         self._detected = False
-        self._pane: Any = None  # an `IllustratedReader`
         self._drawn: tuple[object, tuple[str, str]] = None, ("", "")
         self._task: asyncio.Task[None] | None = None
         self._due = False
-
-    def follow(self, pane: Any) -> None:
-        """A pane has drawn a picture in blocks."""
-        self._pane = pane
 
     def painted(self, update: object) -> None:
         """After each frame. One that has no `spans` was of the whole screen."""
@@ -44,7 +48,7 @@ class Overlay:
         if wanted is None or not isinstance(self._app._driver, Driver):
             return
         left, top, _, bottom = wanted.region.corners
-        right = self._pane.region.right  # a line is sent from the pane's edge up to its change
+        right = wanted.edge  # a line is sent from the start of its pane up to its change
         spans = getattr(update, "spans", [(top, left, right)])
         if any(top <= y < bottom and start < right and end > left for y, start, end in spans):
             self._due = True
@@ -52,23 +56,24 @@ class Overlay:
                 self._task = asyncio.create_task(self._draw(self._app._driver))
 
     def _wanted(self) -> Wanted | None:
-        pane, app = self._pane, self._app
-        plain = self.graphics.way in ("blocks", "none") and (self._detected or chosen())
-        if pane is None or plain or (not chosen() and (self.sparing or app.no_color)):
+        app = self._app
+        if not (self.panes and app.screen_stack and self._may_be_sharp()):
             return None
-        panes = app.screen.query(type(pane)) if app.screen_stack else ()
-        self._pane = pane = next(iter(panes), pane)
-        if not (pane.is_attached and pane.screen is app.screen) or app.screen.query("Toast"):
-            return None
-        wanted: Wanted | None = pane.wanted()
-        return wanted
+        pane = next((p for p in self.panes if p.is_attached and p.screen is app.screen), None)
+        return pane.wanted() if pane and not app.screen.query("Toast") else None
+
+    def _may_be_sharp(self) -> bool:
+        if not chosen() and (self.sparing or self._app.no_color):
+            return False
+        return self.graphics.way in ("kitty", "sixel") or not (self._detected or chosen())
 
     async def _draw(self, driver: Driver) -> None:
         from sea_tui.tui.pictures.sharp import drawing
 
         if not self._detected:
             self.graphics, self._detected = await driver.graphics(), True
-            self._pane.redraw()  # a cell's true shape may give it another size
+            for pane in list(self.panes):
+                pane.redraw()  # a cell's true shape may give the picture another size
         while self._due:
             self._due = False
             await asyncio.sleep(_REST)

@@ -8,10 +8,9 @@ from textual.geometry import Region
 
 from sea_tui.audit.values import Picture
 from sea_tui.store import pictures
-from sea_tui.tui.pictures.overlay import Overlay, Wanted
+from sea_tui.tui.pictures.overlay import Overlay, Pane, Wanted
 from sea_tui.tui.shell.terminal import terminal_encoding
 from sea_tui.tui.widgets.lines import BLANK, MUTED, wrap
-from sea_tui.tui.widgets.reader import Reader
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,7 +19,7 @@ _TEXT_COLUMNS = 28  # at least, beside a picture
 _SPARING_ROWS = 10
 
 
-class IllustratedReader(Reader):
+class IllustratedReader(Pane):
     """`text_rows` are the least that the text gets above a picture."""
 
     def __init__(self, title: str, *, text_rows: int, id: str | None = None) -> None:
@@ -46,13 +45,13 @@ class IllustratedReader(Reader):
         if not (self._picture and self._image and self._region and self.size):
             return None
         region = self._region.translate(self.content_region.offset)
-        return Wanted(self._picture.id, region, self._image)
+        return Wanted(self._picture.id, region, self.region.right, self._image)
 
     def draw(self, width: int, height: int) -> list[Content]:
         self._region = region = self._place(width, height)
         if not region:
             return super().draw(width, height)
-        self._overlay.follow(self)
+        self._overlay.panes.add(self)
         drawn = self._lines_of(region)
         if region.y:
             text = super().draw(width, region.y)
@@ -94,7 +93,8 @@ class IllustratedReader(Reader):
         if self._blocks[0] != (key := (self._picture, region.size)):
             coloured: Glyphs = "quarters" if terminal_encoding() == "utf-8" else "spaces"
             glyphs: Glyphs = "shades" if self.app.no_color else coloured
-            self._blocks = key, blocks(self._image, region.width, region.height, glyphs)
+            few = self.app.console.color_system != "truecolor"
+            self._blocks = key, blocks(self._image, region.width, region.height, glyphs, few=few)
         return self._blocks[1]
 
 

@@ -19,8 +19,7 @@ WAYS = ("kitty", "sixel", "blocks", "none")
 _PLACEHOLDERS = ("xterm-kitty", "xterm-ghostty")  # others know only part of kitty's protocol
 _QUESTION = "\x1b[16t\x1b[c"  # a cell's size, then the features, which every terminal answers
 _CELL, _FEATURES = re.compile(r"\x1b\[6;(\d+);(\d+)t"), re.compile(r"\x1b\[\?([\d;]*)c")
-_UNFINISHED = re.compile(r"\x1b(\[[?\d;]*)?\Z")
-_PATIENCE = 3.0  # seconds
+_UNFINISHED = re.compile(r"\x1b\[[?\d;]*\Z")
 _TMUX = "client_termname", "client_termfeatures", "allow-passthrough", "sixel_support"
 _TMUX_CELL = "client_cell_width", "client_cell_height"
 
@@ -45,7 +44,6 @@ class Answers:
         self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self._held = ""
         self._features: Future[list[str]] | None = None
-        self._waiting = False
         self.cell: tuple[int, int] | None = None
 
     def decode(self, data: bytes, final: bool = False) -> str:
@@ -59,16 +57,15 @@ class Answers:
         text = _FEATURES.sub("", _CELL.sub("", text))
         if features:
             self._features.set_result(features[1].split(";"))
-        elif (part := _UNFINISHED.search(text)) and (self._waiting or part[1]):
+        elif part := _UNFINISHED.search(text):
             text, self._held = text[: part.start()], part[0]
         return text
 
     async def features(self, write: Callable[[str], Any]) -> list[str]:
-        self._features, self._waiting = Future(), True
+        """It waits as long as the terminal takes, since blocks are shown meanwhile."""
+        self._features = Future()
         write(_QUESTION)
-        done, _ = await asyncio.wait([asyncio.wrap_future(self._features)], timeout=_PATIENCE)
-        self._waiting = False
-        return done.pop().result() if done else []
+        return await asyncio.wrap_future(self._features)
 
 
 async def detect(answers: Answers, write: Callable[[str], Any], descriptor: int) -> Graphics:

@@ -24,3 +24,12 @@ function source({ origin }) {
     : origin;
   return make("p", "origin muted small", "Source: ", place);
 }
+
+let album;
+
+/** A passage's picture, if the report had room for it. */
+function pictureOf({ picture, title }) {
+  album ??= JSON.parse(document.getElementById("album")?.textContent ?? "{}");
+  if (!Object.hasOwn(album, picture)) return null;
+  return Object.assign(make("img", "picture"), { src: album[picture], alt: title });
+}

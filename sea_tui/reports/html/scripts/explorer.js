@@ -103,6 +103,7 @@ class Explorer {
     ]);
     return make("div", "",
       make("h4", "", passage.title),
+      pictureOf(passage),
       make("p", "muted small", dotted(
         `${counted(passage.findings, "finding")} in ${counted(passage.asked, "question")}`,
         `found ${passage.way}, at step ${passage.step}`, SOURCE_STANDINGS[passage.standing],

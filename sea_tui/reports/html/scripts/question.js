@@ -65,7 +65,7 @@ function particulars(question, run) {
   return [
     sideBySide(question, run),
     question.history && [make("h4", "", "Verdicts and edits"), historyOf(question)],
-    passage.text && [make("h4", "", "Passage"), make("p", "passage", marked(passage.text, question.evidence))],
+    passage.text && [make("h4", "", passage.picture ? "Caption" : "Passage"), make("p", "passage", marked(passage.text, question.evidence))],
     make("p", "muted small", dotted(
       question.aliases && `also accepted: ${question.aliases.join("; ")}`,
       passage.way && `found ${passage.way}, at step ${passage.step}`,
@@ -86,7 +86,7 @@ function card(question, run, open) {
     fill();
     details.open = true;
   }
-  return make("article", "card finding",
+  const parts = [
     make("div", "meta",
       make("h3", "", link(addressOfQuestion(run, question.id), passage.title)),
       make("span", `chip ${question.standing}`, REVIEWS[question.standing])),
@@ -95,7 +95,11 @@ function card(question, run, open) {
       runsOf(question).map(([other, outcome]) => `${outcome} in ${other.name}`), areas)),
     make("p", "stem", question.stem),
     question.options ? choices(question) : freeAnswer(question),
-    question.evidence && make("blockquote", "", question.evidence),
+    question.evidence && !(passage.picture && question.evidence === question.answer) && make("blockquote", "", question.evidence),
     source(passage),
-    details);
+    details,
+  ];
+  if (!passage.picture) return make("article", "card finding", parts);
+  const picture = pictureOf(passage) ?? make("p", "picture muted small", "The picture is not in this report.");
+  return make("article", "card finding illustrated", picture, make("div", "", parts));
 }

@@ -152,7 +152,7 @@ A question missed once is no finding: a survey asks few again, and spends its ca
             first = Content.styled("error rate: no control arm", MUTED)
         parts = [first]
         if seen := digest.sight:
-            both = f"{seen.seeing.value:.0%} with picture, {seen.blind.value:.0%} without"
+            both = f"{seen.seeing.value:.0%} seeing, {seen.blind.value:.0%} blind"
             parts.append(_figure("right", both))
         if inflated:
             parts.append(_figure("search", f"{inflated.value:.0%} (inflated)"))

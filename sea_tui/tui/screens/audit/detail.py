@@ -55,13 +55,17 @@ class Detail(IllustratedReader):
     def _question(self, question: Result, width: int) -> Page:
         state, evidence = self._watched.state, question.draft.evidence
         lines = question_lines.summary(state, question, self._watched.who, width)
+        source = state.passage_of(question)
         if len(lines) > self.size.height and self.size.height < _CRAMPED:
-            lines.insert(0, question_lines.gist(question))
-        passage = question_lines.passage_page(state.passage_of(question), question.draft, width)
+            gist = question_lines.gist(question)
+            lines[:0] = (
+                gist.split("   ") if source.picture else [gist]
+            )  # beside it, lines are short
+        passage = question_lines.passage_page(source, question.draft, width)
         out_of_sight = len(lines) + 2 + passage.key_lines.stop > self.size.height
-        if passage.key_lines and out_of_sight:
+        if passage.key_lines and out_of_sight and question.draft.kind != "label":
             lines += wrap(safe(f"»{' '.join(evidence.split())}«", question_lines.EVIDENCE), width)
-        lines += [BLANK, Content.styled("Passage", HEADING), *passage.lines]
+        lines += [BLANK, Content.styled(question_lines.words_of(source), HEADING), *passage.lines]
         return Page(lines + question_lines.record(state, question, width))
 
     def _progress(self, width: int) -> Page:

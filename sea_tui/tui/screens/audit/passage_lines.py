@@ -45,7 +45,8 @@ def account(watch: Watch, node: Node, width: int) -> list[Content]:
     for each in state.results_of(node):
         stem = safe_line(each.draft.stem) + "  " + question_lines.note(each, watch.alive)
         lines += wrap(stem.rstrip(), width, question_lines.badge(each) + " ")
-    lines += [BLANK, Content.styled("Passage", HEADING), *wrap(safe(passage.text), width), BLANK]
+    heading = Content.styled(question_lines.words_of(passage), HEADING)
+    lines += [BLANK, heading, *wrap(safe(passage.text), width), BLANK]
     about = [f"passage {passage.id}", passage.category, passage.origin]
     return lines + wrap(safe_line(" · ".join(filter(None, about)), MUTED), width)
 

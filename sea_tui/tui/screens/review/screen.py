@@ -134,7 +134,8 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
         origin = passage.origin if "://" in passage.origin else passage.origin.rpartition("/")[2]
         siblings = self.state.nodes[passage.id].questions
         place = f"question {siblings.index(question.id) + 1} of its {len(siblings)}"
-        self._passage.label(one_line(f"{'Picture' if picture else 'Passage'} · {place} · {origin[:200]}".rstrip("· ")))
+        heading = "Picture" if picture else f"Passage · {place}"
+        self._passage.label(one_line(f"{heading} · {origin[:200]}".rstrip("· ")))
         self._passage.show(question.id, lambda w: question_lines.passage_page(passage, draft, w))
 
     def _make_room(self, question: Result) -> None:

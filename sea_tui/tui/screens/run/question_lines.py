@@ -98,10 +98,14 @@ def note(result: Result, running: bool) -> Content:
 
 def row(state: RunState, result: Result, width: int, running: bool) -> Content:
     left = badge(result) + " "
-    if width >= 56:
+    worded, style = result.draft.stem, MUTED if result.status == "rejected" else ""
+    if result.draft.kind == "label":  # all are worded alike
+        mistake = _first_mistake(result)
+        worded = result.draft.answer + f", taken for {mistake}" * (mistake is not None)
+    elif width >= 56:
         title = safe_line(state.passage_of(result).title, MUTED)
         left += title.truncate(width // 5, ellipsis=True, pad=True) + "  "
-    left += safe_line(result.draft.stem, MUTED if result.status == "rejected" else "")
+    left += safe_line(worded, style)
     return spread(left, note(result, running).truncate(width * 2 // 5, ellipsis=True), width)
 
 
@@ -179,11 +183,15 @@ def _options(result: Result, width: int) -> list[Content]:
 def gist(result: Result) -> Content:
     """The answer, and the first mistake."""
     line = safe_line(f"✓ {result.draft.answer or 'no answer'}", GOOD)
+    said = _first_mistake(result)
+    return line if said is None else line + "   " + safe_line(f"✗ {said}", BAD)
+
+
+def _first_mistake(result: Result) -> str | None:
     for asking in result.askings:
         if result.verdict(asking) == "wrong":
-            said = asking.reply[:80] if asking.pick is None else result.draft.options[asking.pick]
-            return line + "   " + safe_line(f"✗ {said}", BAD)
-    return line
+            return asking.reply[:80] if asking.pick is None else result.draft.options[asking.pick]
+    return None
 
 
 def grounds(draft: Draft, *, options: bool) -> Content:
@@ -196,6 +204,11 @@ def grounds(draft: Draft, *, options: bool) -> Content:
     if draft.evidence:
         lines.append(safe(f"»{' '.join(draft.evidence.split())}«", EVIDENCE, 480))
     return Content("\n").join(lines)
+
+
+def words_of(passage: Passage) -> str:
+    """A heading for its text."""
+    return "Caption" if passage.picture else "Passage"
 
 
 def passage_page(passage: Passage, draft: Draft, width: int) -> Page:

@@ -1,0 +1,117 @@
+import base64
+import io
+import re
+
+import pytest
+from PIL import Image, ImageChops, ImageStat
+from textual.geometry import Region
+
+from sea_tui.store.run import Run
+from sea_tui.tui.pictures.sharp import drawing
+from sea_tui.tui.shell.graphics import Answers, Graphics
+from tests.support.collections import drawn
+from tests.support.pictured import file_of, pictured_run
+from tests.support.screens import SIZES, after, settled, viewing
+from tests.support.terminals import SEA, Terminal
+
+QUESTION, SIXEL, KITTY = b"\x1b[16t\x1b[c", b"\x1bP0;1q", b"\x1b_Ga=T"
+
+
+@pytest.fixture
+def script(tmp_path):
+    return pictured_run(tmp_path / "run")
+
+
+def cells(pilot, channel):
+    """How many are nearly a pure red (0) or blue (2)."""
+    segments = (each for strip in pilot.app.screen._compositor.render_strips() for each in strip)
+    return sum(
+        each.cell_length
+        for each in segments
+        if each.style and each.style.bgcolor
+        if 2 * (colour := each.style.bgcolor.get_truecolor())[channel] - sum(colour) > 190
+    )
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: "{}x{}".format(*size))
+async def test_the_detail_and_the_review_show_the_questions_own_picture(script, size):
+    async with viewing(Run(script.run.folder), size) as pilot:
+        assert "red apple, taken for yellow lemon" in await after(pilot, "k", "j")
+        assert cells(pilot, 0) > 20 and not cells(pilot, 2)
+        shown = await after(pilot, "v")
+        assert "Picture" in shown and "D  yellow lemon" in shown
+        assert cells(pilot, 2) > 100 and not cells(pilot, 0)
+
+
+async def test_low_bandwidth_keeps_the_picture_small(script):
+    counts = []
+    for low_bandwidth in (False, True):
+        async with viewing(Run(script.run.folder), SIZES[1], low_bandwidth=low_bandwidth) as pilot:
+            await after(pilot, "v")
+            counts.append(cells(pilot, 2))
+    assert counts[0] > 4 * counts[1] > 0
+
+
+async def test_a_lost_picture_is_said_to_be_so(script):
+    file_of(script, "red").write_bytes(b"not a picture")
+    async with viewing(Run(script.run.folder), SIZES[1]) as pilot:
+        assert "The picture is missing" in await settled(pilot)
+
+
+def from_sixels(data):
+    width, height = map(int, re.search(r'"1;1;(\d+);(\d+)', data).groups())
+    definition = r"#(\d+);2;(\d+);(\d+);(\d+)"
+    palette = {
+        n: tuple(int(v) * 255 // 100 for v in rgb) for n, *rgb in re.findall(definition, data)
+    }
+    body = re.sub(definition, "", data[data.index("#") : data.index("\x1b\\")])
+    image = Image.new("RGB", (width, height))
+    for band, passes in enumerate(
+        re.sub(r"!(\d+)(.)", lambda m: m[2] * int(m[1]), body).split("-")
+    ):
+        for colour, sixels in re.findall(r"#(\d+)([?-~]*)", passes):
+            for x, sixel in enumerate(sixels):
+                for y in (y for y in range(6) if ord(sixel) - 63 >> y & 1):
+                    image.putpixel((x, 6 * band + y), palette[colour])
+    return image
+
+
+def test_each_protocol_carries_the_picture_and_stays_within_its_cells():
+    picture, region = drawn("orange", size=(96, 60)), Region(5, 2, 12, 4)
+    _, sixels = drawing(picture, region, Graphics("sixel", (8, 15)))
+    upload, placed = drawing(picture, region, Graphics("kitty", (8, 15)))
+    png = base64.b64decode("".join(re.findall(r";(.*?)\x1b", upload)))
+    for sent in (from_sixels(sixels), Image.open(io.BytesIO(png))):
+        assert sent.size == picture.size
+        assert max(ImageStat.Stat(ImageChops.difference(sent, picture)).mean) < 4
+    assert sixels.startswith("\x1b7\x1b[3;6H")
+    assert (placed.count("\U0010eeee"), "c=12,r=4" in upload) == (48, True)
+    passed, _ = drawing(picture, region, Graphics("kitty", (8, 15), in_tmux=True))
+    assert passed == "\x1bPtmux;" + upload.replace("\x1b", "\x1b\x1b") + "\x1b\\"
+
+
+@pytest.mark.parametrize("cut", [0, 4, 9, 11, 15, 21])
+async def test_a_terminals_answer_is_never_taken_for_keys(cut):
+    answers, keys, said = Answers("utf-8"), [], b"j\x1b[6;18;9t\x1b[?62;4;22ck"
+    features = await answers.features(
+        lambda _: keys.extend(answers.decode(part) for part in (said[:cut], said[cut:]))
+    )
+    assert ("".join(keys), features, answers.cell) == ("jk", ["62", "4", "22"], (9, 18))
+    assert answers.decode(b"\x1b[") == "\x1b["
+
+
+def test_a_sixel_terminal_gets_each_picture_once_it_has_answered(script):
+    with Terminal([*SEA, "attach", script.run.folder]) as terminal:
+        terminal.wait_for(lambda: QUESTION in terminal.received)
+        assert SIXEL not in terminal.received
+        terminal.type("\x1b[6;20;10t\x1b[?62;4c")
+        terminal.wait_for(lambda: SIXEL in terminal.received)
+        terminal.received = b""
+        terminal.type("v")
+        terminal.wait_for(lambda: b'q"1;1;350;' in terminal.received)
+
+
+def test_kitty_is_known_by_its_name(script):
+    with Terminal([*SEA, "attach", script.run.folder], TERM="xterm-kitty") as terminal:
+        terminal.wait_for(lambda: KITTY in terminal.received)
+    assert QUESTION not in terminal.received
