@@ -10,6 +10,7 @@ from sea_tui.plain import one_line
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_models(parser)
+    parser.add_argument("--kb", metavar="DIR", help="if it holds pictures, one is tried too")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sea_tui.engine.retest.files import read_questions
+from sea_tui.engine.retest.files import of_file
 from tests.support.pictured import COLOURS, LABELS, file_of, pictured_run
 
 
@@ -21,7 +21,7 @@ def test_a_table_carries_its_pictures_to_a_retest_elsewhere(script, sea, tmp_pat
         (folder / name).write_text(sea("export", script.run).out)
     else:
         assert "out-pictures" in sea("export", script.run, "--out", folder / name).err
-    found = read_questions(folder.rename(tmp_path / "moved") / name)
+    found = of_file(folder.rename(tmp_path / "moved") / name)
     assert {each.id: found.picture(each.passage.picture).data for each in found.items} == files
     assert {each.passage.label for each in found.items} == set(LABELS)
 

@@ -90,7 +90,7 @@ def test_each_protocol_carries_the_picture_and_stays_within_its_cells():
     assert passed == "\x1bPtmux;" + upload.replace("\x1b", "\x1b\x1b") + "\x1b\\"
 
 
-@pytest.mark.parametrize("cut", [0, 4, 9, 11, 15, 21])
+@pytest.mark.parametrize("cut", [0, 4, 9, 12, 15, 21])
 async def test_a_terminals_answer_is_never_taken_for_keys(cut):
     answers, keys, said = Answers("utf-8"), [], b"j\x1b[6;18;9t\x1b[?62;4;22ck"
     features = await answers.features(
