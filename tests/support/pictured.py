@@ -5,7 +5,7 @@ import io
 from sea_tui.audit import events
 from sea_tui.audit.values import Draft, Passage
 from sea_tui.store import pictures
-from tests.support.collections import drawn
+from tests.support.collections import collection, drawn
 from tests.support.runs import Script
 
 LABELS = ("red apple", "green <b>pear</b>", "blue {{ plum }}", "yellow lemon")
@@ -14,7 +14,7 @@ COLOURS = tuple(label.split()[0] for label in LABELS)
 
 def pictured_run(folder):
     """The lemon is known. The others are findings, each taken for the lemon."""
-    script = Script(folder, questions={"pictures": True})
+    script = Script(folder, kb=str(collection(folder.with_name("photos"), each=1)))
     for key in (3, 2, 1, 0):
         drawn(COLOURS[key], size=(192, 128)).save(file := io.BytesIO(), "JPEG")
         picture = pictures.keep(script.run.folder, file.getvalue(), 192, 128)

@@ -38,12 +38,14 @@ class PicturesBeside:
 
 
 def _from_data_url(url: str) -> Jpeg:
-    with tempfile.NamedTemporaryFile(buffering=0) as file:
-        try:
-            file.write(base64.b64decode(url.partition(";base64,")[2]))
-        except ValueError:
-            raise BadInput("its picture is not valid base64") from None
-        return _clean(file.name, "its picture")
+    try:
+        data = base64.b64decode(url.partition(";base64,")[2])
+    except ValueError:
+        raise BadInput("its picture is not valid base64") from None
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{id_of(data)}.jpg")  # as sea names one that is clean already
+        path.write_bytes(data)
+        return _clean(str(path), "its picture")
 
 
 def _clean(path: str, called: str) -> Jpeg:

@@ -35,7 +35,7 @@ def subjects(bundle: Bundle, say: Callable[[str], None]) -> list[Record]:
             say(f"Analysing {run.name}")
             atlases[index] = atlas.survey(run.state, say)
             topics[index] = find_topics(run, atlases[index])
-    pages = []
+    pages: list[Record] = []
     for index, run in enumerate(bundle.runs):
         source = bundle.source_of(index)
         own = topics.get(index if source is None else source, Topics())

@@ -39,7 +39,7 @@ class IllustratedReader(Pane):
         if picture and self._overlay.graphics.way == "none":
             picture = None
         if picture != self._picture:
-            self._picture, self._image = picture, picture and _opened(folder, picture)
+            self._picture, self._image = picture, _opened(folder, picture) if picture else None
 
     def wanted(self) -> Wanted | None:
         if not (self._picture and self._image and self._region and self.size):

@@ -33,12 +33,19 @@ def cells(pilot, channel):
     )
 
 
+async def review_blue(pilot):
+    shown = await after(pilot, "v")
+    for _ in range(2):
+        shown = shown if "Secret blue" in shown else await after(pilot, "right")
+    return shown
+
+
 @pytest.mark.parametrize("size", SIZES, ids=lambda size: "{}x{}".format(*size))
 async def test_the_detail_and_the_review_show_the_questions_own_picture(script, size):
     async with viewing(Run(script.run.folder), size) as pilot:
         assert "red apple, taken for yellow lemon" in await after(pilot, "k", "j")
         assert cells(pilot, 0) > 20 and not cells(pilot, 2)
-        shown = await after(pilot, "v")
+        shown = await review_blue(pilot)
         assert "Picture" in shown and "D  yellow lemon" in shown
         assert cells(pilot, 2) > 100 and not cells(pilot, 0)
 
@@ -47,7 +54,7 @@ async def test_low_bandwidth_keeps_the_picture_small(script):
     counts = []
     for low_bandwidth in (False, True):
         async with viewing(Run(script.run.folder), SIZES[1], low_bandwidth=low_bandwidth) as pilot:
-            await after(pilot, "v")
+            await review_blue(pilot)
             counts.append(cells(pilot, 2))
     assert counts[0] > 4 * counts[1] > 0
 
@@ -108,7 +115,7 @@ def test_a_sixel_terminal_gets_each_picture_once_it_has_answered(script):
         terminal.wait_for(lambda: SIXEL in terminal.received)
         terminal.received = b""
         terminal.type("v")
-        terminal.wait_for(lambda: b'q"1;1;350;' in terminal.received)
+        terminal.wait_for(lambda: b'q"1;1;360;240' in terminal.received)
 
 
 def test_kitty_is_known_by_its_name(script):
