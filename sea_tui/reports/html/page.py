@@ -28,7 +28,8 @@ _SCRIPTS = (
     "elements", "address", "search", "askings", "question", "list", "explorer", "tables", "main",
 )  # fmt: skip
 _STYLES = (
-    "theme", "frame", "tables", "overview", "areas", "drawings", "list", "panel", "pictures", "print",
+    "theme", "frame", "tables", "overview", "areas", "drawings", "list", "panel", "pictures",
+    "print",
 )  # fmt: skip
 
 
