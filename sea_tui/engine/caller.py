@@ -137,7 +137,7 @@ class Caller:
                     raise Unaffordable.in_dollars(call, state, usd)
             await self._journal.news()  # a resume, or a call in flight returning its change
         reserved = call.reservation(ledger.next_call, usd)
-        self._journal.record(reserved, durable=usd > 0)
+        self._journal.record(reserved)
         self._journal.sync()  # a folder that went meanwhile may have been copied without it
         return reserved
 
@@ -154,7 +154,8 @@ class Caller:
             attempt.exception()  # its job raises it, unless the engine is ending already
 
     async def _complete(self, line: _Line, call: Call, reserved: CallReserved) -> CallFault | None:
-        if self._journal.ending:  # the disk filled, or the folder went, as it was reserved
+        # The disk may have filled, or the folder gone, as it was reserved.
+        if self._journal.ending or (reserved.usd and not await self._journal.secured()):
             self._journal.record(CallSettled(reserved.call, fault="not sent"))
             return CallFault("fatal", "not sent")
         try:
@@ -163,7 +164,7 @@ class Caller:
             usd = reserved.usd if fault.usd is None else fault.usd
             unserved = fault.kind == "full" and not usd
             settled = CallSettled(reserved.call, usd, fault=str(fault), unserved=unserved)
-            self._journal.record(settled, durable=usd > 0)
+            self._record(settled)
             self._watch_bill(line, reserved, usd, over_cap=False)
             line.failures += fault.kind == "flaky"
             if line.failures >= _FAILURES_TO_DISTRUST:
@@ -183,7 +184,7 @@ class Caller:
         finally:
             kept = None if read and call.purpose == "ask" else reply
             settled = CallSettled(reserved.call, usd, done.usage, kept)
-            self._journal.record(settled, *read, durable=usd > 0)
+            self._record(settled, *read)
         # A bill that an earlier call has already explained is no new surprise.
         foreseen = usd <= line.model.worst_case(call.prompt)
         line.model.observe(reserved.size, done.usage, done.usd)
@@ -197,6 +198,11 @@ class Caller:
         waiting = self._state.activity
         if waiting and waiting.until and waiting.until < time.time():
             self._journal.announce("")
+
+    def _record(self, settled: CallSettled, *read: Event) -> None:
+        self._journal.record(settled, *read)
+        if settled.usd:
+            self._journal.flusher.soon()
 
     def _surprised(self, bill: Surprise) -> None:
         line = self._lines[bill.reserved.role]

@@ -10,6 +10,7 @@ from sea_tui.errors import SeaError
 from sea_tui.store import catalogue
 from sea_tui.store.anchor import Gone
 from sea_tui.store.catalogue import LOG
+from sea_tui.store.flusher import Flusher
 from sea_tui.store.log import Ousted, Unwritable
 from sea_tui.store.run import Run
 
@@ -33,6 +34,7 @@ class Journal:
         self._news = asyncio.Event()
         self.lost = False  # the log can take no more, so no reply is worth waiting for
         self._folder = run.folder
+        self.flusher = Flusher(run.log)
         run.log.own(run.state.seq)
         run.anchor.watch_too(f"{LOG}-wal")  # it holds the latest events
 
@@ -58,6 +60,16 @@ class Journal:
             self._spare.unlink(missing_ok=True)
             self.run.record(*events, durable=durable)
         self._hear()
+
+    async def secured(self) -> bool:
+        """Wait until all that is recorded would survive a power cut. False if it cannot."""
+        try:
+            await self.flusher.wait()
+        except OSError as error:
+            self.halt("failed", f"cannot write to {self.run.log.path}: {error.strerror}")
+            return False
+        self.sync()
+        return not self.lost
 
     def sync(self) -> None:
         """Hear of decisions, and of what was done to the folder. No call is reserved without it."""
@@ -116,6 +128,7 @@ class Journal:
             return EngineEnded("failed", str(error))
         finally:
             self.run.log.disown()
+            self.flusher.close()
         return self.ending
 
     def _lose(self, error: SeaError) -> None:
