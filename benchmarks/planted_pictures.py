@@ -1,6 +1,6 @@
 """Whole audits of a base of pictures, against a loopback testee with weak categories planted.
 
-python -m benchmarks.planted_pictures --kb DIR [--weak 3] [--seeds 10] [--calls 600]
+python -m benchmarks.planted_pictures --kb DIR [--weak 3] [--seeds 10] [--simulated]
 """
 
 import argparse
@@ -11,12 +11,20 @@ from collections import Counter
 from pathlib import Path
 
 from sea_tui import run_audit
+from sea_tui.audit.leads.outlook import CHANCE
 from sea_tui.audit.leads.view import leads_of
+from sea_tui.bench.planted.simulation import Simulation
+from sea_tui.engine import preflight
 from sea_tui.knowledge.base import KnowledgeBase
+from sea_tui.search.survey.strategy import Survey
 from sea_tui.store.pictures import id_of
 from sea_tui.store.run import Run
 from tests.support.collections import options_of
 from tests.support.endpoint import Endpoint
+
+
+def miss_rate(passage, weak, args):
+    return args.weak_rate if passage.category in weak else args.base_rate
 
 
 def mind(passages, weak, args, seed):
@@ -28,11 +36,29 @@ def mind(passages, weak, args, seed):
         if picture is None:
             return random.Random(text).choice(list(options))
         passage = passages[id_of(picture)]
-        rate = args.weak_rate if passage.category in weak else args.base_rate
-        knows = random.Random(f"{seed}/{passage.id}").random() >= rate
+        knows = random.Random(f"{seed}/{passage.id}").random() >= miss_rate(passage, weak, args)
         return next(k for k, option in options.items() if (option == passage.label) == knows)
 
     return reply
+
+
+def audited(kb, weak, args, seed):
+    script = mind({each.picture.id: each for each in kb}, weak, args, seed)
+    with tempfile.TemporaryDirectory() as home, Endpoint(script) as server:
+        os.environ["SEA_HOME"], folder = home, Path(home, "run")
+        config = {"testee": server.table(price_in=0, price_out=0), "seed": seed}
+        budget = f"{args.calls}calls"
+        run_audit(kb=args.kb, config=config, budget=budget, run=folder, progress=False)
+        with Run(folder, read_only=True) as run:
+            return run.state
+
+
+def simulated(kb, weak, args, seed):
+    """The same search and rules. This testee guesses where it does not know."""
+    settings = preflight.resolve({"kb": args.kb, "seed": seed})
+    run = Simulation(settings, lambda passage: miss_rate(passage, weak, args) / CHANCE)
+    list(run.steps(Survey(kb, settings), args.calls))
+    return run.state
 
 
 def score(state, weak, sizes):
@@ -59,23 +85,16 @@ def main():
     parser.add_argument("--calls", type=int, default=600)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--simulated", action="store_true", help="with no engine, and quickly")
     args = parser.parse_args()
-    with KnowledgeBase.open(args.kb) as kb:
-        passages = {each.picture.id: each for each in kb}
-    sizes = Counter(each.category for each in passages.values())
+    kb = KnowledgeBase.open(args.kb)
+    sizes = Counter(each.category for each in kb)
     eligible = sorted(name for name, n in sizes.items() if args.sizes[0] <= n <= args.sizes[1])
     totals = Counter()
     for seed in range(args.first_seed, args.first_seed + args.seeds):
         weak = random.Random(seed).sample(eligible, args.weak)
-        script = mind(passages, weak, args, seed)
-        with tempfile.TemporaryDirectory() as home, Endpoint(script) as server:
-            os.environ["SEA_HOME"], folder = home, Path(home, "run")
-            config = {"testee": server.table(price_in=0, price_out=0), "seed": seed}
-            run_audit(
-                kb=args.kb, config=config, budget=f"{args.calls}calls", run=folder, progress=False
-            )
-            with Run(folder, read_only=True) as run:
-                found, false, names = score(run.state, weak, sizes)
+        state = (simulated if args.simulated else audited)(kb, weak, args, seed)
+        found, false, names = score(state, weak, sizes)
         totals.update(found=found, false=false)
         print(f"seed {seed}: {found} of {weak}, {false} false; confirmed {names}", flush=True)
     planted = args.weak * args.seeds

@@ -109,8 +109,12 @@ def test_a_run_resumes_and_then_stands_alone(tmp_path, sea_home, server, audit):
     shutil.rmtree(tmp_path / "c")
     shutil.rmtree(sea_home / "bases")
     assert len(findings(sea_tui.run_retest(run, progress=False))) == 3
+    run.export(file := tmp_path / "findings.jsonl", findings_only=True)
     server.script.weak = ()
-    assert sea_tui.run_retest(run, progress=False).status()["known"] == 3
+    again = sea_tui.run_retest(file, config={"testee": server.table()}, progress=False)
+    assert again.status()["known"] == 3
+    kept = [{each.name for each in one.folder.glob("pictures/*")} for one in (again, run)]
+    assert set() < kept[0] < kept[1]
 
 
 def test_each_run_of_a_panel_keeps_its_own_pictures(tmp_path, server):
