@@ -102,7 +102,10 @@ class VisionNetwork(Network):
             tokenize=False,
             enable_thinking=False,
         )
-        return self._start + str(chat).removeprefix(self._start)
+        chat = self._start + str(chat).removeprefix(self._start)
+        if prompt.choices:  # many are tuned to say this first, and a letter before it is noise
+            chat += "Answer:" if chat[-1].isspace() else " Answer:"
+        return str(chat)
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
