@@ -16,11 +16,18 @@ from typing import Any
 
 WAYS = ("kitty", "sixel", "blocks", "none")
 
-_PLACEHOLDERS = ("xterm-kitty", "xterm-ghostty")  # others know only part of kitty's protocol
-_QUESTION = "\x1b[16t\x1b[c"  # a cell's size, then the features, which every terminal answers
+# A cell's size, the version, and last the features, which every terminal answers.
+_QUESTION = "\x1b[16t\x1b[>c\x1b[c"
+_VERSION = re.compile(r"\x1b\[>\d*;?(\d*);?(\d*)[\d;]*c")
 _CELL, _FEATURES = re.compile(r"\x1b\[6;(\d+);(\d+)t"), re.compile(r"\x1b\[\?([\d;]*)c")
-_UNFINISHED = re.compile(r"\x1b\[[?\d;]*\Z")
-_TMUX = "client_termname", "client_termfeatures", "allow-passthrough", "sixel_support"
+_UNFINISHED = re.compile(r"\x1b\[[?>\d;]*\Z")
+_TMUX = (
+    "client_termname",
+    "client_termtype",
+    "client_termfeatures",
+    "allow-passthrough",
+    "sixel_support",
+)
 _TMUX_CELL = "client_cell_width", "client_cell_height"
 
 
@@ -45,6 +52,7 @@ class Answers:
         self._held = ""
         self._features: Future[list[str]] | None = None
         self.cell: tuple[int, int] | None = None
+        self.version = (0, 0)
 
     def decode(self, data: bytes, final: bool = False) -> str:
         text = self._decoder.decode(data, final)
@@ -53,8 +61,10 @@ class Answers:
         text, self._held = self._held + text, ""
         if size := _CELL.search(text):
             self.cell = int(size[2]), int(size[1])
+        if version := _VERSION.search(text):
+            self.version = int(version[1] or 0) - 4000, int(version[2] or 0)  # as kitty counts
         features = _FEATURES.search(text)
-        text = _FEATURES.sub("", _CELL.sub("", text))
+        text = _FEATURES.sub("", _VERSION.sub("", _CELL.sub("", text)))
         if features:
             self._features.set_result(features[1].split(";"))
         elif part := _UNFINISHED.search(text):
@@ -71,8 +81,8 @@ class Answers:
 async def detect(answers: Answers, write: Callable[[str], Any], descriptor: int) -> Graphics:
     if os.environ.get("TMUX"):
         return await asyncio.to_thread(_through_tmux)
-    kitty = os.environ.get("TERM") in _PLACEHOLDERS
-    sixel = not kitty and "4" in (await answers.features(write))[1:]
+    sixel = "4" in (await answers.features(write))[1:]
+    kitty = _has_placeholders(os.environ.get("TERM", ""), answers.version)
     cell = _checked(answers.cell) or _checked(_cell_of(descriptor))
     # A sixel picture is drawn in pixels, and would spill over its pane on a guess.
     way = "kitty" if kitty else "sixel" if sixel and cell else "blocks"
@@ -85,13 +95,19 @@ def _through_tmux() -> Graphics:
     with suppress(OSError, subprocess.SubprocessError, ValueError):
         command = ["tmux", "display-message", "-p", wanted]
         said = subprocess.run(command, capture_output=True, text=True, timeout=5, check=True)
-        term, features, passes, draws, width, height = said.stdout.rstrip("\n").split("\t")
+        term, kind, features, passes, draws, width, height = said.stdout.rstrip("\n").split("\t")
         cell = _checked((int(width or 0), int(height or 0)))
-        kitty = term in _PLACEHOLDERS and passes not in ("0", "off")
+        version = tuple(map(int, re.findall(r"\d+", kind)))  # from "kitty(0.35.2)"
+        kitty = _has_placeholders(term, version) and passes not in ("0", "off")
         sixel = draws == "1" and "sixel" in features.split(",") and cell
         way = "kitty" if kitty else "sixel" if sixel else "blocks"
         return Graphics(chosen() or way, cell or Graphics.cell, in_tmux=True)
     return Graphics(chosen() or "blocks", in_tmux=True)
+
+
+def _has_placeholders(term: str, version: tuple[int, ...]) -> bool:
+    """Other terminals, and older kittys, know the protocol without the part that sea uses."""
+    return term == "xterm-ghostty" or (term == "xterm-kitty" and version >= (0, 28))
 
 
 def _cell_of(descriptor: int) -> tuple[int, int] | None:

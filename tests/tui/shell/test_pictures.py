@@ -1,5 +1,6 @@
 import base64
 import io
+import os
 import re
 
 import pytest
@@ -8,13 +9,13 @@ from textual.geometry import Region
 
 from sea_tui.store.run import Run
 from sea_tui.tui.pictures.sharp import drawing
-from sea_tui.tui.shell.graphics import Answers, Graphics
+from sea_tui.tui.shell.graphics import Answers, Graphics, detect
 from tests.support.collections import drawn
 from tests.support.pictured import file_of, pictured_run
 from tests.support.screens import SIZES, after, settled, viewing
 from tests.support.terminals import SEA, Terminal
 
-QUESTION, SIXEL, KITTY = b"\x1b[16t\x1b[c", b"\x1bP0;1q", b"\x1b_Ga=T"
+QUESTION, SIXEL = b"\x1b[16t\x1b[>c\x1b[c", b"\x1bP0;1q"
 
 
 @pytest.fixture
@@ -118,7 +119,21 @@ def test_a_sixel_terminal_gets_each_picture_once_it_has_answered(script):
         terminal.wait_for(lambda: b'q"1;1;360;240' in terminal.received)
 
 
-def test_kitty_is_known_by_its_name(script):
-    with Terminal([*SEA, "attach", script.run.folder], TERM="xterm-kitty") as terminal:
-        terminal.wait_for(lambda: KITTY in terminal.received)
-    assert QUESTION not in terminal.received
+@pytest.mark.parametrize(
+    ("term", "said", "way"),
+    [
+        ("xterm-kitty", b"\x1b[>1;4000;35c\x1b[?62;c", "kitty"),
+        ("xterm-kitty", b"\x1b[>1;4000;26c\x1b[?62;c", "blocks"),
+        ("xterm-256color", b"\x1b[6;18;9t\x1b[>41;379;0c\x1b[?63;1;4c", "sixel"),
+        ("xterm-256color", b"\x1b[?63;1;4c", "blocks"),  # the size of its cells is unknown
+        ("xterm-256color", b"\x1b[6;18;9t\x1b[?1;2c", "blocks"),
+    ],
+)
+async def test_a_picture_is_sharp_only_where_it_is_sure_to_work(monkeypatch, term, said, way):
+    for name in ("TMUX", "SEA_PICTURES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("TERM", term)
+    answers, keys = Answers("utf-8"), []
+    with open(os.devnull) as nothing:
+        found = await detect(answers, lambda _: keys.append(answers.decode(said)), nothing.fileno())
+    assert (found.way, keys) == (way, [""])
