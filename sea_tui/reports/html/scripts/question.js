@@ -95,7 +95,7 @@ function card(question, run, open) {
       runsOf(question).map(([other, outcome]) => `${outcome} in ${other.name}`), areas)),
     make("p", "stem", question.stem),
     question.options ? choices(question) : freeAnswer(question),
-    question.evidence && !(passage.picture && question.evidence === question.answer) && make("blockquote", "", question.evidence),
+    question.evidence && !(passage.picture && question.evidence === `Label: ${question.answer}`) && make("blockquote", "", question.evidence),
     source(passage),
     details,
   ];
