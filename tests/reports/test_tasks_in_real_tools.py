@@ -10,7 +10,7 @@ import pytest
 
 from sea_tui.audit import decisions
 from sea_tui.cli.main import main
-from tests.support.collections import colour_of, parts_of
+from tests.support.collections import colour_of
 from tests.support.endpoint import Endpoint
 from tests.support.pictured import LABELS, pictured_run
 from tests.support.reported import AWKWARD, add_question, awkward_run, open_run
@@ -183,11 +183,11 @@ def test_each_tool_scores_open_questions_by_their_answers(kind, server, tool, tm
 @pytest.mark.parametrize("kind", ["inspect", "lm-eval", "promptfoo"])
 def test_each_tool_shows_the_model_the_picture(kind, tool, server, tmp_path, sea):
     def sees_all_but_red(request):
-        text, picture = parts_of(request)
+        text, picture = request.user, request.picture
         assert "Secret" not in text and all(label in text for label in LABELS)
         colour = colour_of(picture).replace("red", "blue")
         return "ANSWER: " + re.search(rf"(?m)^([A-D])[.)] {colour}", text)[1]
 
     sea("export", pictured_run(tmp_path / "run").run, "--format", kind, "--out", tmp_path / "task")
-    server.script, server.input_tokens = sees_all_but_red, lambda request: 100
+    server.script = sees_all_but_red
     assert share_right(tool, kind, tmp_path / "task", server, 4) == 0.75
