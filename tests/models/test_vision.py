@@ -69,11 +69,11 @@ def test_a_picture_encoded_once_gives_the_librarys_own_logits(settings, monkeypa
         for text in questions:
             image = {"type": "image", "image": Image.open(io.BytesIO(picture.data))}
             chat = [{"role": "user", "content": [image, {"type": "text", "text": text}]}]
-            inputs = processor.apply_chat_template(
-                chat,
-                add_generation_prompt=True,
-                tokenize=True,
-                return_dict=True,
+            opened = processor.apply_chat_template(chat, add_generation_prompt=True, tokenize=False)
+            inputs = processor(
+                text=[f"{opened} Answer:"],
+                images=[[image["image"]]],
+                add_special_tokens=False,
                 return_tensors="pt",
             )
             expected.append(model(**inputs).logits[0, -1])
