@@ -2,6 +2,7 @@ import pytest
 
 import sea_tui
 from sea_tui.audit.settings import ModelSettings
+from sea_tui.audit.values import Prompt
 from sea_tui.errors import BadInput
 from sea_tui.models.registry import price_of
 from tests.support.calls import QUESTION, fault_of
@@ -35,6 +36,14 @@ async def test_a_line_of_a_batch_is_the_ordinary_request_at_half_its_worst_case(
         await model.complete(QUESTION)
     assert model.line(QUESTION).body == server.requests[0].body
     assert model.line(QUESTION).usd == pytest.approx(model.worst_case(QUESTION) / 2)
+
+
+async def test_a_reply_of_one_letter_does_not_lower_the_cap_of_a_list_of_answers(connect):
+    letter, several = Prompt("Which?", "Check.", choices=5), Prompt("1. Which? 2. Who?", "Check.")
+    with Tiered(lambda request: "B") as server:
+        model = await connect(server, tier="batch")
+        await model.complete(letter)
+    assert (model.line(letter).cap, model.line(several).cap) == (32, 512)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from sea_tui.models.endpoint.dialect import Body
 _ROOM = 6  # times the longest reply to a prompt of the same kind
 _LEAST_CAP = 32
 
+_Kind = tuple[str, bool]
+
 
 @dataclass(frozen=True)
 class Line:
@@ -32,12 +34,12 @@ class SnugCaps:
     """
 
     def __init__(self) -> None:
-        self._longest: dict[str, int] = {}
-        self._a_byte: dict[str, float] = {}  # the most output for the size of the prompt
-        self._unbounded: set[str] = set()
+        self._longest: dict[_Kind, int] = {}
+        self._a_byte: dict[_Kind, float] = {}  # the most output for the size of the prompt
+        self._unbounded: set[_Kind] = set()
 
     def observe(self, prompt: Prompt, usage: Usage, *, cut_off: bool) -> None:
-        kind = prompt.system
+        kind = _kind(prompt)
         if cut_off or usage.reasoning:
             self._unbounded.add(kind)
         if usage.output:
@@ -46,8 +48,13 @@ class SnugCaps:
             self._a_byte[kind] = max(self._a_byte.get(kind, 0), share)
 
     def cap(self, prompt: Prompt, usual: int) -> int:
-        kind = prompt.system
+        kind = _kind(prompt)
         if kind in self._unbounded or kind not in self._longest:
             return usual
         expected = max(self._longest[kind], self._a_byte[kind] * size(prompt))
         return min(usual, max(_LEAST_CAP, round(_ROOM * expected)))
+
+
+def _kind(prompt: Prompt) -> _Kind:
+    """One letter says nothing of the room that a list of answers needs."""
+    return prompt.system, bool(prompt.choices)
