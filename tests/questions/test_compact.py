@@ -53,6 +53,7 @@ def test_numbering_loses_no_text(parts):
         [["3", *DEPTH], ["1", *WHO]],
         [[1, *WHO], ["[3]", *DEPTH], [1, *WHO]],
         [["Sentence 1", *WHO], [DEEP, *DEPTH]],
+        [["1", *WHO[:2], WHO[2:]], ["3", *DEPTH, []]],
         [named(1, WHO), named("3", DEPTH)],
         [named(DEEP, DEPTH), named(DESIGNED, WHO)],
         f"Here:\n```json\n{json.dumps([['1', *WHO], ['3', *DEPTH]], indent=2)}\n```",

@@ -15,7 +15,8 @@ _DEEPEST = 20
 _BRACE = re.compile(r"[{}]")
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.){0,2000}"(?= {0,9}(?:[,\]}\n]|\Z))')
 _CELL = r'\s{0,40}(?:"(?:[^"\\\n]|\\.){0,2000}"|-?\d[\d.]{0,20})\s{0,40}'
-_ROW = re.compile(rf"\[{_CELL}(?:,{_CELL}){{1,20}}(?:,\s{{0,40}})?\]")
+_SUBLIST = rf",\s{{0,40}}\[(?:{_CELL}(?:,{_CELL}){{0,20}})?\]\s{{0,40}}"
+_ROW = re.compile(rf"\[{_CELL}(?:,{_CELL}){{1,20}}(?:{_SUBLIST}){{0,2}}(?:,\s{{0,40}})?\]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -55,7 +56,7 @@ def strings(reply: str) -> list[str]:
 
 
 def rows(reply: str) -> Iterator[list[str]]:
-    """Every finished list of two or more strings or numbers."""
+    """Every finished list of two or more strings or numbers. Lists at its end are flattened."""
     for row in _ROW.finditer(without_reasoning(reply)[:_LONGEST]):
         yield [_unquoted(cell.strip()) for cell in re.findall(_CELL, row[0])]
 
