@@ -50,6 +50,10 @@ class Shipping(Struct):
         if call.shipment and settled.reply:
             self.unread[call.call] = Unread(call, settled.reply)
 
+    def paid_for(self, ledger: Ledger) -> list[CallReserved]:
+        """The calls whose replies are here and unread, and then those that are still out."""
+        return [*(each.call for each in self.unread.values()), *ledger.shipped()]
+
     def unpack(self, ledger: Ledger) -> None:
         """When an engine has gone, whatever it had only packed is sure not to be bought."""
         for id in [id for id, each in self.out.items() if each.news.status == PACKED]:

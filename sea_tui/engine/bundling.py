@@ -23,21 +23,17 @@ class Bundler:
     def __init__(self, state: RunState, models: Mapping[Role, Model], bank: Bank) -> None:
         self._state, self._models, self._bank = state, models, bank
         # A batch that an earlier engine sent is claimed by its prompts, so those must not change.
-        unread = (each.call for each in state.shipping.unread.values())
-        calls = (*unread, *state.ledger.shipped())
+        calls = (each for each in state.shipping.paid_for(state.ledger) if each.purpose == "check")
         self._sent = {each: call.covers for call in calls for each in call.covers}
 
     def compact(self, node: Node) -> bool:
         """Whether its questions are asked for in rows. A second try spells everything out."""
         first_try = not node.write_tries and not node.pick.drafts
-        return first_try and (node.id in self._sent or self._saves("generator", node))
+        return first_try and self._saves("generator", node)
 
     def passages(self, first: Node, waiting: Iterable[Node]) -> list[Node]:
         """`first`, and those after it in its step that are to be written with it."""
         state = self._state
-        if first.id in self._sent and not first.write_tries:
-            sent = set(self._sent[first.id])
-            return [each for each in waiting if each.id in sent]
         if not self._to_buy(first):
             return [first]
         most = passages_a_call(state.settings, state.questions_for(first))
@@ -59,7 +55,7 @@ class Bundler:
         if sent := self._sent.get(result.id):
             # Only once: if no reply is there to claim, they are bundled afresh.
             results = [state.results[each] for each in sent if self._sent.pop(each, None)]
-            if all(self._shares(each) and not at_work(each) for each in results):
+            if not any(each.question.wording.checks or at_work(each) for each in results):
                 return results
         if not (ready(result) and self._shares(result) and self._saves("checker", node)):
             return [result]
@@ -80,7 +76,7 @@ class Bundler:
         return model.worst_case(Prompt("")) > 0 if chosen is None else chosen
 
     def _to_buy(self, node: Node) -> bool:
-        return self.compact(node) and not self._bank.provides(node) and node.id not in self._sent
+        return self.compact(node) and not self._bank.provides(node)
 
     def _shares(self, result: Result) -> bool:
         """A check that could not be read, or is doubted, is made again by itself."""

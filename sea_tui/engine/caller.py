@@ -77,6 +77,11 @@ class Caller:
             if not await self.post.claim(call):
                 await self._make(self._lines[call.role], call)
 
+    async def collect(self, call: Call) -> None:
+        """Read its reply, if an earlier engine paid for one. Nothing is bought."""
+        with self.post.under_way():
+            await self.post.claim(call)
+
     async def _make(self, line: _Line, call: Call) -> None:
         retries = models_of(self._state.settings)[call.role].retries
         successes_before, failed, adjusted = line.successes, 0, 0

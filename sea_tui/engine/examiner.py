@@ -44,7 +44,7 @@ class Examiner:
         """`others` are on the same passage, and are checked in the same call."""
         if result.need in ("check", "rephrase"):
             await self._bank.wait_for_peers(result.need, result.passage)
-        if bought := self._bank.answer(result):
+        if not others and (bought := self._bank.answer(result)):
             self._journal.record(bought)
         elif result.need == "check" or others:
             await self._caller.make(

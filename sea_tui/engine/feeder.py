@@ -1,7 +1,7 @@
 """Starts the writing of questions: as the testee needs them, or a whole stride at once."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from sea_tui.audit.budget import dollars
 from sea_tui.audit.node import Node
@@ -30,18 +30,21 @@ class Feeder:
         self._writer, self._bundler, self._skip = writer, bundler, skip
         self._writing = jobs.writing
         self._concurrency = caller.models["testee"].concurrency
+        paid = state.shipping.paid_for(state.ledger)
+        self._owed = [call for call in paid if call.purpose == "write"]
 
     def close(self) -> None:
         self._writer.close()
 
     def collect(self) -> None:
-        """What an earlier engine paid for."""
-        state, post = self._state, self._caller.post
-        for each in filter(state.unwritten.__contains__, post.owed("write")):
-            node = state.nodes[each]
-            if each not in self._writing and post.owes("write", each, (each, node.write_tries)):
-                post.tried((each, node.write_tries))
-                self._start(self._bundle(node, map(state.nodes.__getitem__, state.unwritten)))
+        """Wait for what an earlier engine ordered, in the very bundles that it made."""
+        state = self._state
+        while self._owed:
+            call = self._owed.pop()  # the latest first, should two name one passage
+            if all(each in state.unwritten and each not in self._writing for each in call.passages):
+                nodes = [state.nodes[each] for each in call.passages]
+                work = self._writer.collect(nodes, compact=bool(call.covers))
+                self._jobs.start(self._writing, list(call.passages), work)
 
     def write_stride(self, strider: Strider) -> None:
         """All of it at once, since the budget has set its length."""
@@ -60,7 +63,8 @@ class Feeder:
             elif not batched and self._jobs.examining and strider.overdrawn():
                 return
             else:
-                self._start(self._bundle(node, waiting[at:]))
+                free = (each for each in waiting[at:] if each.id not in self._writing)
+                self._start(self._bundler.passages(node, free))
                 room -= 1
 
     def write(self) -> None:
@@ -102,10 +106,6 @@ class Feeder:
         wanted = intake.wants_passage(state, len(self._writing) + more, self._concurrency)
         left = state.ledger.usd_left(state.caps)
         return wanted and needed - alone + writer.worst_case(nodes) <= left
-
-    def _bundle(self, node: Node, waiting: Iterable[Node]) -> list[Node]:
-        free = (each for each in waiting if each.id not in self._writing)
-        return self._bundler.passages(node, free)
 
     def _start(self, nodes: Sequence[Node]) -> None:
         self._jobs.start(self._writing, [each.id for each in nodes], self._writer.write(nodes))

@@ -77,14 +77,14 @@ class Writer:
         node = nodes[0]
         if self._model is None or node.pick.drafts or self._bank.questions(node) is not None:
             return 0.0
-        return self._model.worst_case(self._call(nodes).prompt)
+        return self._model.worst_case(self._call(nodes, self._bundler.compact(node)).prompt)
 
     async def write(self, nodes: Sequence[Node]) -> None:
         """`nodes` are a bundle, which is of one passage unless a call is to be made."""
         node = nodes[0]
         await self._bank.wait_for_peers("write", node.id)
-        if (bought := self._bank.questions(node)) is not None:
-            self._journal.record(self._borrowed(node, bought))
+        if borrowed := self._borrowed_by(node):
+            self._journal.record(borrowed)
         elif node.pick.drafts:
             self._journal.record(self._vetted(node, node.pick.drafts, grounded=False))
         elif self._model is None and self._labeller:
@@ -96,19 +96,26 @@ class Writer:
                 drafts = await self._cloze(node)
                 self._journal.record(self._vetted(node, drafts, "no sentence with a fact to blank"))
         else:
-            await self._caller.make(self._call(nodes))
+            await self._caller.make(self._call(nodes, self._bundler.compact(node)))
 
-    def _call(self, nodes: Sequence[Node]) -> Call:
+    async def collect(self, nodes: Sequence[Node], *, compact: bool) -> None:
+        """Read what an earlier engine paid for. If it never comes, the passages stay unwritten."""
+        await self._caller.collect(self._call(nodes, compact))
+
+    def _call(self, nodes: Sequence[Node], compact: bool) -> Call:
         first, ask = nodes[0], self._settings.questions.ask
-        orders, compact = list(map(self._order, nodes)), self._bundler.compact(first)
+        orders = list(map(self._order, nodes))
         prompt = rows_prompt(orders, ask) if compact else self._kind.write_prompt(*orders[0])
         prompt = showing(prompt, first.pick.passage, self._journal.run)
 
         def read(reply: Reply) -> list[QuestionsWritten]:
-            if not compact:
-                return [self._read(first, reply)]
-            found = read_rows(reply.text, [order.passage for order in orders], ask)
-            return list(map(self._from_rows, nodes, found))
+            found = read_rows(reply.text, [each.passage for each in orders], ask) if compact else []
+            # A peer may have bought some while this run had no engine, and all must ask the same.
+            return [
+                self._borrowed_by(node)
+                or (self._from_rows(node, found[at]) if compact else self._read(node, reply))
+                for at, node in enumerate(nodes)
+            ]
 
         return Call(
             "generator",
@@ -121,7 +128,9 @@ class Writer:
             tuple(node.id for node in nodes) if compact else (),
         )
 
-    def _borrowed(self, node: Node, questions: Sequence[Written]) -> QuestionsWritten:
+    def _borrowed_by(self, node: Node) -> QuestionsWritten | None:
+        if (questions := self._bank.questions(node)) is None:
+            return None
         most = self._count(node) if node.pick.reuse == "any" else len(questions)
         kept, seen = [], self._seen_by(node)
         for each in questions[:most]:

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from msgspec.structs import replace
 
 import sea_tui
 from sea_tui.audit import decisions, events
@@ -8,9 +9,10 @@ from sea_tui.audit.settings import Caps
 from sea_tui.engine.process import run_headless
 from sea_tui.errors import BadInput
 from sea_tui.models.endpoint import batch_api
-from sea_tui.store.run import CONFIG
+from sea_tui.store.run import CONFIG, Run
 from tests.support.audits import audited, new_audit, under_way, wait_for
 from tests.support.bases import invented_documents, make_base
+from tests.support.books import bought
 from tests.support.crashes import outcome
 from tests.support.endpoint import Endpoint
 from tests.support.faults import error
@@ -147,6 +149,34 @@ def test_a_stop_leaves_the_batch_out_and_a_resume_collects_it(stopped, server, c
     assert "waiting for" in capsys.readouterr().err
     assert outcome(stopped.state) == outcome(calm[0])
     assert len(server.requests) == len(calm[1].requests)
+
+
+@pytest.mark.parametrize("fate", [None, "expired"])
+def test_a_bundle_is_collected_though_a_peer_has_since_bought_a_part(tmp_path, small, server, fate):
+    def writes(state):
+        calls = state.ledger.shipped()
+        sent = "being sent" not in state.shipping.awaited()
+        return [call.covers for call in calls if call.purpose == "write" and sent]
+
+    server.held, server.fates = True, [fate, fate]
+    with new_audit(tmp_path / "alone", small, server, **WHOLE) as alone:
+        settings = replace(alone.state.settings, panel=[str(tmp_path / "peer")])
+    with Run.create(settings, tmp_path / "run") as run:
+        with under_way(run) as watcher:
+            bundles = writes(wait_for(watcher, writes))
+        with Endpoint() as other:
+            other.script.lead_words = 4
+            brief = {"budget": {"calls": 12}, "generator": {"max_tokens": 100, "concurrency": 1}}
+            peer = audited(tmp_path / "peer", small, other, seed=3, search=WHOLE["search"], **brief)
+        lent = {each.id: each.questions for each in peer.nodes.values() if each.written}
+        lent = {each: lent[each] for bundle in bundles for each in bundle if each in lent}
+        assert any(len(lent.keys() & bundle) == 1 for bundle in bundles)
+        server.held = False
+        assert "run out of passages" in run_headless(run, quiet=True).reason
+    assert not run.state.shipping.unread
+    assert all(run.state.nodes[each].questions == lent[each] for each in lent)
+    written = [each for request in server.sent("write") for each in bought(request.user)]
+    assert len(written) == len(set(written))
 
 
 def test_a_lowered_cap_cancels_the_batch_and_keeps_what_it_had_done(stopped, server):

@@ -58,20 +58,16 @@ class Post:
         self._barren: Counter[Role] = Counter()  # shipments in a row of which nothing was run
         self._cancelled: Counter[Role] = Counter()  # in a row, by someone else
         self._inherited: defaultdict[str, list[CallReserved]] = defaultdict(list)
-        self._owed: defaultdict[str, dict[str, None]] = defaultdict(dict)  # passages, by purpose
+        self._owed: set[tuple[str, str]] = set()  # purposes and passages
         self._tried: set[object] = set()
-        unread = (each.call for each in self._state.shipping.unread.values())
-        for call in (*unread, *self._state.ledger.shipped()):
+        for call in self._state.shipping.paid_for(self._state.ledger):
             self._inherited[call.digest].append(call)
-            self._owed[call.purpose][call.passage] = None
-
-    def owed(self, purpose: str) -> list[str]:
-        """The passages for which `owes` may hold."""
-        return list(self._owed[purpose]) if self._inherited else []
+            self._owed.add((call.purpose, call.passage))
 
     def owes(self, purpose: str, passage: str, job: object) -> bool:
         """Whether an earlier engine paid for such a call, so that no budget need bar the `job`."""
-        return bool(self._inherited) and passage in self._owed[purpose] and job not in self._tried
+        owed = bool(self._inherited) and (purpose, passage) in self._owed
+        return owed and job not in self._tried
 
     def tried(self, *jobs: object) -> None:
         """Each job is owed one try, since its prompt may turn out to be another."""
