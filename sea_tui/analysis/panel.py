@@ -17,7 +17,7 @@ from sea_tui.audit.result import Result
 from sea_tui.audit.sharing import fair_transfers
 from sea_tui.audit.state import RunState
 
-_SAME_AREA = 0.3  # of the smaller one's passages
+_SAME_AREA = 0.3  # of the smaller one's documents
 
 # Whether each answerable question was missed, by passage and question.
 Misses = dict[tuple[str, str], bool]

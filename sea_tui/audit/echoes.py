@@ -25,13 +25,12 @@ def of_news(state: RunState, events: Iterable[Event]) -> list[Event]:
     return echoes
 
 
-def of_history(state: RunState) -> list[Event]:
-    """Every verdict in force, for a new run. That run takes its questions as already edited."""
+def of_history(state: RunState, *, edits: bool) -> list[Event]:
+    """Every verdict in force, for a new run. A retest takes its questions as already edited."""
+    actions = _ON_THE_QUESTION if edits else _VERDICTS
     decisions = sorted((state.decisions | state.early).items())
     kept = (each for _, each in decisions if each.undone_by is None)
-    return [
-        echo for each in kept if each.event.action in _VERDICTS for echo in _echoes(state, each)
-    ]
+    return [echo for each in kept if each.event.action in actions for echo in _echoes(state, each)]
 
 
 def _echoes(state: RunState, decision: Decision) -> list[Decided]:

@@ -159,12 +159,23 @@ def _before_review(result: Result) -> list[Verdict] | None:
     return _counted(untouched, verdicts) if (verdicts := untouched.verdicts()) else None
 
 
+def _weeded_unasked(result: Result, rules: Rules) -> bool:
+    """Whether a person rejected or reworded it before it was asked, as for another run's miss.
+
+    No fresh sample has had such weeding, so the base's counts it as the miss that it may have been.
+    """
+    question = result.question
+    touched = question.review == "rejected" or question.revision
+    askable = question.original.answerable and not question.flaw
+    return bool(touched and askable and 0 not in result.trials and rules.review != "all")
+
+
 def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float) -> None:
     """Set the node's tally, outcome and whether it is busy."""
     tally = Tally()
     errors = trials = provisional = 0
     needs = set()
-    reviewed = False
+    reviewed = weeded = False
     firsts: list[str] = []
     unreviewed: list[str] = []
     for result in results:
@@ -176,8 +187,10 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
         verdicts = result.verdicts()
         standing, original = _counted(result, verdicts), _before_review(result)
         firsts += standing
-        unreviewed += standing if original is None else original
         reviewed |= original is not None
+        if _weeded_unasked(result, rules):
+            original, weeded = ["wrong"], True
+        unreviewed += standing if original is None else original
         tally.questions += 1
         tally.tested |= any(trial.askings for trial in result.trials.values())
         tally.unscored += len(result.askings) - len(verdicts)
@@ -220,7 +233,7 @@ def add_up(node: Node, results: Iterable[Result], rules: Rules, threshold: float
     settled = node.pursued or not node.busy
     # An edit makes work again. Were the passage in flight anew, its whole sample would stop there.
     node.first = First.of(firsts) if settled or reviewed else None
-    node.unreviewed = First.of(unreviewed) if reviewed else None
+    node.unreviewed = First.of(unreviewed) if reviewed or (weeded and settled) else None
     through = trials and settled and "approval" not in needs
     node.outcome = Outcome(errors, trials, provisional) if through else None
     tally.sources = int(node.outcome is not None and node.outcome.rate > threshold)

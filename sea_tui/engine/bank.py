@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from sea_tui.audit.events import Checked, Purpose, Rephrased, Written
+from sea_tui.audit.events import CallReserved, Checked, Purpose, Rephrased, Written
 from sea_tui.audit.node import Node
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import CLOZE
@@ -52,19 +52,21 @@ class Bank:
 
     def questions(self, node: Node) -> tuple[Written, ...] | None:
         """Another run's questions on the passage, or None if they must be written."""
-        reuse = node.pick.reuse
+        reuse, paid_for = node.pick.reuse, False
         for other in self._peers if reuse == "peers" else self._all:
             theirs = other.nodes.get(node.id)
             if not theirs or not theirs.written or theirs.pick.drafts:
                 continue
             results = other.results_of(theirs)
-            if reuse == "any" and (results := self._worth_asking(results)):
-                return tuple(_as_written(each) for each in results)
+            if reuse == "any":
+                results = self._worth_asking(results)
+            elif not self._written_blind(other, theirs, node):
+                continue
+            if results:
+                return tuple(map(_as_written, results))
             # A peer's empty answer is paid for too. A prior's may have been an outage.
-            lends = results or any(other is peer for peer in self._peers)
-            if reuse != "any" and lends and self._written_blind(other, theirs, node):
-                return tuple(_as_written(each) for each in results)
-        return None
+            paid_for = paid_for or any(other is peer for peer in self._peers)
+        return () if paid_for else None
 
     def _written_blind(self, other: RunState, theirs: Node, node: Node) -> bool:
         """Whether this run's generator might as well have written them, whoever missed them."""
@@ -87,16 +89,25 @@ class Bank:
             if theirs is None or theirs.draft != result.draft:
                 continue
             wording, mine = theirs.question.wording, len(have.verdicts)
-            if result.need == "check" and len(wording.verdicts) > mine:
+            if (
+                result.need == "check"
+                and len(wording.verdicts) > mine
+                and self._checks_alike(other)
+            ):
                 return Checked(result.id, wording.verdicts[mine], revision)
             new = tuple(stem for stem in wording.stems if stem not in have.stems)
             if result.need == "rephrase" and new:
                 return Rephrased(result.id, new, revision)
         return None
 
+    def _checks_alike(self, other: RunState) -> bool:
+        """Whoever names a better checker must get its verdicts, and not the old one's."""
+        theirs, ours = other.settings.checker, self._state.settings.checker
+        return bool(theirs and ours and theirs.model == ours.model)
+
     def being_bought(self, purpose: Purpose, passage: str) -> bool:
         working = (peer for peer in self._peers if peer.id in self._working)
-        calls = (call for peer in working for call in peer.ledger.open.values())
+        calls = (call for peer in working for call in _under_way(peer))
         return any(call.purpose == purpose and passage in call.passages for call in calls)
 
     def provides(self, node: Node) -> bool:
@@ -115,16 +126,27 @@ class Bank:
 
     def _worth_asking(self, results: list[Result]) -> list[Result]:
         """Those that stand, the ones that were missed first; only those, if more cost nothing."""
-        ask = self._state.settings.questions.ask
-        standing = [r for r in results if r.status != "rejected" and r.draft.ask == ask]
-        missed = [each for each in standing if "wrong" in each.verdicts()[:1]]
         settings = self._state.settings
+        standing = [
+            each
+            for each in results
+            if each.status != "rejected" and each.draft.ask == settings.questions.ask
+            if each.draft.answerable or settings.questions.unanswerable
+        ]
+        missed = [each for each in standing if "wrong" in each.verdicts()[:1]]
         if missed and settings.generator.model == CLOZE and settings.search.screen:
             return missed
         return missed + [each for each in standing if each not in missed]
 
 
+def _under_way(state: RunState) -> Iterator[CallReserved]:
+    """A batch's replies are settled as they are downloaded, and read only once all are in."""
+    yield from state.ledger.open.values()
+    unread = (each.call for each in state.shipping.unread.values())
+    yield from (call for call in unread if call.shipment in state.shipping.out)
+
+
 def _as_written(result: Result) -> Written:
+    """People's edits and approvals come as decisions, which overrule checks and can be undone."""
     question = result.question
-    flaw = "" if question.vouched else question.flaw
-    return Written(question.id, question.draft, flaw, question.grounded)
+    return Written(question.id, question.original, question.flaw, question.grounded)

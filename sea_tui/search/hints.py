@@ -46,10 +46,12 @@ def read(priors: Sequence[RunState], peers: Sequence[RunState] = ()) -> Hints:
     asked: Counter[str] = Counter()
     areas, sampled_misses, sampled = [], 1, 3
     for other in (*peers, *priors):
-        own = set()
+        own, trails = set(), other.inquiry.trails
+        aside = {id for id, mark in other.marks.items() if mark == "pruned"}
+        aside.update(*(each.members for each in trails.values() if trails[each.lead].dismissed))
         for id, node in other.nodes.items():
             wrong, scored = node.tally.first_wrong, node.tally.first_scored
-            if scored and other.marks.get(id) != "pruned":
+            if scored and id not in aside:
                 missed[id] += wrong
                 asked[id] += scored
                 sampled_misses += node.control * wrong

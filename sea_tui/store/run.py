@@ -84,7 +84,7 @@ class Run:
             folders = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
         for elder in kin.elders(folder, settings):
             with cls(elder, read_only=True) as earlier:
-                events = [*events, *echoes.of_history(earlier.state)]
+                events = [*events, *echoes.of_history(earlier.state, edits=not settings.retest)]
         files = [folder / name for name in _OWN_FILES if not os.path.lexists(folder / name)]
         made = [each.resolve() for each in files + folders]
         try:

@@ -63,7 +63,8 @@ def test_a_dismissed_area_guides_nothing():
     (area,) = run.areas()
     assert [each.name for each in hints.read([run.state]).areas] == [area.name]
     run.record(decisions.dismiss(run.state, "reviewer", area.id, ""))
-    assert not hints.read([run.state]).areas
+    left = hints.read([run.state])
+    assert not left.areas and left.lift.keys().isdisjoint(area.passages)
 
 
 def test_adaptive_gains_by_an_apt_prior_and_sees_through_a_misleading_one():
