@@ -1,6 +1,6 @@
 """A panel, to read and to steer, whether or not its engines are working."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from sea_tui.api import analyses
@@ -20,7 +20,7 @@ class Panel:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
-        self.runs = [Run(each) for each in panel.members(folder)]
+        self.runs = [Run(each) for each in panel.remaining(folder)]
 
     @property
     def live(self) -> bool:
@@ -31,7 +31,10 @@ class Panel:
         """The fields of `sea status DIR --json`: the testees side by side, and each run's own."""
         together = analyses.side_by_side(self.runs)
         runs = [run.status() for run in self.runs]
-        return {"name": self.folder.name, "folder": str(self.folder), **together, "runs": runs}
+        there = {run.name for run in self.runs}
+        missing = [each.name for each in panel.members(self.folder) if each.name not in there]
+        about = {"name": self.folder.name, "folder": str(self.folder), "missing": missing}
+        return {**about, **together, "runs": runs}
 
     def report(self, out: AnyPath) -> Path | None:
         return analyses.write_report(self.runs, out)
@@ -39,7 +42,7 @@ class Panel:
     def budget(self, amount: Budget) -> str:
         """Set the total budget, which the runs share evenly."""
         total = caps_of(amount or "") or Caps()
-        share = share_of(total, [run.folder for run in self.runs])
+        share = share_of(total, self.folder)
         self._each(lambda run: run.budget(share))
         return f"budget {describe_caps(total)}: {describe_caps(share)} for each testee"
 
@@ -68,13 +71,13 @@ class Panel:
         return "\n".join(dict.fromkeys([decide(run) for run in self.runs]))
 
 
-def share_of(total: Caps, folders: Sequence[Path]) -> Caps:
-    """Each run's part of a new total."""
+def share_of(total: Caps, folder: Path) -> Caps:
+    """Each run's part of a new total. A deleted run keeps its part, which it may have spent."""
     states = {}
-    for folder in folders:
-        with stored.Run(folder, read_only=True) as run:
+    for member in panel.remaining(folder):
+        with stored.Run(member, read_only=True) as run:
             states[run.name] = run.state
-    return sharing.new_share(total, states)
+    return sharing.new_share(total, len(panel.members(folder)), states)
 
 
 def open_panel(folder: AnyPath) -> Panel:

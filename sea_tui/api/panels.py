@@ -1,7 +1,7 @@
 """Starting a panel: several testees audited on shared questions, under one budget."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,8 +19,9 @@ from sea_tui.audit.settings import Caps, Settings
 from sea_tui.console import Say, keep_quiet
 from sea_tui.engine import launch, preflight
 from sea_tui.errors import BadInput, RunFailed
+from sea_tui.files import replacing
 from sea_tui.models.registry import Functions, table_for
-from sea_tui.store import catalogue, kin, panel
+from sea_tui.store import catalogue, config, kin, lock, panel
 from sea_tui.store import run as stored
 from sea_tui.store.config import Table
 from sea_tui.store.locations import AnyPath, require_utf8, user_path
@@ -35,6 +36,8 @@ Testee = str | Function
 
 MOST_TESTEES = 32
 
+_CORRECTING = "If a testee has never answered, you can correct it and start the same panel again."
+
 
 @dataclass
 class PanelJob:
@@ -45,6 +48,7 @@ class PanelJob:
     functions: dict[str, Functions] = field(default_factory=dict)
     share: Caps | None = None  # each run's new budget, when it is resumed with one
     resumed: bool = False
+    corrected: dict[str, Path] = field(default_factory=dict)  # runs with a new testee, as they lie
 
     def estimates(self) -> dict[str, "Estimate"]:
         """Each as if it bought all its own questions; shared ones take it further."""
@@ -92,7 +96,11 @@ class PanelJob:
         if failed:
             reasons = [f"{name}: {each.reason}" for name, each in failed.items()]
             command = f"sea resume {shlex.quote(str(self.folder))}"
+            if any(self.functions.values()):
+                command = "the same call of run_panel"
             advice = f"Nothing recorded is lost. Continue with: {command}"
+            if any(each.bad_input for each in failed.values()):
+                advice += f"\n{_CORRECTING}"
             error = BadInput if all(each.bad_input for each in failed.values()) else RunFailed
             raise error("\n".join([*reasons, advice]), folder=self.folder)
 
@@ -129,6 +137,17 @@ class PanelJob:
             say(notice)
         for name, settings in self.settings.items():
             preflight.check(settings, self.share, functions=self.functions.get(name, {}))
+        for run in panel.remaining(self.folder) if self.resumed else ():
+            if lock.is_held(run):  # before any of the others is claimed, and so looks interrupted
+                raise BadInput(
+                    f"{run.name} is still running; watch the panel with `sea attach`, or end it "
+                    "with `sea ctl DIR stop`. A run that has ended can be resumed by itself"
+                )
+        for name, run in self.corrected.items():
+            with replacing(run / stored.CONFIG) as draft:
+                draft.write_text(config.dumps(self.settings[name]), encoding="utf-8")
+            panel.rename(run, name)
+            kin.introduce(self.folder / name, self.settings[name])
         with ExitStack() as stack:
             runs = [stack.enter_context(self._run(*each)) for each in self.settings.items()]
             if not self.resumed:
@@ -146,7 +165,7 @@ class PanelJob:
 
 
 def job(*, out: AnyPath, testees: Sequence[Testee] = (), **flags: Unpack[Flags]) -> PanelJob:
-    """A new panel, or the one in `out` again, which then takes only a new budget."""
+    """A new panel, or the one in `out` again."""
     if out == "":  # as an unset shell variable gives
         raise BadInput("--out is empty; name a folder for the panel")
     folder = user_path(out).resolve()
@@ -157,6 +176,8 @@ def job(*, out: AnyPath, testees: Sequence[Testee] = (), **flags: Unpack[Flags])
         raise BadInput("a panel takes a list: testees=[...]")
     table = table_of({**flags, "tier": None})
     own = _tables(table, testees)
+    if not testees and isinstance(given := flags.get("config"), Mapping):
+        testees = [each["model"] for each in given.get("testees", ())]  # perhaps functions
     set_tier(flags.get("tier"), table, own)
     if not 2 <= len(own) <= MOST_TESTEES:
         raise BadInput(
@@ -179,27 +200,46 @@ def job(*, out: AnyPath, testees: Sequence[Testee] = (), **flags: Unpack[Flags])
 
 def resume(folder: AnyPath, *, budget: Budget | None = None) -> PanelJob:
     """`budget` is the panel's new total."""
-    members, total = panel.members(user_path(folder)), caps_of(budget)
-    settings = {each.name: jobs.resume(each).settings for each in members}
-    share = total and share_of(total, members)
-    return PanelJob(members[0].parent, settings, share=share, resumed=True)
+    home, total = user_path(folder).resolve(), caps_of(budget)
+    settings = {each.name: jobs.resume(each).settings for each in panel.remaining(home)}
+    return PanelJob(home, settings, share=total and share_of(total, home), resumed=True)
 
 
 def _again(made: PanelJob, total: Caps) -> PanelJob:
-    """The panel that is in the job's folder already, if the job describes that one."""
+    """The panel that is in the job's folder already, if the job describes that one.
+
+    It takes only a new budget, and another testee in the place of one that has never answered.
+    """
 
     def identity(each: Settings) -> object:
         models = each.testee.model, each.generator.model
         return models, each.kb, each.seed, each.search, each.questions, each.prior
 
-    again = resume(made.folder, budget=total)
-    if list(map(identity, made.settings.values())) != list(map(identity, again.settings.values())):
-        raise BadInput(
-            f"{made.folder} holds another panel, of {', '.join(again.settings)}; continue that "
-            "with `sea resume`, or give --out a new folder"
-        )
-    again.functions = dict(zip(again.settings, made.functions.values(), strict=True))
+    again, members = resume(made.folder, budget=total), panel.members(made.folder)
+    was, again.settings = again.settings, {}
+    another = BadInput(
+        f"{made.folder} holds another panel, of {', '.join(was)}; continue that "
+        "with `sea resume`, or give --out a new folder"
+    )
+    if len(members) != len(made.settings):
+        raise another
+    for run, (called, wanted) in zip(members, made.settings.items(), strict=True):
+        name, settings = run.name, was.get(run.name)
+        if settings is None:
+            continue
+        if settings.testee != wanted.testee and _never_answered(run):
+            name = name if (made.folder / called).exists() else called
+            settings, again.corrected[name] = replace(settings, testee=wanted.testee), run
+        if identity(settings) != identity(wanted):
+            raise another
+        again.settings[name], again.functions[name] = settings, made.functions[called]
     return again
+
+
+def _never_answered(folder: Path) -> bool:
+    with stored.Run(folder, read_only=True) as run:
+        spend = run.state.ledger.roles["testee"]
+    return spend.calls == spend.faults
 
 
 def _tables(table: Table, testees: Sequence[Testee]) -> list[Table]:

@@ -19,9 +19,9 @@ def share(total: Caps, runs: int) -> Caps:
     return Caps(total.usd and total.usd / runs, total.calls and total.calls // runs)
 
 
-def new_share(total: Caps, states: Mapping[str, RunState]) -> Caps:
+def new_share(total: Caps, runs: int, states: Mapping[str, RunState]) -> Caps:
     """Refused if a run has used more already, as the others could then take the total past it."""
-    each = share(total, len(states))
+    each = share(total, runs)
     for name, state in states.items():
         ledger, caps = state.ledger, state.caps
         used = ledger.usd + ledger.reserved_usd - state.allotted
@@ -53,9 +53,10 @@ def allotments(states: Sequence[RunState], may_lower: Sequence[bool]) -> list[tu
     """Which runs' allotments to change, and to what, in an order that is safe to be cut short.
 
     Budgets are lowered before any is raised, and never below what is spent or reserved, so at
-    every moment they add up to no more than the panel's.
+    every moment they add up to no more than the panel's. Once a run has been deleted, nothing
+    moves, since what it was paid would look like money to spare.
     """
-    if any(state.caps.usd is None for state in states):
+    if any(state.caps.usd is None or len(state.settings.panel) >= len(states) for state in states):
         return []
     owed = [
         fair - state.allotted for fair, state in zip(fair_transfers(states), states, strict=True)

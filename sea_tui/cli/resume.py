@@ -20,6 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     resume = reasking.ask_again if args.reworded else jobs.resume
-    if panels.is_panel(args.run):
+    if panels.is_panel(args.run) and not args.reworded:  # which takes one of its runs
         return panel.carry_out(panels.resume(args.run, budget=args.budget), args)
     return running.carry_out(resume(args.run, budget=args.budget), args)

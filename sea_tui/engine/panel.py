@@ -1,6 +1,7 @@
 """A panel: an ordinary engine for each testee, in one process, so that they share what they buy."""
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -21,7 +22,7 @@ from sea_tui.models.registry import Functions
 from sea_tui.store.run import Run
 
 _POLL_SECONDS = 0.05
-_WORTH_A_RESTART = 0.03  # of a run's budget, refunded after it had run out
+_WORTH_A_RESTART = 0.03  # of a run's dollars, added after it had run out
 _IDLE = 20  # times as long as settling up took, before it is done again
 
 
@@ -85,7 +86,7 @@ class Panel:
             finally:
                 member.journal = member.engine = None
                 self._working.discard(state.id)
-            if ended.ending != "finished" or not await self._refunded(member):
+            if ended.ending != "finished" or not await self._topped_up(member):
                 return ended
             try:
                 member.held.enter_context(launch.claim(member.run, settings=state.settings))
@@ -93,17 +94,24 @@ class Panel:
                 return ended
             self._working.add(state.id)
 
-    async def _refunded(self, member: Member) -> bool:
-        """Whether a run that paid for questions ahead of the others gets enough back to go on."""
-        state = member.run.state
-        if state.caps.usd is None or state.ledger.calls_left(state.caps) < 1:
-            return False
-        enough = state.allotted + _WORTH_A_RESTART * state.caps.usd
-        while self._working and state.allotted < enough and not self._stopping:
+    async def _topped_up(self, member: Member) -> bool:
+        """Whether a run that has finished gets enough to go on while the others are at work.
+
+        It may be repaid for questions that it bought ahead of them, or the total may be raised.
+        """
+        state, before = member.run.state, member.run.state.caps
+
+        def enough() -> bool:
+            now = state.caps
+            more_calls = (now.calls or 0) > (before.calls or math.inf)
+            more_usd = (now.usd or 0) >= (before.usd or math.inf) * (1 + _WORTH_A_RESTART)
+            held_back = state.stopping or state.paused is not None
+            return (more_calls or more_usd) and state.ledger.calls_left(now) >= 1 and not held_back
+
+        while self._working and not enough() and not self._stopping:
             await asyncio.sleep(_POLL_SECONDS)
         self._settle_up()
-        held_back = self._stopping or state.stopping or state.paused is not None
-        return state.allotted >= enough and not held_back
+        return enough() and not self._stopping and state.condition(engine_alive=False) == "finished"
 
     def _settle_up(self) -> None:
         members, states = self._members, self._states

@@ -62,6 +62,8 @@ def _testees(status: Record, width: int) -> Section:
         figures = f"{each['calls']:,}", cost(each), f"{each['findings']:,}"
         rows.append([*map(Cell, (label, run["state"], *figures, percent(each["control_error"])))])
     note = f"{dollars(status['spent_usd'])} in all. The ranges are 95% intervals."
+    if status["missing"]:
+        note += f" Moved or deleted, and left out: {one_line(', '.join(status['missing']))}."
     return Section(
         f"{one_line(status['name'])}: a panel of {len(rows) - 1}", "", _table(rows, width), note
     )

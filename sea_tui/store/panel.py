@@ -42,6 +42,14 @@ def members(folder: Path) -> list[Path]:
     return [folder.resolve() / name for name in manifest.runs]
 
 
+def remaining(folder: Path) -> list[Path]:
+    """Its runs, less any that were deleted."""
+    found = [each for each in members(folder) if os.path.isfile(each / catalogue.LOG)]
+    if not found:
+        raise BadInput(f"every run of the panel {folder} has been moved or deleted")
+    return found
+
+
 def holding(run: Path) -> Path | None:
     """The panel that a run's folder belongs to."""
     folder = run.resolve()
@@ -64,7 +72,7 @@ def runs_named(names: Iterable[AnyPath]) -> list[Path]:
     folders: dict[Path, Path] = {}
     for name in names:
         path = user_path(name)
-        for folder in members(path) if is_panel(path) else [catalogue.find(name)]:
+        for folder in remaining(path) if is_panel(path) else [catalogue.find(name)]:
             folders.setdefault(folder.resolve(), folder)
     return list(folders.values())
 
@@ -73,6 +81,13 @@ def declare(folder: Path, names: Sequence[str]) -> None:
     """The last step of making a panel: until then, the same command completes it."""
     with replacing(folder / MANIFEST) as draft:
         draft.write_bytes(msgspec.json.encode(_Manifest(FORMAT, list(names))) + b"\n")
+
+
+def rename(run: Path, name: str) -> None:
+    names = [name if each == run else each.name for each in members(run.parent)]
+    run.rename(run.with_name(name))
+    declare(run.parent, names)
+    catalogue.forget(run)
 
 
 def names_for(models: Sequence[str]) -> list[str]:
