@@ -81,7 +81,8 @@ async def test_a_remapped_key_replaces_the_default_in_action_hints_footer_and_he
         await pilot.press("n")
         assert "x new audit" in await settled(pilot)
         await pilot.press("?")
-        assert ["x", "Set", "up", "a", "new", "audit", "home.new"] in [
+        tooltip = "Set up a new audit, or a panel of several testees"
+        assert ["x", *tooltip.split(), "home.new"] in [
             line[1:-2].split() for line in (await settled(pilot)).splitlines()
         ]
         await pilot.press("escape", "x")
