@@ -32,6 +32,14 @@ COMMANDS = {
 }
 
 
+class _Formatter(argparse.HelpFormatter):
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        """A flag or a choice that is broken at its hyphen cannot be copied."""
+        import textwrap
+
+        return textwrap.wrap(" ".join(text.split()), width, break_on_hyphens=False)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str):  # type: ignore[no-untyped-def]  # `typing` is slow to import
         super().error(plain(message))
@@ -43,7 +51,9 @@ def add_commands(
     """List `commands`, and let the module of the one that `argv` names declare its arguments."""
     subparsers = parser.add_subparsers(metavar="COMMAND")
     for name, summary in commands.items():
-        command = subparsers.add_parser(name, help=summary, description=summary)
+        command = subparsers.add_parser(
+            name, help=summary, description=summary, formatter_class=_Formatter
+        )
         if argv and argv[0] == name:
             module = importlib.import_module(f"{package}.{name.replace('-', '_')}")
             command.set_defaults(command=(command, getattr(module, "run", None)))

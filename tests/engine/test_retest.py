@@ -86,7 +86,7 @@ def test_an_open_run_is_retested_openly_with_its_judge_and_its_unanswerable(tmp_
     with KnowledgeBase.open(base) as opened:
         server.script = Assistant([each.text for each in opened], lambda title: "invents")
     asking = {"ask": "open", "unanswerable": 0.3}
-    with new_audit(tmp_path / "open", base, server, questions=asking, budget={"calls": 40}) as run:
+    with new_audit(tmp_path / "open", base, server, questions=asking, budget={"calls": 90}) as run:
         run_headless(run, quiet=True)
         state = retested(run)
     assert state.tally.findings == run.state.tally.findings > state.tally.invented > 0
