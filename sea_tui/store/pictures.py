@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 FOLDER = "pictures"
-MEDIA_TYPE = "image/jpeg"
 LONGEST_SIDE = 1024  # pixels
 
 _ID = re.compile(r"[0-9a-f]{24}")
