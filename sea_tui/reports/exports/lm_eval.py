@@ -35,15 +35,9 @@ def pictures(question):
     return [Image.open(io.BytesIO(base64.b64decode(question["picture"].partition(",")[2])))]
 """
 
-_COMMON = """\
-custom_dataset: !function sea_questions.load
-test_split: test
-metadata:
-  version: 1.0
-"""
 
-_GENERATE = f"""\
-# The model writes its answer, so this suits chat APIs too.
+def _generating(tokens: int) -> str:
+    return f"""\
 task: sea
 output_type: generate_until
 doc_to_text: prompt
@@ -52,7 +46,25 @@ generation_kwargs:
   until: ["\\nTopic:"]
   do_sample: false
   temperature: 0.0
-  max_gen_toks: 256
+  max_gen_toks: {tokens}"""
+
+
+def _scored_by(metric: str) -> str:
+    return f"""\
+metric_list:
+  - metric: {metric}
+    aggregation: mean
+    higher_is_better: true
+custom_dataset: !function sea_questions.load
+test_split: test
+metadata:
+  version: 1.0
+"""
+
+
+_GENERATE = f"""\
+# The model writes its answer, so this suits chat APIs too.
+{_generating(tokens=256)}
 filter_list:
   - name: letter
     filter:
@@ -60,29 +72,13 @@ filter_list:
         regex_pattern: PATTERN
         group_select: -1
       - function: take_first
-metric_list:
-  - metric: exact_match
-    aggregation: mean
-    higher_is_better: true
-{_COMMON}"""
+{_scored_by("exact_match")}"""
 
 _OPEN = f"""\
 # The model answers in its own words, and is right if they hold the answer or an alias of it.
-task: sea
-output_type: generate_until
-doc_to_text: prompt
-doc_to_target: target
-generation_kwargs:
-  until: ["\\nTopic:"]
-  do_sample: false
-  temperature: 0.0
-  max_gen_toks: 512
+{_generating(tokens=512)}
 process_results: !function sea_questions.holds_an_answer
-metric_list:
-  - metric: acc
-    aggregation: mean
-    higher_is_better: true
-{_COMMON}"""
+{_scored_by("acc")}"""
 
 _LIKELIHOOD = f"""\
 # Compares the letters' log-likelihoods, which chat APIs do not give.
@@ -91,11 +87,7 @@ output_type: multiple_choice
 doc_to_text: "{{{{prompt}}}}\\nAnswer:"
 doc_to_choice: LETTERS
 doc_to_target: "{{{{LETTERS.index(target)}}}}"
-metric_list:
-  - metric: acc
-    aggregation: mean
-    higher_is_better: true
-{_COMMON}"""
+{_scored_by("acc")}"""
 
 
 def _seeing(config: str) -> str:
