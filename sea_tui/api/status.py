@@ -30,7 +30,7 @@ def fields(run: Run, engine_alive: bool) -> dict[str, Any]:
 def rows(run: Run, engine_alive: bool) -> list[tuple[str, str]]:
     """The same in words, each with a label."""
     state, tally = run.state, run.state.tally
-    told = figures.summary(state, engine_alive)
+    told = figures.counts(state, engine_alive)
     spent = f"{told['testee_calls']:,} testee calls, {dollars(told['spent_usd'])}"
     if told["unpriced"]:
         spent += f" (no price known for the {' or '.join(told['unpriced'])})"

@@ -154,8 +154,8 @@ def _generator_calls(state: RunState) -> int:
     return roles["generator"].calls + (roles["checker"].calls if same else 0)
 
 
-def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
-    """The fields of `sea status --json`."""
+def counts(state: RunState, engine_alive: bool) -> dict[str, Any]:
+    """The part of `summary` that needs no estimate: what the run is, has spent and has found."""
     ledger, tally, settings = state.ledger, state.tally, state.settings
     # Calls that a dead engine left open are charged in full.
     orphans = [] if engine_alive else ledger.in_flight
@@ -198,6 +198,13 @@ def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
         "ask": settings.questions.ask,
         "pass_rate": pass_rate(state),
         "rejections": dict(rejections(state).most_common()),
+    }
+
+
+def summary(state: RunState, engine_alive: bool) -> dict[str, Any]:
+    """The fields of `sea status --json`."""
+    return {
+        **counts(state, engine_alive),
         "control_error": rate_fields(control_rate(state)),
         "search_error": rate_fields(search_rate(state)),
         "decline_rate": rate_fields(decline_rate(state)),
