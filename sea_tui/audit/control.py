@@ -15,7 +15,7 @@ from typing import NamedTuple
 from sea_tui.audit.node import Node
 from sea_tui.audit.rates import Rate, clustered, wilson
 from sea_tui.audit.result import Result, Verdict
-from sea_tui.audit.rules import MAJORITY
+from sea_tui.audit.rules import mostly_wrong
 from sea_tui.audit.state import RunState
 from sea_tui.audit.team import spot_checked
 
@@ -109,7 +109,7 @@ def _weigh(
     question, verdicts = result.question, result.verdicts()
     if not verdicts or not result.draft.answerable or question.outdated:
         return None
-    missed = verdicts.count("wrong") >= MAJORITY
+    missed = mostly_wrong(verdicts)
     suspect = missed or (state.rules.asking == "once" and verdicts[0] == "wrong")
     checked = question.checked is not None
     if checked and (suspect or question.sampled):

@@ -122,3 +122,8 @@ def _askings_due(rules: Rules, verdicts: list[Verdict], asked: int) -> int:
     if short > left or _agreed(verdicts, rules) != "undecided":
         return 0
     return 1 if rules.asking == "once" and not verdicts else short
+
+
+def mostly_wrong(verdicts: list[Verdict]) -> bool:
+    """Whether the askings would make a finding, whatever the checks and people say."""
+    return verdicts.count("wrong") >= MAJORITY

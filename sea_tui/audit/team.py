@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from functools import cache
 from itertools import combinations
@@ -13,7 +13,7 @@ from sea_tui.audit.events import Decided
 from sea_tui.audit.question import Question
 from sea_tui.audit.rates import Rate, wilson
 from sea_tui.audit.result import Result
-from sea_tui.audit.rules import MAJORITY
+from sea_tui.audit.rules import mostly_wrong
 from sea_tui.audit.state import Decision, RunState
 
 LEASE = 600.0  # seconds for which a question on someone's screen is kept from the others
@@ -126,9 +126,13 @@ def flagged(state: RunState) -> list[Result]:
     return [
         each
         for each in state.results.values()
-        if each.status == "finding"
-        or (each.review == "rejected" and each.verdicts().count("wrong") >= MAJORITY)
+        if each.status == "finding" or (each.review == "rejected" and mostly_wrong(each.verdicts()))
     ]
+
+
+def _touched(state: RunState) -> Iterator[Result]:
+    """The questions that people have made any decision on."""
+    return filter(None, map(state.results.get, state.decisions_on))
 
 
 def corrected(state: RunState) -> list[Result]:
@@ -137,12 +141,12 @@ def corrected(state: RunState) -> list[Result]:
     def as_found(result: Result) -> Result:
         return Result(Question(result.id, result.passage, result.question.original), result.trials)
 
-    touched = filter(None, map(state.results.get, state.decisions_on))
     return [
         each
-        for each in touched
+        for each in _touched(state)
         if (each.question.edited or each.overruled)
-        and each.verdicts().count("wrong") < MAJORITY <= as_found(each).verdicts().count("wrong")
+        and not mostly_wrong(each.verdicts())
+        and mostly_wrong(as_found(each).verdicts())
     ]
 
 
@@ -177,10 +181,9 @@ def spot_check_size(state: RunState) -> int:
     questions = state.tally.questions - state.tally.invalid
     unlimited = (1.96 / 2 / _MARGIN) ** 2
     enough = math.ceil(unlimited * questions / (unlimited + questions - 1))
-    touched = filter(None, map(state.results.get, state.decisions_on))
     gone = sum(
         each.question.consensus.looked_at and not each.reason and not spot_checked(state, each)
-        for each in touched
+        for each in _touched(state)
     )
     return min(questions - gone, state.settings.review.sample or enough)
 
