@@ -9,13 +9,13 @@ from typing import Any
 from sea_tui.audit.events import Asking
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import Decision, RunState
+from sea_tui.audit.team import VERDICTS
 from sea_tui.audit.values import LETTERS, Draft
 from sea_tui.questions.words import locate
 from sea_tui.store.pictures import name_of
 
 Record = dict[str, Any]
 
-_VERDICTS = {"approve": "approved", "reject": "rejected"}
 
 # JSON allows these as they are, but a terminal obeys them or a reader takes them for line ends.
 _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -68,7 +68,7 @@ def question_record(state: RunState, result: Result) -> Record:
         "reviews": [
             _review_record(each)
             for each in decided
-            if each.event.action in _VERDICTS and not each.undone_by
+            if each.event.action in VERDICTS and not each.undone_by
         ],
         "history": [_history_record(each) for each in decided],
         "original": _wording_record(result.question.original),
@@ -89,7 +89,7 @@ def _review_record(decision: Decision) -> Record:
     event = decision.event
     return {
         "who": event.who,
-        "verdict": _VERDICTS[event.action],
+        "verdict": VERDICTS[event.action],
         "reason": event.text,
         "at": timestamp(decision.at),
         "settles": event.scope == "final",

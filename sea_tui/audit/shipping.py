@@ -94,7 +94,7 @@ class Shipping(Struct):
         """What a run with no engine still has coming."""
         if not self.out:
             return ""
-        calls = [call for call in ledger.open.values() if call.shipment]
+        calls = ledger.shipped()
         what = "a batch" if len(self.out) == 1 else f"{len(self.out)} batches"
         verb, it = ("is", "it") if len(self.out) == 1 else ("are", "them")
         return (

@@ -17,8 +17,8 @@ from sea_tui.audit.rules import mostly_wrong
 from sea_tui.audit.state import Decision, RunState
 
 LEASE = 600.0  # seconds for which a question on someone's screen is kept from the others
+VERDICTS = {"approve": "approved", "reject": "rejected"}  # by the action that gives each
 
-_DONE = {"approve": "approved", "reject": "rejected"}
 _MARGIN = 0.1  # of a spot check's interval, at the least helpful share
 
 
@@ -69,7 +69,7 @@ def hidden_from(state: RunState, result: Result, who: str) -> bool:
 def is_secret(state: RunState, decision: Decided, who: str) -> bool:
     """Whether it is such a verdict."""
     return (
-        decision.action in _DONE
+        decision.action in VERDICTS
         and decision.who != who
         and any(hidden_from(state, state.results[each], who) for each in decision.targets)
     )
@@ -219,7 +219,9 @@ def by_person(state: RunState, viewer: str = "") -> dict[str, dict[str, int]]:
     for question in state.decisions_on.keys() & state.results.keys():
         verdicts = [each.event for each in verdicts_on(state, question)]
         for event in {(each.who, each.scope == "final"): each for each in verdicts}.values():
-            kind = {"final": "settled", "passage": "unseen"}.get(event.scope, _DONE[event.action])
+            kind = {"final": "settled", "passage": "unseen"}.get(
+                event.scope, VERDICTS[event.action]
+            )
             if viewer and is_secret(state, event, viewer):
                 kind = "hidden"
             people.setdefault(event.who, Counter())[kind] += 1

@@ -6,10 +6,9 @@ from sea_tui.analysis.records import Record
 from sea_tui.audit.events import Decided
 from sea_tui.audit.result import Result
 from sea_tui.audit.state import RunState
+from sea_tui.audit.team import VERDICTS
 from sea_tui.audit.values import Draft
 from sea_tui.reports.wording import when
-
-_VERDICTS = {"approve": "approved", "reject": "rejected"}
 
 
 def history(state: RunState, result: Result) -> Iterator[Record]:
@@ -22,7 +21,7 @@ def history(state: RunState, result: Result) -> Iterator[Record]:
             "who": event.who,
             "when": when(decision.at),
             "did": _deed(event) + " in a related run" * bool(event.origin),
-            "reason": event.text if event.action in _VERDICTS else "",
+            "reason": event.text if event.action in VERDICTS else "",
             "changes": _changes(draft, event.draft) if event.draft else [],
             "undoneBy": decision.undone_by,
         }
@@ -35,7 +34,7 @@ def _deed(event: Decided) -> str:
         return "edited it"
     if event.action == "grade":
         return f"graded the reply to asking {(event.asking or 0) + 1} as {event.text}"
-    verdict = _VERDICTS[event.action]
+    verdict = VERDICTS[event.action]
     if event.scope == "final":
         return f"settled it as {verdict}"
     if event.scope == "passage":

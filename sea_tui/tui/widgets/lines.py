@@ -30,6 +30,11 @@ def safe_line(text: str, style: str = "") -> Content:
     return Content.styled(one_line(text[:1000]), style)
 
 
+def named(name: str, value: str) -> Content:
+    """A figure after its muted name."""
+    return Content.assemble((f"{name} ", MUTED), value)
+
+
 def sentences(phrases: Sequence[str]) -> str:
     """One a line, each with a capital."""
     return "\n".join(each[:1].upper() + each[1:] for each in phrases)

@@ -6,7 +6,7 @@ Only a whole class or id counts as a sign, never a word in one: `social-media-po
 import re
 from xml.etree.ElementTree import Element
 
-from sea_tui.knowledge.readers.markup.tree import classes, text_of
+from sea_tui.knowledge.readers.markup.tree import HEADINGS, classes, text_of
 
 _REASON = "navigation"
 _ROLES = {"navigation", "banner", "contentinfo", "dialog", "alertdialog", "search", "menu"}
@@ -20,7 +20,6 @@ _NAMES = re.compile(
 )
 _CALLOUT = re.compile("callout|admonition|note|warning|tip|alert|caution|important")
 _LISTS = ("ul", "div", "table", "header", "aside")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def mark_furniture(root: Element) -> None:
@@ -85,13 +84,13 @@ def _is_furniture(element: Element, in_main: bool) -> bool:
     if element.tag in ("header", "aside") and not in_main:
         is_callout = _CALLOUT.search(element.get("class", "") + element.get("role", ""))
         return element.find(".//a") is not None and not is_callout
-    if element.tag in ("span", "a", "code", "p", "td", *_HEADINGS):
+    if element.tag in ("span", "a", "code", "p", "td", *HEADINGS):
         return "noprint" in classes(element)
     names = classes(element)
     if element.tag == "aside" or "sidebar" in names:
         names = [name for name in names if not (in_main and name == "sidebar")]
     # A section's id is made from its heading, so it says nothing about its purpose.
-    heading = next((text_of(e).lower() for e in element[:2] if e.tag in _HEADINGS), "")
+    heading = next((text_of(e).lower() for e in element[:2] if e.tag in HEADINGS), "")
     name = element.get("id", "").lower()
     if name and (name != heading.replace(" ", "-") or (name == "comments" and not in_main)):
         names.append(name)

@@ -10,6 +10,7 @@ from sea_tui.knowledge.readers import limits
 from sea_tui.knowledge.readers.source import too_deep
 
 COMMENT = "!comment"
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 # Tags that pages leave unclosed by the thousand. Deep down, they are flattened as browsers do.
 _LOOSE_BLOCKS = {"div", "section", "article", "center", "blockquote", "ul", "ol", "li", "p"}

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from sea_tui.knowledge.documents import GAP
-from sea_tui.knowledge.readers.markup.tree import classes, text_of
+from sea_tui.knowledge.readers.markup.tree import HEADINGS, classes, text_of
 
 _ORNAMENTS = {
     *("headerlink", "hash-link", "header-anchor", "mw-editsection", "footnote-backref", "backrefs"),
@@ -17,7 +17,6 @@ _FOOTNOTE_MARK = re.compile(r"\[[^\]]{1,30}\]")
 _OPENS = ("aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle")
 _OPENER = re.compile("accordion|collaps|faq|question")
 _FORMULA = re.compile("math|tex|equation|formula|emoji", re.IGNORECASE)
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TABLE_ROLES = {
     **{"table": "table", "rowgroup": "tbody", "row": "tr", "cell": "td"},
     **dict.fromkeys(("columnheader", "rowheader"), "th"),
@@ -100,7 +99,7 @@ def _says_something(button: Element, parent: Element) -> bool:
         button.tag = "span"
     return (
         button.tag == "span"
-        or parent.tag in (*_HEADINGS, "dt", "summary")
+        or parent.tag in (*HEADINGS, "dt", "summary")
         or any(name in button.attrib for name in _OPENS)
         or bool(_OPENER.search(button.get("class", "")))
         or text_of(button).endswith("?")

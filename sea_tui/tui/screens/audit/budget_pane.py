@@ -12,7 +12,7 @@ from sea_tui.tui.screens.run import condition
 from sea_tui.tui.screens.run.watch import Watch
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.canvas import Canvas
-from sea_tui.tui.widgets.lines import MUTED, WARNING, bar, fit, safe_line, spread, wrap
+from sea_tui.tui.widgets.lines import MUTED, WARNING, bar, fit, named, safe_line, spread, wrap
 from sea_tui.wording import counted, duration
 
 _ROOMY = 36  # rows of terminal from which warnings are given in full
@@ -68,7 +68,7 @@ A question missed once is no finding: a survey asks few again, and spends its ca
             rates = {"declined": digest.declined, "invented when unanswerable": digest.invented}
             lines.append(
                 fit(
-                    [_figure(name, condition.interval(at)) for name, at in rates.items() if at],
+                    [named(name, condition.interval(at)) for name, at in rates.items() if at],
                     width,
                 )
             )
@@ -103,10 +103,10 @@ A question missed once is no finding: a survey asks few again, and spends its ca
             total + " " + bar(used, held, width // 6) if gauge else total,
             None if left is None else Content(f"~{duration(left)}"),
             Content.styled("price unknown", WARNING) if unpriced else None,
-            _figure("spent", dollars(usd)) if usd and caps.usd is None else None,
-            *(_figure(role, dollars(amount)) for role, amount in paid),
-            _figure("reserved", dollars(reserved)) if reserved else None,
-            _figure("calls", f"{calls:,}") if caps.calls is None else None,
+            named("spent", dollars(usd)) if usd and caps.usd is None else None,
+            *(named(role, dollars(amount)) for role, amount in paid),
+            named("reserved", dollars(reserved)) if reserved else None,
+            named("calls", f"{calls:,}") if caps.calls is None else None,
         ]
         return fit(parts, width)
 
@@ -123,11 +123,11 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         passed = None if state.settings.retest else figures.pass_rate(state)
         parts = [
             found,
-            _figure("valid", condition.interval(valid)) if valid else None,
+            named("valid", condition.interval(valid)) if valid else None,
             Content(f"{tally.held:,} missed once") if tally.held else None,
             each,
             Content.styled(f"{tally.unscored:,} unscored", WARNING if tally.unscored else ""),
-            None if passed is None else _figure("auto checks pass", f"{passed:.0%}"),
+            None if passed is None else named("auto checks pass", f"{passed:.0%}"),
             sparkline(self._digest.curve, 8) if tally.findings else None,
             None if state.settings.retest else Content(counted(tally.sources, "source")),
             Content(f"{counted(tally.tested, 'passage')} tested"),
@@ -138,26 +138,26 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         digest, settings = self._digest, self._watched.state.settings
         if digest.gate and digest.gate.passed is not None:
             word = "passed" if digest.gate.passed else "failed"
-            return fit([_figure("gate", word), Content(digest.gate.tally)], width)
+            return fit([named("gate", word), Content(digest.gate.tally)], width)
         if settings.retest:
             rate = digest.still_failing
-            return _figure("still wrong", condition.interval(rate) if rate else "not known yet")
+            return named("still wrong", condition.interval(rate) if rate else "not known yet")
         unbiased, inflated = digest.control, digest.search
         sampled = settings.search.method.control
         if unbiased:
-            first = _figure("error rate: random passages", condition.interval(unbiased))
+            first = named("error rate: random passages", condition.interval(unbiased))
         elif sampled == "whole" or (sampled == "share" and settings.search.control):
-            first = _figure("error rate: random passages", "not known yet")
+            first = named("error rate: random passages", "not known yet")
         else:
             first = Content.styled("error rate: no control arm", MUTED)
         parts = [first]
         if seen := digest.sight:
             both = f"{seen.seeing.value:.0%} seeing, {seen.blind.value:.0%} blind"
-            parts.append(_figure("right", both))
+            parts.append(named("right", both))
         if inflated:
-            parts.append(_figure("search", f"{inflated.value:.0%} (inflated)"))
+            parts.append(named("search", f"{inflated.value:.0%} (inflated)"))
         if human := figures.human_pass_rate(self._watched.state):
-            parts.append(_figure("people passed", condition.interval(human)))
+            parts.append(named("people passed", condition.interval(human)))
         return fit(parts, width)
 
     def _notices(self, width: int) -> list[Content]:
@@ -184,7 +184,3 @@ A question missed once is no finding: a survey asks few again, and spends its ca
         if len(lines) > most:
             lines[most - 1 :] = [spread(lines[most - 1], more, width)]
         return lines
-
-
-def _figure(name: str, value: str) -> Content:
-    return Content.assemble((f"{name} ", MUTED), value)

@@ -8,7 +8,7 @@ from sea_tui.tui.screens.review.queue import Queue
 from sea_tui.tui.screens.run import question_lines
 from sea_tui.tui.screens.run.condition import interval
 from sea_tui.tui.screens.run.watch import Watch
-from sea_tui.tui.widgets.lines import BAD, GOOD, MUTED, fit, safe_line, wrap
+from sea_tui.tui.widgets.lines import BAD, GOOD, MUTED, fit, named, safe_line, wrap
 from sea_tui.wording import counted
 
 
@@ -20,7 +20,7 @@ def score(watch: Watch, queue: Queue, width: int) -> Content:
         done = int(rate.count) if rate else 0
         parts.append(Content(f"{done:,} of {target:,} done"))
         parts += [Content.styled("target reached", GOOD)] * (done >= target)
-        parts += [_figure("passed", interval(rate))] if rate else []
+        parts += [named("passed", interval(rate))] if rate else []
     elif queue.kind == "disputes":
         parts += [Content(f"{len(queue.left()):,} left"), Content("your verdict settles it")]
     else:
@@ -28,9 +28,9 @@ def score(watch: Watch, queue: Queue, width: int) -> Content:
         if disputed := len(team.disputes(state)):
             parts.append(Content.styled(f"{disputed:,} disputed", BAD))
         if valid := team.valid_share(state):
-            parts.append(_figure("valid findings", interval(valid)))
+            parts.append(named("valid findings", interval(valid)))
         elif rate := figures.human_pass_rate(state):
-            parts.append(_figure("people passed", interval(rate)))
+            parts.append(named("people passed", interval(rate)))
         else:
             parts.append(Content.styled("is the key the one defensible answer?", MUTED))
     return fit(parts, width, " · ")
@@ -58,7 +58,3 @@ def of_team(watch: Watch, width: int) -> list[Content]:
         for label, text in rows
         for line in wrap(safe_line(text), width, Content.styled(f"{label:13}", MUTED))
     ]
-
-
-def _figure(name: str, value: str) -> Content:
-    return Content.assemble((f"{name} ", MUTED), value)
