@@ -30,6 +30,8 @@ class Bank:
         self._all = [*self._peers, *priors]
         self._priors = priors
         self._hints: Hints | None = None
+        self._orders: tuple[list[int], set[tuple[Purpose, str]]] = ([], set())
+        self._watch: asyncio.Task[None] | None = None
 
     @classmethod
     def open(cls, run: Run, peers: Peers, warn: Callable[[str], None]) -> "Bank":
@@ -106,16 +108,29 @@ class Bank:
         return bool(theirs and ours and theirs.model == ours.model)
 
     def being_bought(self, purpose: Purpose, passage: str) -> bool:
-        working = (peer for peer in self._peers if peer.id in self._working)
-        calls = (call for peer in working for call in _under_way(peer))
-        return any(call.purpose == purpose and passage in call.passages for call in calls)
+        if (now := self._progress()) != self._orders[0]:
+            working = (peer for peer in self._peers if peer.id in self._working)
+            calls = (call for peer in working for call in _under_way(peer))
+            self._orders = now, {(call.purpose, each) for call in calls for each in call.passages}
+        return (purpose, passage) in self._orders[1]
+
+    def _progress(self) -> list[int]:
+        """It changes whenever the peers' orders may have."""
+        return [peer.seq * (peer.id in self._working) for peer in self._peers]
 
     def provides(self, node: Node) -> bool:
         """Whether the passage's questions are to be had elsewhere, now or soon."""
         return self.being_bought("write", node.id) or self.questions(node) is not None
 
     async def wait_for_peers(self, purpose: Purpose, passage: str) -> None:
+        """Thousands of jobs may wait a day for one batch, so they share one watch."""
         while self.being_bought(purpose, passage):
+            if self._watch is None or self._watch.done():
+                self._watch = asyncio.create_task(self._news(self._progress()))
+            await asyncio.shield(self._watch)
+
+    async def _news(self, since: list[int]) -> None:
+        while self._progress() == since:
             await asyncio.sleep(_POLL_SECONDS)
 
     def hints(self) -> Hints:
