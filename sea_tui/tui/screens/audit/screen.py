@@ -98,6 +98,7 @@ class AuditScreen(LiveScreen):
         self.judging = judging.Judging(self.recorder, self)
         self.steering = steering.Steering(self.recorder, self.take_passage)
         self.digest = Digest(self.state)
+        self._awaited = ""  # as last painted
         self.header, self.budget = Header(watched), BudgetPane(watched, self.digest)
         self.dag_tree, self.stream = DagTree(watched), Stream(watched)
         self.detail, self.chart = Detail(watched), Chart(self.digest)
@@ -139,9 +140,11 @@ class AuditScreen(LiveScreen):
     def outdated(self) -> bool:
         until = self.state.activity and self.state.activity.until
         counting = not self.state.tally.tested or (until or 0) > time.time() - 2
+        counting |= self.state.shipping.awaited(time.time()) != self._awaited
         return self.digest.stale or (self.watched.condition == "running" and counting)
 
     def paint(self) -> None:
+        self._awaited = self.state.shipping.awaited(time.time())
         changes = self.watched.take_changes()
         self.digest.update()
         self.header.redraw()
