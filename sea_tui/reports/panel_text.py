@@ -62,6 +62,8 @@ def _testees(status: Record, width: int) -> Section:
         figures = f"{each['calls']:,}", cost(each), f"{each['findings']:,}"
         rows.append([*map(Cell, (label, run["state"], *figures, percent(each["control_error"])))])
     note = f"{dollars(status['spent_usd'])} in all. The ranges are 95% intervals."
+    if awaited := [one_line(each["name"]) for each in status["runs"] if each["batches"]]:
+        note += f" Batches are out for {', '.join(awaited)}, and are not yet in the cost."
     if status["missing"]:
         note += f" Moved or deleted, and left out: {one_line(', '.join(status['missing']))}."
     return Section(

@@ -9,6 +9,7 @@ from sea_tui.audit.settings import Caps
 from sea_tui.engine.process import run_headless
 from sea_tui.errors import BadInput
 from sea_tui.models.endpoint import batch_api
+from sea_tui.reports import panel_text
 from sea_tui.store.run import CONFIG, Run
 from tests.support.audits import audited, new_audit, under_way, wait_for
 from tests.support.bases import invented_documents, make_base
@@ -279,6 +280,10 @@ def test_a_panel_in_batches_writes_each_question_once(tmp_path, small, server):
     flags = {"kb": small, "config": config, "budget": "50usd", "tier": "batch"}
     panel = sea_tui.run_panel(out=tmp_path / "panel", progress=False, **flags)
     assert all(run.status()["round_trips"] and run.status()["findings"] for run in panel.runs)
+    assert "Batches are out" not in str(panel)
+    told = panel.status()
+    told["runs"][1]["batches"] = [{"role": "testee"}]
+    assert "Batches are out for b," in " ".join(panel_text.describe(told).split())
     written = "".join(request.user for request in server.sent("write"))
     openings = [each["text"].partition(". ")[0] for each in invented_documents(12)]
     assert [written.count(each) for each in openings] == [1] * 12
