@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from sea_tui.analysis.compare import error_correlation
 from sea_tui.analysis.records import Record, brief_record
-from sea_tui.audit.figures import control_rate, rate_fields
+from sea_tui.audit.figures import control_rate, decline_rate, rate_fields
 from sea_tui.audit.leads.view import Lead, base_rate, leads_of
 from sea_tui.audit.rates import Rate, clustered
 from sea_tui.audit.result import Result
@@ -74,6 +74,7 @@ def _testee(name: str, state: RunState, refund: float) -> Record:
         "priced": not (state.ready and state.ready.unpriced),
         "findings": state.tally.findings,
         "control_error": rate_fields(control_rate(state)),
+        "control_declined": rate_fields(decline_rate(state)),
     }
 
 

@@ -76,6 +76,14 @@ def gaps(together: Record) -> list[Gap]:
 
 
 def conclusion(together: Record) -> str:
+    """With the declines, if there were any: a testee that answers nothing misses nothing."""
+    rates = [(each["name"], each["control_declined"]) for each in together["testees"]]
+    declines = [f"{name} {rate['rate']:.0%}" for name, rate in rates if rate and rate["rate"]]
+    caveat = f" Declined, which is no miss: {', '.join(declines)}."
+    return _ranking(together) + caveat * bool(declines)
+
+
+def _ranking(together: Record) -> str:
     """It names a testee as best or worst only if that holds against each of the others."""
     found, called = gaps(together), names(together)
     real = [each for each in found if not each.within_noise]

@@ -94,7 +94,8 @@ def names_for(models: Sequence[str]) -> list[str]:
     """A folder's name for each model, all different even where case is ignored."""
     names: list[str] = []
     for model in models:
-        stem = re.sub(r"[^\w.]+", "-", re.split(r"^\w+:|/", model)[-1])[:40].strip(".-") or "testee"
+        last = re.split(r"^\w+:(?:__main__:)?|/", model)[-1]
+        stem = re.sub(r"[^\w.]+", "-", last)[:40].strip(".-") or "testee"
         taken = {each.casefold() for each in (*names, MANIFEST)}
         candidates = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(models) + 2))
         names.append(next(each for each in candidates if each.casefold() not in taken))

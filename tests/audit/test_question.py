@@ -48,7 +48,7 @@ def test_with_an_llm_a_miss_is_checked_then_rephrased_then_confirmed(script):
     assert question.need == "check"
     made.record(events.Checked("p-0", 0))
     assert question.need == "rephrase"
-    made.record(events.Rephrased("p-0", ("Where was it opened?",)))
+    made.record(events.Rephrased("p-0", ("Where was it opened?", "Where did it open?")))
     assert question.need == "ask"
     made.ask("p-0", "ww")
     assert (question.status, question.need) == ("finding", "")

@@ -8,7 +8,7 @@ from sea_tui.reports.panel_wording import conclusion, gaps
 def panel(*differences):
     """Of a, b and c. Each difference is good to 10 points either way."""
     return {
-        "testees": [{"name": name} for name in "abc"],
+        "testees": [{"name": name, "control_declined": None} for name in "abc"],
         "differences": [
             {"first": first, "second": second, "questions": 100, "difference": each}
             | {"interval": [each - 0.1, each + 0.1], "within_noise": abs(each) <= 0.1}
@@ -28,6 +28,12 @@ def panel(*differences):
 )
 def test_a_testee_is_singled_out_only_if_it_differs_from_every_other(differences, said):
     assert conclusion(panel(*differences)).startswith(said)
+
+
+def test_a_testee_that_wins_by_declining_is_said_to():
+    together = panel(0.2, 0.2, 0)
+    together["testees"][0]["control_declined"] = {"rate": 0.9}
+    assert conclusion(together).endswith("Declined, which is no miss: a 90%.")
 
 
 def test_an_interval_that_just_clears_zero_is_not_rounded_to_it():
