@@ -19,6 +19,7 @@ from sea_tui.store.locations import user_path
 DEFAULT_TESTEE = "hf:google/flan-t5-small"
 DEFAULT_CALLS = 1000
 
+_SEES = "hf:HuggingFaceTB/SmolVLM-256M-Instruct"
 _PLACE = ("base_url", "url", "command")
 _OF_A_PROVIDER = ("url", "method", "body", "reply", "command", "options")
 _OF_THE_ENDPOINT = ("api_key_env", "headers", "headers_env")
@@ -170,6 +171,11 @@ def _check_search(settings: Settings) -> None:
 
 
 def _check_pictures(settings: Settings) -> None:
+    if settings.testee.model == DEFAULT_TESTEE:  # said even before its config is downloaded
+        raise BadSetting(
+            "testee.model",
+            f"the testee {DEFAULT_TESTEE} takes no pictures; name one that does, such as {_SEES}",
+        )
     if settings.search.method.consults:
         raise BadSetting(
             "search.strategy", f"the {settings.search.strategy} strategy is for text, not pictures"

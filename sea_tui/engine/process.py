@@ -22,6 +22,7 @@ from sea_tui.engine.peers import Peers
 from sea_tui.engine.pictures import require_suited
 from sea_tui.engine.progress import Progress
 from sea_tui.engine.same_base import require_same_base
+from sea_tui.engine.sight import try_pictures
 from sea_tui.engine.stocktake import Stocktake
 from sea_tui.engine.threads import run_to_end
 from sea_tui.errors import BadInput, SeaError
@@ -120,6 +121,7 @@ class Engine:
             await self._errand.work(self._journal, self._caller)
         else:
             await self._load()
+            await try_pictures(self._journal.state, self._caller)
             bank = await asyncio.to_thread(Bank.open, self._journal.run, self._peers, say)
             await Loop(self._journal, self._caller, bank, self._base, self._scope).run()
 

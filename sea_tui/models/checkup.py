@@ -13,7 +13,7 @@ from sea_tui.models.base import CallFault, Completion, Model, size
 from sea_tui.models.endpoint.responses import CUT_OFF_THINKING
 from sea_tui.models.registry import open_model, provider_of, terms_of
 from sea_tui.models.systems.function import Function
-from sea_tui.models.systems.system import blank_picture
+from sea_tui.models.systems.system import colour_question
 
 # The full answer is far longer than the cap, so the same call shows whether the cap holds.
 _PROMPT = Prompt("Count from 1 to 40, with commas between the numbers.")
@@ -83,9 +83,8 @@ def _error(fault: CallFault) -> SeaError:
 
 async def _try_a_picture(model: Model) -> str:
     """Some gateways take a picture, and pass only the text on."""
-    asked = Prompt("Name this picture's colour in one word.", pictures=(blank_picture("green"),))
     try:
-        reply = (await model.complete(asked)).reply
+        reply = (await model.complete(colour_question("green"))).reply
     except CallFault as fault:
         raise _error(fault) from None
     if "green" in reply.text.lower():

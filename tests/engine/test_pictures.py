@@ -7,6 +7,7 @@ import sea_tui
 from sea_tui.errors import BadInput
 from tests.support.collections import COLOURS, Seer, collection, embed_by_colour
 from tests.support.endpoint import Endpoint
+from tests.support.faults import error
 
 CAPTIONED = {
     "label": None,
@@ -93,6 +94,36 @@ def test_the_generator_and_the_checker_see_picture_and_caption(tmp_path, server,
         elif not request.system or request.purpose == "rephrase":
             assert "secret" not in text.lower()
     assert server.sent("check")
+
+
+@pytest.mark.parametrize("role", ["testee", "checker"])
+@pytest.mark.parametrize("words", ["This model does not support images.", "Bad request"])
+def test_an_endpoint_that_rejects_pictures_is_found_before_anything_is_spent(tmp_path, role, words):
+    collection(tmp_path / "c", 1, **CAPTIONED)
+    with Endpoint(Seer()) as paid, Endpoint(faults=lambda _: error(400, words, "")) as blind:
+        config = {"testee": paid.table(), "generator": paid.table(), role: blind.table()}
+        with pytest.raises(BadInput, match=f"the {role} openai:scripted takes no pictures"):
+            sea_tui.run_audit(kb=tmp_path / "c", config=config, budget="5usd", progress=False)
+    assert paid.spent == blind.spent == 0
+
+
+def test_an_endpoint_that_takes_pictures_is_tried_once_and_on_the_record(tmp_path):
+    collection(tmp_path / "c", 1, **CAPTIONED)
+    with Endpoint(Seer()) as testee, Endpoint(Seer()) as generator:
+        config = {"testee": testee.table(), "generator": generator.table()}
+        run = sea_tui.run_audit(
+            kb=tmp_path / "c", config=config, budget=["5usd", "3calls"], progress=False
+        )
+        status = sea_tui.resume_run(run, budget="50calls", progress=False).status()
+    assert sum("Name this picture's colour" in each.user for each in testee.requests) == 1
+    assert status["testee_calls"] == len(testee.requests) > 3
+    assert status["spent_usd"] == pytest.approx(testee.spent + generator.spent)
+
+
+def test_the_default_testee_is_refused_before_it_is_downloaded(tmp_path):
+    collection(tmp_path / "c", 1)
+    with pytest.raises(BadInput, match="takes no pictures; name one that does"):
+        sea_tui.run_audit(kb=tmp_path / "c", progress=False)
 
 
 def test_captions_alone_say_what_they_need(tmp_path, server, audit):

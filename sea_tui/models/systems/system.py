@@ -40,6 +40,10 @@ def blank_picture(colour: str = "grey") -> Jpeg:
     return Jpeg(file.getvalue(), *image.size)
 
 
+def colour_question(colour: str) -> Prompt:
+    return Prompt("Name this picture's colour in one word.", pictures=(blank_picture(colour),))
+
+
 def text_of(reply: bytes, encoding: str = "utf-8") -> str:
     """A garbled answer would be graded as a wrong one, so it is a fault instead."""
     try:
