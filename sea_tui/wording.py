@@ -15,6 +15,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def quoted(name: str) -> str:
+    """A name may hold quotes of its own, as an area's does."""
+    return "“" + name.replace("“", "‘").replace("”", "’") + "”"
+
+
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{math.ceil(seconds)} s"

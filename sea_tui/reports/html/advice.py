@@ -9,7 +9,7 @@ from sea_tui.analysis.records import Record
 from sea_tui.audit import health
 from sea_tui.audit.leads.outlook import near_chance
 from sea_tui.reports.html.bundle import Bundle
-from sea_tui.wording import counted
+from sea_tui.wording import counted, quoted
 
 _MOST = 3
 _OFTEN, _MOSTLY = 0.1, 0.8
@@ -42,7 +42,7 @@ def _after_an_audit(bundle: Bundle, index: int, page: Record) -> Iterator[Step]:
             else "Give the model those documents, or train on them"
         )
         text = f"{'Train it on pictures of these things' if pictures else cure}, then retest."
-        yield Step(f"Start with “{area['name']}”.", "area1", text, "sea retest RUN --area 1")
+        yield Step(f"Start with {quoted(area['name'])}.", "area1", text, "sea retest RUN --area 1")
     elif pictures and "picture" in warned:
         yield Step("Check the questions:", "method", "the picture makes little difference to them.")
     elif not pictures and (near_chance(page["state"]) or "chance" in warned):

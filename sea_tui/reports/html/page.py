@@ -20,7 +20,7 @@ from sea_tui.reports.html.panel import panel_page
 from sea_tui.reports.html.paths import LocalPaths, short_name
 from sea_tui.reports.html.subject import subjects
 from sea_tui.store.run import Run
-from sea_tui.wording import counted
+from sea_tui.wording import counted, quoted
 
 _HERE = Path(__file__).parent
 # Each is joined in this order. A script may use what those before it declare.
@@ -76,6 +76,7 @@ def _environment(paths: LocalPaths) -> Environment:
         interval=wording.interval,
         model=short_name,
         number="{:,}".format,
+        quoted=quoted,
         sentence=wording.sentence,
         share="{:.0%}".format,
         when=wording.when,

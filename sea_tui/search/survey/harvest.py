@@ -13,6 +13,7 @@ from sea_tui.search.survey import testing
 from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.board import Board
 from sea_tui.search.survey.frame import chance
+from sea_tui.wording import quoted
 
 _ONE_IN = 40  # picks, for each miss that is pursued wherever it lies
 _EXAMPLES = 8  # pursued in each area as soon as it is confirmed
@@ -65,7 +66,10 @@ def gather_in(batch: Batch, trail: Trail, count: int) -> int:
     board, before = batch.board, len(batch.picks)
     count -= testing.draw(batch, trail, count)
     if count > 0 and (sources := testing.sources_of(board, trail)):
-        seed, reason = batch.settings.seed, f"gathers findings in “{trail.renamed or trail.name}”"
+        seed, reason = (
+            batch.settings.seed,
+            f"gathers findings in {quoted(trail.renamed or trail.name)}",
+        )
         units = chance(f"{seed}/{board.history.step}").permutation(board.ground(trail.region))
         untested = (
             Pick(passage, "search", batch.nearest(unit, sources), reason=reason)

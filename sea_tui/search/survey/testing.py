@@ -15,6 +15,7 @@ from sea_tui.search.survey.frame import chance, direction
 from sea_tui.search.survey.labels import Indices
 from sea_tui.search.survey.names import name_of
 from sea_tui.search.survey.scan import LONGEST_TEST
+from sea_tui.wording import quoted
 
 _SPARE = 0.5  # nats; going on a little keeps an area from flickering as the base's sample grows
 _HOPED = 0.35  # of the way from the base rate to certainty
@@ -111,7 +112,7 @@ def draw(batch: Batch, trail: Trail, count: int) -> int:
         return 0
     seed = f"{batch.settings.seed}/{trail.id}/{board.history.step}"
     units = chance(seed).choice(fresh, min(count, len(fresh)), replace=False)
-    reason = f"drawn at random to test “{trail.renamed or trail.name}”"
+    reason = f"drawn at random to test {quoted(trail.renamed or trail.name)}"
     before = batch.steps[trail.id].drawn if trail.id in batch.steps else ()
     batch.note(trail, drawn=(*before, *(batch.draw(int(unit), sources, reason) for unit in units)))
     return len(units)

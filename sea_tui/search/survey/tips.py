@@ -13,6 +13,7 @@ from sea_tui.audit.values import Passage
 from sea_tui.search.survey import harvest
 from sea_tui.search.survey.batch import Batch
 from sea_tui.search.survey.board import Board
+from sea_tui.wording import quoted
 
 _OF_AN_AREA = 5  # more would leave a small area too few unasked units for its test
 _SHARE = 0.25  # of a batch, at most
@@ -36,7 +37,7 @@ def follow(batch: Batch, room: int) -> None:
 
     for area in hints.areas:
         untried = (each for each in area.misses[:_OF_AN_AREA] if each not in batch)
-        reason = f"missed in “{area.name}”, a weak area of another run"
+        reason = f"missed in {quoted(area.name)}, a weak area of another run"
         add(filter(None, map(corpus.get, untried)), end - len(batch.picks), reason)
     if _paying(board):
         kept = set() if dry else {each for area in hints.areas for each in area.misses}

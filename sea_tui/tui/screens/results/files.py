@@ -12,6 +12,7 @@ from sea_tui.tui.screens.results.other_runs import OtherRuns
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Radio, Row
 from sea_tui.tui.widgets.out_path import Target
+from sea_tui.wording import quoted
 
 _FORMATS = {
     "jsonl": "A line of JSON for each question, with every asking.",
@@ -73,7 +74,7 @@ class ExportDialog(Dialog[str]):
     WORKING = "Exporting…"
 
     def __init__(self, folder: Path, area: Area | None = None) -> None:
-        what = f"findings in “{area.name}”" if area else f"questions of {folder.name}"
+        what = f"findings in {quoted(area.name)}" if area else f"questions of {folder.name}"
         super().__init__("Export", f"Take the {what} elsewhere.")
         self._folder, self._area = folder, area
         self._format = Radio("format", _FORMATS)

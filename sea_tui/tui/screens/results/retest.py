@@ -23,7 +23,7 @@ from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.widgets.dialog import Dialog
 from sea_tui.tui.widgets.fields import Entry, Mistake, Paths, Radio, Row
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE
-from sea_tui.wording import counted
+from sea_tui.wording import counted, quoted
 
 _MODES = {
     "closed": "As in the audit: shows which findings hold, or carry over to another model.",
@@ -51,7 +51,7 @@ class RetestDialog(Dialog[Path]):
         if folder and summary:
             what = f"the {counted(summary.findings, 'finding')} of {folder.name} again, or others"
         if area:
-            what = f"the findings in “{area.name}” again"
+            what = f"the findings in {quoted(area.name)} again"
         super().__init__("Retest", f"Asks {what}, as a new run.")
         self._folder = folder
         testee = to_table(summary.settings)["testee"] if summary else {}
