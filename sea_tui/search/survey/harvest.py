@@ -66,10 +66,8 @@ def gather_in(batch: Batch, trail: Trail, count: int) -> int:
     board, before = batch.board, len(batch.picks)
     count -= testing.draw(batch, trail, count)
     if count > 0 and (sources := testing.sources_of(board, trail)):
-        seed, reason = (
-            batch.settings.seed,
-            f"gathers findings in {quoted(trail.renamed or trail.name)}",
-        )
+        seed = batch.settings.seed
+        reason = f"gathers findings in {quoted(trail.renamed or trail.name)}"
         units = chance(f"{seed}/{board.history.step}").permutation(board.ground(trail.region))
         untested = (
             Pick(passage, "search", batch.nearest(unit, sources), reason=reason)

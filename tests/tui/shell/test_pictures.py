@@ -7,10 +7,12 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 from textual.geometry import Region
 
+from sea_tui.api.bases import build_index
 from sea_tui.store.run import Run
 from sea_tui.tui.pictures.sharp import drawing
+from sea_tui.tui.screens.audit import topic_dialog
 from sea_tui.tui.shell.graphics import Answers, Graphics, detect
-from tests.support.collections import drawn
+from tests.support.collections import collection, drawn, embed_by_colour
 from tests.support.pictured import file_of, pictured_run
 from tests.support.screens import SIZES, after, settled, viewing
 from tests.support.terminals import SEA, Terminal
@@ -137,3 +139,14 @@ async def test_a_picture_is_sharp_only_where_it_is_sure_to_work(monkeypatch, ter
     with open(os.devnull) as nothing:
         found = await detect(answers, lambda _: keys.append(answers.decode(said)), nothing.fileno())
     assert (found.way, keys) == (way, [""])
+
+
+async def test_a_search_for_a_topic_finds_each_label_once(tmp_path, monkeypatch):
+    async def here(function, *arguments):
+        return function(*arguments)
+
+    embed_by_colour(monkeypatch)
+    monkeypatch.setattr(topic_dialog, "apart", here)
+    base = build_index(collection(tmp_path / "c", 2, ("blue", "red")), tmp_path / "kb")
+    hits = await topic_dialog.search(str(base.folder), "red")
+    assert [each.title for each in hits] == ["red thing", "blue thing"]

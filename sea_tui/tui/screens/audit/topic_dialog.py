@@ -13,7 +13,6 @@ from textual.widgets import Input, OptionList, Static
 
 from sea_tui.api import bases
 from sea_tui.api.apart import apart
-from sea_tui.audit.values import Passage
 from sea_tui.errors import SeaError
 from sea_tui.tui.widgets.lines import BAD, MUTED, safe, safe_line
 from sea_tui.tui.widgets.prompts import CANCEL, Field
@@ -22,11 +21,24 @@ _HITS = 20
 _LEAD = 200  # characters of a passage that stand for it as a topic
 
 
-async def search(base: str, query: str) -> list[Passage]:
+class Hit(msgspec.Struct, frozen=True):
+    id: str
+    title: str
+    text: str
+
+    @property
+    def topic(self) -> str:
+        return f"{self.title}: {self.text[:_LEAD]}"
+
+
+async def search(base: str, query: str) -> list[Hit]:
     """In a process of its own, which keeps the index and the embedder out of the viewer."""
     if not base:
         raise SeaError("the engine has not opened a knowledge base yet")
-    return msgspec.convert(await apart(bases.search, base, query, _HITS), list[Passage])
+    distinct: dict[str, Hit] = {}  # the pictures of one label are all the same topic
+    for hit in msgspec.convert(await apart(bases.search, base, query, _HITS), list[Hit]):
+        distinct.setdefault(hit.topic, hit)
+    return list(distinct.values())
 
 
 class TopicDialog(ModalScreen[str | None]):
@@ -71,15 +83,15 @@ class TopicDialog(ModalScreen[str | None]):
         except (SeaError, OSError, ValueError) as error:
             found = []
             note.update(safe(f"The search failed: {error}", BAD, 500))
-        self._topics = [query, *(f"{each.title}: {each.text[:_LEAD]}" for each in found)]
+        self._topics = [query, *(each.topic for each in found)]
         options.set_options([safe_line(f"→ Go to “{query}”", "bold"), *map(self._hit, found)])
         options.styles.height = len(self._topics)
         options.display, options.highlighted = True, 0
         options.focus()
 
-    def _hit(self, passage: Passage) -> Content:
-        mark = "(tested) " if passage.id in self._picked else ""
-        return "  " + safe_line(passage.title) + "  " + safe_line(mark + passage.text, MUTED)
+    def _hit(self, hit: Hit) -> Content:
+        mark = "(tested) " if hit.id in self._picked else ""
+        return "  " + safe_line(hit.title) + "  " + safe_line(mark + hit.text, MUTED)
 
     def action_step(self, rows: int) -> None:
         options = self.query_one(OptionList)
