@@ -28,7 +28,7 @@ class Bank:
         self._state, self._working = state, peers.working
         self._peers = [each for each in peers.states if each is not state]
         self._all = [*self._peers, *priors]
-        self._priors = priors
+        self._priors, self.turn_to_plan = priors, peers.planning
         self._hints: Hints | None = None
         self._orders: tuple[list[int], set[tuple[Purpose, str]]] = ([], set())
         self._watch: asyncio.Task[None] | None = None

@@ -14,6 +14,8 @@ from sea_tui.models.base import Model
 class Peers:
     states: Sequence[RunState] = ()
     working: set[str] = field(default_factory=set)  # the runs that have an engine in this process
+    # Held while one plans, so that the next can pick what that one is about to buy.
+    planning: asyncio.Lock = field(default_factory=asyncio.Lock)
     _models: dict[str, Model] = field(default_factory=dict)
     _loading: asyncio.Lock = field(default_factory=asyncio.Lock)
 

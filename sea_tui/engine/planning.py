@@ -55,12 +55,16 @@ class Planner:
 
     async def plan(self) -> BatchPlanned:
         """The next batch. It is the `last` when the base has run out, or the leads have."""
+        if isinstance(self._strategy, Rival):
+            return await self._strategy.plan(self._history())
+        async with self._bank.turn_to_plan:
+            return await asyncio.to_thread(self._strategy.plan, self._history())
+
+    def _history(self) -> History:
         history = replace(History.of(self._state, self._roll), hints=self._bank.hints())
         if self.strider:
             self._strategy.lag, history = self.strider.lag, self.strider.history(history)
-        if isinstance(self._strategy, Rival):
-            return await self._strategy.plan(history)
-        return await asyncio.to_thread(self._strategy.plan, history)
+        return history
 
     async def steer(self, decision: int, topic: str) -> BatchPlanned:
         """The untested passages nearest to a topic that a person named."""

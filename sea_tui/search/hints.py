@@ -24,6 +24,7 @@ class Hints:
     lift: Mapping[str, float] = field(default_factory=dict)  # misses above the usual, by passage
     areas: Sequence[Area] = ()  # the confirmed ones
     seen_before: Collection[str] = ()  # the passages of priors
+    coming: Sequence[Passage] = ()  # what peers have picked, and not yet been asked
     saves_writing: bool = False  # hinted passages come with questions that would have to be bought
 
     @cached_property
@@ -63,4 +64,7 @@ def read(priors: Sequence[RunState], peers: Sequence[RunState] = ()) -> Hints:
     lift = lifts(missed, asked, sampled_misses / sampled)
     for id in {each for area in areas for each in area.misses}:
         lift[id] += _IN_AN_AREA
-    return Hints(lift, areas, {each for prior in priors for each in prior.nodes})
+    busy = (peer.nodes[id].pick for peer in peers for id in peer.busy if id not in lift)
+    coming = {pick.passage.id: pick.passage for pick in busy if not pick.drafts}
+    seen = {each for prior in priors for each in prior.nodes}
+    return Hints(lift, areas, seen, list(coming.values()))

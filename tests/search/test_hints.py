@@ -1,6 +1,7 @@
 """A prior guides the search, and is evidence of nothing."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from sea_tui.search import hints
 from sea_tui.search.adaptive.strategy import Adaptive
 from sea_tui.search.history import History
 from sea_tui.search.uniform import control_members
-from tests.support.corpora import clusters, searching
+from tests.support.corpora import clusters, played, searching
 from tests.support.library import Library, Surveying
 
 LIBRARY = Library(4000, 40)
@@ -78,6 +79,20 @@ def test_adaptive_gains_by_an_apt_prior_and_sees_through_a_misleading_one():
     )
     assert all(missed[each] for each in apt[40:])
     assert all("hard" in each for each in misled[100:])
+
+
+def test_adaptive_picks_what_a_peer_is_about_to_buy_only_where_writing_costs_money():
+    corpus, settings = clusters(names=("easy", "plain")), searching("adaptive", control=0)
+    history, _ = played(Adaptive(corpus, settings), 2)
+    coming = corpus.sample(10, "a peer's", history.picked)
+
+    def taken(costly):
+        guide = hints.Hints(coming=coming, saves_writing=costly)
+        picks = Adaptive(corpus, settings).plan(replace(history, hints=guide)).picks
+        return [each.reuse for each in picks if each.passage in coming]
+
+    assert taken(True) == ["blind"] * 10
+    assert len(taken(False)) < 6
 
 
 def test_no_passage_that_the_control_arm_may_adopt_takes_a_question_chosen_for_its_miss():

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -98,7 +98,9 @@ class Adaptive:
         pool = self._candidates.gather(history.step, sources, history.marks, taken)
         offered = {each.passage.id for each in pool}
         hinted = islice(self._hints.best(self._corpus, taken), _HINTED)
-        pool += [Candidate(each, []) for each in hinted if each.id not in offered]
+        coming = {each.id: each for each in self._hints.coming if each.id not in taken}
+        hinted_or_coming = chain(hinted, coming.values())
+        pool += [Candidate(each, []) for each in hinted_or_coming if each.id not in offered]
         if not pool:
             return list(control)
         pruned = [v.pick.passage for v in history.visits if history.marks.get(v.id) == "pruned"]
@@ -114,7 +116,7 @@ class Adaptive:
         merit = predicted - _REVISIT * np.log2(1 + revisits) - unwanted
         known = np.array([each.passage.id in self._hints.lift for each in pool])
         if self._hints.saves_writing:
-            merit += _BOUGHT * known
+            merit += _BOUGHT * (known | [each.passage.id in coming for each in pool])
 
         best = np.argsort(-merit, kind="stable")[: _SHORTLIST * count]
         shortlist = described.rows(best)
