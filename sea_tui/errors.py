@@ -22,6 +22,14 @@ class BadInput(SeaError):
     exit_status = 2
 
 
+class BadSetting(BadInput):
+    """`field` names the config key or the form's field to mend, such as "testee.url"."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
 class RunFailed(SeaError):
     """An engine could not go on. What it recorded stands, and the run can be resumed."""
 

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 from sea_tui.audit.events import Pick
 from sea_tui.audit.settings import CLOZE, Settings
 from sea_tui.audit.values import Draft, Passage, Prompt
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.knowledge.pictures.labels import read_labels
-from sea_tui.models.provider import BadSetting
 from sea_tui.questions.pictures.labels import LabelWriter
 from sea_tui.questions.pictures.rivals import Rivals
 from sea_tui.store import pictures

@@ -7,10 +7,10 @@ from typing import get_args
 
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Settings, models_of
 from sea_tui.audit.values import Role
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.knowledge.storage.manifest import MANIFEST, is_base, read_manifest
 from sea_tui.models import registry
-from sea_tui.models.provider import BadSetting, Provider, refusal
+from sea_tui.models.provider import Provider, refusal
 from sea_tui.models.registry import Functions
 from sea_tui.plain import one_line
 from sea_tui.store.config import Table, to_settings

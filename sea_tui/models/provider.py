@@ -4,16 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sea_tui.audit.settings import ModelSettings
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadSetting
 from sea_tui.models.pricing.price import Price
-
-
-class BadSetting(BadInput):
-    """`field` names the key to mend, such as "testee.url"."""
-
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field = field
 
 
 class MissingVariable(BadSetting):

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from sea_tui.audit.settings import ModelSettings
 from sea_tui.audit.values import Role
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.models.base import Model, no_pictures
 from sea_tui.models.endpoint.provider import ENDPOINT
 from sea_tui.models.local.provider import LOCAL
 from sea_tui.models.pricing.price import Price
-from sea_tui.models.provider import BadSetting, Provider, Terms
+from sea_tui.models.provider import Provider, Terms
 from sea_tui.models.systems import function as functions
 from sea_tui.models.systems import plugin
 from sea_tui.models.systems.command import COMMAND

@@ -15,8 +15,7 @@ from sea_tui.audit.values import Role
 from sea_tui.engine import preflight
 from sea_tui.engine.retest.baseline import baseline_for
 from sea_tui.engine.retest.items import Item, QuestionSet, Wanted
-from sea_tui.errors import BadInput
-from sea_tui.models.provider import BadSetting
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.models.registry import Functions, price_of
 from sea_tui.store import pictures
 from sea_tui.store.config import Table, to_table

@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from sea_tui.audit.settings import ModelSettings
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.models.address import SECRET_NAME, base_url, default_url, is_loopback
 from sea_tui.models.base import name_of
 from sea_tui.models.credentials import key_variable, read_credentials, refuse_secrets, variables_of
 from sea_tui.models.endpoint.profiles import profile_at
 from sea_tui.models.pricing.tariff import Tariff
-from sea_tui.models.provider import BadSetting, Provider, Terms, refusal
+from sea_tui.models.provider import Provider, Terms, refusal
 
 # These would replace the question or multiply the bill.
 _OURS = {"model", "messages", "stream", "n", "best_of", "max_tokens", "max_completion_tokens"}

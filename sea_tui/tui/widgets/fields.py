@@ -17,17 +17,9 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadSetting
 from sea_tui.plain import one_line
 from sea_tui.tui.widgets.lines import HEADING, safe_line
-
-
-class Mistake(BadInput):
-    """Bad input that one field can mend. `field` is that field's name."""
-
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field = field
 
 
 class Title(Static):
@@ -111,7 +103,7 @@ class Entry(Input):
             return None
         number /= 100 if "%" in self.value else 1
         if number > 1:
-            raise Mistake(self.name or "", f"{self.text()!r} is not {expected}")
+            raise BadSetting(self.name or "", f"{self.text()!r} is not {expected}")
         return number
 
     def _number(self, pattern: str, expected: str) -> float | None:
@@ -126,7 +118,7 @@ class Entry(Input):
         except ValueError:
             number = math.nan
         if not 0 <= number <= 1e9:
-            raise Mistake(self.name or "", f"{text!r} is not {expected}")
+            raise BadSetting(self.name or "", f"{text!r} is not {expected}")
         return number
 
 

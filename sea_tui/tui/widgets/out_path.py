@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from sea_tui.tui.widgets.fields import Entry, Mistake, Paths
+from sea_tui.errors import BadSetting
+from sea_tui.tui.widgets.fields import Entry, Paths
 
 
 class Target(Entry):
@@ -14,10 +15,10 @@ class Target(Entry):
         """The path. One that exists is refused the first time, and replaced the second."""
         path = self.path()
         if path is None:
-            raise Mistake("target", "say where to write it")
+            raise BadSetting("target", "say where to write it")
         if not path.absolute().parent.is_dir():
-            raise Mistake("target", f"there is no folder {path.parent}")
+            raise BadSetting("target", f"there is no folder {path.parent}")
         if path.exists() and path != self._warned:
             self._warned = path
-            raise Mistake("target", f"{path} exists; press Enter again to replace it")
+            raise BadSetting("target", f"{path} exists; press Enter again to replace it")
         return path.absolute()

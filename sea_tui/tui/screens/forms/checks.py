@@ -8,9 +8,9 @@ from pathlib import Path
 from sea_tui.api import settings as api
 from sea_tui.api.jobs import Job
 from sea_tui.audit.settings import Settings, models_of
-from sea_tui.errors import BadInput, SeaError
+from sea_tui.errors import BadInput, BadSetting, SeaError
 from sea_tui.models import registry
-from sea_tui.models.provider import BadSetting, MissingVariable
+from sea_tui.models.provider import MissingVariable
 from sea_tui.tui.widgets.dialog import Note
 from sea_tui.tui.widgets.lines import sentences
 

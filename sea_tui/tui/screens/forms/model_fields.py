@@ -15,11 +15,11 @@ from textual.widgets import Input, Label
 
 from sea_tui.api.settings import overlay
 from sea_tui.audit.settings import CLOZE, Caps, ModelSettings, Tier
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.models import address, registry
 from sea_tui.plain import one_line
 from sea_tui.store.config import Table
-from sea_tui.tui.widgets.fields import Entry, Mistake, Row
+from sea_tui.tui.widgets.fields import Entry, Row
 
 _EXAMPLES = (
     "openai:gpt-6-luna", "hf:google/flan-t5-small", "hf:google/flan-t5-base", CLOZE,
@@ -188,7 +188,7 @@ def _read(key: str, entry: Entry) -> object:
         return entry.dollars()
     if key == "tier":
         if text.lower() not in get_args(Tier):
-            raise Mistake(entry.name or "", f"the tier is one of {', '.join(get_args(Tier))}")
+            raise BadSetting(entry.name or "", f"the tier is one of {', '.join(get_args(Tier))}")
         return text.lower()
     try:
         if key == "command":
@@ -199,7 +199,7 @@ def _read(key: str, entry: Entry) -> object:
             tomli_w.dumps({"body": body})  # a run's config has no way to hold a null
             return body
     except (ValueError, TypeError, RecursionError) as error:
-        raise Mistake(entry.name or "", f"the {key} cannot be read: {error}") from None
+        raise BadSetting(entry.name or "", f"the {key} cannot be read: {error}") from None
     return text.removeprefix("$") if key == "api_key_env" else text
 
 
@@ -225,5 +225,5 @@ class BudgetFields(Row):
     def table(self) -> Table:
         caps = {"usd": self._usd.dollars(), "calls": self._calls.count()}
         if caps["usd"] is None and caps["calls"] is None and not self._otherwise:
-            raise Mistake("budget.usd", "give a budget in dollars, in calls, or both")
+            raise BadSetting("budget.usd", "give a budget in dollars, in calls, or both")
         return {name: cap for name, cap in caps.items() if cap is not None}

@@ -5,11 +5,11 @@ from pathlib import Path
 import tomli_w
 from textual.app import ComposeResult
 
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.store import config
 from sea_tui.store.locations import bundled
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.fields import Entry, Mistake, Paths, Row
+from sea_tui.tui.widgets.fields import Entry, Paths, Row
 from sea_tui.tui.widgets.out_path import Target
 
 
@@ -44,7 +44,7 @@ class LoadDialog(Dialog[config.Table]):
     async def perform(self) -> config.Table:
         path = self.query_one(Entry).path()
         if path is None:
-            raise Mistake("file", "name a config file")
+            raise BadSetting("file", "name a config file")
         table = config.read(path if path.is_file() else self._examples.get(str(path), path))
         if "retest" in table:
             raise BadInput(f"{path} describes a retest; start one from a run's results")

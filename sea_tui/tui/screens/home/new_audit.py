@@ -15,7 +15,7 @@ from textual.widgets import Input, Label
 from sea_tui.api.settings import DEFAULT_CALLS
 from sea_tui.audit.settings import CLOZE, Caps, Settings
 from sea_tui.audit.strategies import DEFAULT_STRATEGY, STRATEGIES
-from sea_tui.errors import SeaError
+from sea_tui.errors import BadSetting, SeaError
 from sea_tui.models.provider import MissingVariable
 from sea_tui.store.config import Table, to_table
 from sea_tui.tui.screens.forms.estimate_pane import EstimatePane
@@ -28,7 +28,7 @@ from sea_tui.tui.screens.home.testee_fields import TesteeFields
 from sea_tui.tui.shell.keymap import declared
 from sea_tui.tui.shell.messages import tell
 from sea_tui.tui.widgets.dialog import BETWEEN_FIELDS, Frame, Note, finish, focus_mistake
-from sea_tui.tui.widgets.fields import Buttons, Entry, Mistake, Paths, Radio, Row, Title
+from sea_tui.tui.widgets.fields import Buttons, Entry, Paths, Radio, Row, Title
 from sea_tui.tui.widgets.key_bar import KeyBar
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE, put
 
@@ -173,7 +173,7 @@ class NewAuditScreen(Screen[Path | None]):
     def _job(self) -> NewJob:
         given, documents = self._given, self._documents.path()
         if documents and not os.path.exists(documents):
-            raise Mistake("kb", f"there is no folder or file at {documents}")
+            raise BadSetting("kb", f"there is no folder or file at {documents}")
         table = {key: value for key, value in given.items() if key not in _REMADE} | {
             "generator": self._generator.table(),
             "budget": self._budget.table(),

@@ -6,8 +6,7 @@ from pathlib import Path
 from sea_tui.api import jobs, panels
 from sea_tui.api.settings import resolve
 from sea_tui.audit.settings import Settings
-from sea_tui.errors import BadInput
-from sea_tui.models.provider import BadSetting
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.store.config import Table
 from sea_tui.tui.screens.forms.checks import check, in_a_forms_words
 

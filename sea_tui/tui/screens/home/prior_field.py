@@ -5,12 +5,12 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.store import panel
 from sea_tui.tui.screens.results.other_runs import OtherRuns
 from sea_tui.tui.shell.keymap import key_for
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.fields import Entry, Mistake, Paths
+from sea_tui.tui.widgets.fields import Entry, Paths
 from sea_tui.tui.widgets.prompts import put
 
 
@@ -34,12 +34,12 @@ class PriorField(Entry):
         try:
             return [str(each.resolve()) for each in panel.runs_named(names)]
         except BadInput as error:
-            raise Mistake("prior", str(error).partition(";")[0]) from None
+            raise BadSetting("prior", str(error).partition(";")[0]) from None
 
     def choose(self) -> None:
         try:
             ticked = [Path(each) for each in self.folders()]
-        except Mistake:
+        except BadSetting:
             ticked = []
         put(self, PriorDialog(ticked), self.show_runs)
 

@@ -10,13 +10,13 @@ from textual.dom import DOMNode
 from sea_tui.api import jobs
 from sea_tui.audit.budget import dollars, with_caps
 from sea_tui.audit.settings import Caps
+from sea_tui.errors import BadSetting
 from sea_tui.store import panel
 from sea_tui.tui.screens.forms.checks import AboutToRun
 from sea_tui.tui.screens.forms.model_fields import BudgetFields
 from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.shell.messages import open_panel_of, open_run
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.fields import Mistake
 from sea_tui.tui.widgets.prompts import Choice, Choose, put
 
 
@@ -64,8 +64,8 @@ class ResumeDialog(Dialog[Path]):
         summary, caps = self._summary, Caps(**self.query_one(BudgetFields).table())
         if with_caps(summary.caps, caps) != caps:
             field = "budget.usd" if caps.usd is None else "budget.calls"
-            raise Mistake(field, "a run's cap can be raised, but not removed")
+            raise BadSetting(field, "a run's cap can be raised, but not removed")
         if summary.condition == "finished" and (caps.calls or summary.calls + 1) <= summary.calls:
-            raise Mistake("budget.calls", f"raise the calls above the {summary.calls:,} used")
+            raise BadSetting("budget.calls", f"raise the calls above the {summary.calls:,} used")
         budget = None if caps == summary.caps else caps
         return await self._about_to_run.start(partial(jobs.resume, self._entry, budget=budget))

@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from sea_tui.api.settings import DEFAULT_TESTEE, overlay
+from sea_tui.errors import BadSetting
 from sea_tui.store import panel
 from sea_tui.store.config import Table
 from sea_tui.store.locations import runs_dir
 from sea_tui.tui.screens.forms.model_fields import ModelFields
-from sea_tui.tui.widgets.fields import Entry, Mistake, Paths, Row
+from sea_tui.tui.widgets.fields import Entry, Paths, Row
 
 
 class TesteeFields(Vertical):
@@ -58,5 +59,5 @@ class TesteeFields(Vertical):
     def folder(self) -> Path:
         folder = self._folder.path() or runs_dir() / time.strftime("%Y%m%d-%H%M%S-panel")
         if panel.is_panel(folder):
-            raise Mistake("out", f"{folder} holds a panel already; name a new folder")
+            raise BadSetting("out", f"{folder} holds a panel already; name a new folder")
         return folder

@@ -14,14 +14,14 @@ from textual.widgets import Input, Label
 from sea_tui.api import jobs
 from sea_tui.api.retesting import RetestFlags
 from sea_tui.audit.settings import RetestMode
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, BadSetting
 from sea_tui.store.config import to_table
 from sea_tui.tui.screens.forms.checks import AboutToRun
 from sea_tui.tui.screens.forms.model_fields import BudgetFields, ModelFields
 from sea_tui.tui.screens.results.area import Area
 from sea_tui.tui.screens.run_summaries import Summary
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.fields import Entry, Mistake, Paths, Radio, Row
+from sea_tui.tui.widgets.fields import Entry, Paths, Radio, Row
 from sea_tui.tui.widgets.prompts import TYPING_PAUSE
 from sea_tui.wording import counted, quoted
 
@@ -101,7 +101,7 @@ class RetestDialog(Dialog[Path]):
 
     def _job(self, area: str | None) -> Callable[[], jobs.Job]:
         if not (source := self._file.path() or self._folder):
-            raise Mistake("file", "name a file of questions")
+            raise BadSetting("file", "name a file of questions")
         testee = self._testee.emptied | self._testee.pinned()
         flags = RetestFlags(
             config={"testee": testee, "budget": self._budget.table()},

@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from sea_tui.api import analyses
 from sea_tui.api.apart import apart
 from sea_tui.audit.settings import CLOZE
-from sea_tui.errors import SeaError
+from sea_tui.errors import BadSetting, SeaError
 from sea_tui.store import config
 from sea_tui.store.run import CONFIG
 from sea_tui.tui.screens.forms.model_fields import ModelFields
 from sea_tui.tui.screens.results.browser import Json
 from sea_tui.tui.widgets.dialog import Dialog
-from sea_tui.tui.widgets.fields import Entry, Mistake, Row
+from sea_tui.tui.widgets.fields import Entry, Row
 
 
 class SummariseDialog(Dialog[Json]):
@@ -39,9 +39,9 @@ class SummariseDialog(Dialog[Json]):
     async def perform(self) -> Json:
         writer = self._writer.pinned()
         if "model" not in writer:
-            raise Mistake("writer.model", "name an LLM")
+            raise BadSetting("writer.model", "name an LLM")
         if (usd := self._usd.dollars()) is None:
-            raise Mistake("usd", "state a budget")
+            raise BadSetting("usd", "state a budget")
         flags = {"budget": f"{usd:f}usd", "config": {"generator": writer}}
         found: Json = await apart(analyses.areas, self._folder, summarise=True, **flags)
         return found
