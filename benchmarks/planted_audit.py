@@ -12,9 +12,9 @@ from sea_tui.audit.values import LETTERS
 from sea_tui.bench.planted import testee
 from sea_tui.bench.planted.scoring import Bench
 from sea_tui.engine import preflight
-from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.store.run import Run
+from tests.support.audits import run_headless
 from tests.support.tiers import Tiered
 from tests.support.world import World
 

@@ -17,7 +17,6 @@ from scipy.stats import fisher_exact
 from sea_tui.audit.events import BatchPlanned, Decided, Pick
 from sea_tui.audit.leads.view import leads_of, sample_of
 from sea_tui.audit.settings import Caps
-from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.search.history import History
 from sea_tui.search.survey.board import Board
@@ -25,6 +24,7 @@ from sea_tui.search.survey.frame import Frame, size_for
 from sea_tui.search.survey.memory import Memory
 from sea_tui.store.run import Run
 from sea_tui.wording import table
+from tests.support.audits import run_headless
 
 
 def draw(board, units, count, chance):

@@ -44,12 +44,6 @@ class Errand:
     work: Callable[[Journal, Caller], Awaitable[None]]
 
 
-def run_headless(run: Run, caps: Caps | None = None, quiet: bool = False) -> EngineEnded:
-    """Run an engine in this process until it ends."""
-    with engine_here(run, caps, quiet=quiet) as engine:
-        return engine.serve_and_wait()
-
-
 @contextlib.contextmanager
 def engine_here(
     run: Run,

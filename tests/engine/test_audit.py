@@ -4,8 +4,7 @@ import random
 import pytest
 
 from sea_tui.audit.settings import Caps
-from sea_tui.engine.process import run_headless
-from tests.support.audits import audited, new_audit
+from tests.support.audits import audited, new_audit, run_headless
 from tests.support.bases import invented_documents, make_base
 from tests.support.books import bought
 from tests.support.world import World, knows_half

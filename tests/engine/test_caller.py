@@ -1,9 +1,8 @@
 import sqlite3
 
 from sea_tui.audit import events
-from sea_tui.engine.process import run_headless
 from sea_tui.store import log
-from tests.support.audits import audited, new_audit
+from tests.support.audits import audited, new_audit, run_headless
 
 
 def test_a_retry_counts_as_a_call_and_its_wait_is_announced(tmp_path, base, server):

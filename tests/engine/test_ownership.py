@@ -11,11 +11,10 @@ import pytest
 import sea_tui
 from sea_tui.audit.events import Decided, EngineStarted
 from sea_tui.engine import launch
-from sea_tui.engine.process import run_headless
 from sea_tui.store import lock
 from sea_tui.store.anchor import Gone
 from sea_tui.store.run import Run
-from tests.support.audits import new_audit, wait_for
+from tests.support.audits import new_audit, run_headless, wait_for
 from tests.support.bases import invented_documents, make_base
 
 CAP = 50

@@ -9,11 +9,10 @@ from sea_tui.audit.values import Draft, Passage
 from sea_tui.engine.bank import Bank
 from sea_tui.engine.peers import Peers
 from sea_tui.engine.planning import Planner
-from sea_tui.engine.process import run_headless
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.search.uniform import control_seed
 from sea_tui.store.run import Run
-from tests.support.audits import audited
+from tests.support.audits import audited, run_headless
 from tests.support.bases import invented_documents, make_base
 from tests.support.endpoint import Endpoint
 from tests.support.runs import FINDING, KNOWN

@@ -3,14 +3,13 @@ import shutil
 import pytest
 
 from sea_tui.audit import decisions, figures
-from sea_tui.engine.process import run_headless
 from sea_tui.engine.retest.items import of_run
 from sea_tui.engine.retest.setup import plan_retest
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.base import KnowledgeBase
 from sea_tui.questions.asking import OPEN_BOOK_STYLES
 from tests.support.assistants import Assistant
-from tests.support.audits import new_audit
+from tests.support.audits import new_audit, run_headless
 from tests.support.world import World
 
 

@@ -5,10 +5,9 @@ import pytest
 from sea_tui.audit import decisions
 from sea_tui.audit.events import Decided
 from sea_tui.audit.settings import Caps
-from sea_tui.engine.process import run_headless
 from sea_tui.errors import BadInput
 from sea_tui.store.run import Run
-from tests.support.audits import new_audit, under_way, wait_for
+from tests.support.audits import new_audit, run_headless, under_way, wait_for
 from tests.support.world import World
 
 SMALL_PAPER = {"strategy": "paper", "batch": 4, "questions": 1, "neighbours": 5}

@@ -6,12 +6,11 @@ from msgspec.structs import replace
 import sea_tui
 from sea_tui.audit import decisions, events
 from sea_tui.audit.settings import Caps
-from sea_tui.engine.process import run_headless
 from sea_tui.errors import BadInput
 from sea_tui.models.endpoint import batch_api
 from sea_tui.reports import panel_text
 from sea_tui.store.run import CONFIG, Run
-from tests.support.audits import audited, new_audit, under_way, wait_for
+from tests.support.audits import audited, new_audit, run_headless, under_way, wait_for
 from tests.support.bases import invented_documents, make_base
 from tests.support.books import bought
 from tests.support.crashes import outcome

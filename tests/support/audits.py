@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from sea_tui.audit.events import Decided
 from sea_tui.engine import preflight
-from sea_tui.engine.process import run_headless
+from sea_tui.engine.process import engine_here
 from sea_tui.store.run import Run
 from tests.support.runs import with_adaptive
 
@@ -20,6 +20,12 @@ def new_audit(folder, base, server, *, llm=True, **table):
     settings = preflight.resolve({"kb": str(base), **with_adaptive(table)})
     preflight.check(settings)
     return Run.create(settings, folder)
+
+
+def run_headless(run, caps=None, quiet=False):
+    """Run an engine in this process, and give the event with which it ends."""
+    with engine_here(run, caps, quiet=quiet) as engine:
+        return engine.serve_and_wait()
 
 
 def audited(folder, base, server, **table):
