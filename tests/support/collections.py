@@ -79,7 +79,7 @@ class Seer:
     def __call__(self, request):
         text, picture = request.user, request.picture
         colour = picture and colour_of(picture)
-        if "reword" in request.system:
+        if request.purpose == "rephrase":
             return json.dumps({"rephrasings": ["What colour fills most of this picture?"]})
         if "You write" in request.system:
             question = {
