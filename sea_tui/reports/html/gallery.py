@@ -16,7 +16,7 @@ _ALLOWANCE = 12_000_000  # bytes of the page
 _SIDES = {400: 360, 1200: 224}  # pixels, for up to so many pictures
 _SMALLEST, _IN_A_GALLERY = 144, 240
 _QUALITY = 70
-_GALLERY, _MISTAKES = 12, 12
+_GALLERY, _MISTAKES, _NAMED = 12, 12, 2
 
 
 class Album:
@@ -76,14 +76,22 @@ def gallery(run: Run, passages: Sequence[str], album: Album) -> list[Record]:
 
 
 def mistakes(state: RunState, passages: Iterable[str]) -> list[Record]:
-    """The commonest confusions of labels, each beside how often its label was asked."""
+    """The labels that were missed most. Counted by the pair, one whose options vary would sink."""
     asked = [each for each in _scored(state, passages) if each.draft.kind == "label"]
     times = Counter(each.draft.answer for each in asked)
-    pairs = Counter((each.draft.answer, usual_mistake(each)) for each in asked if _missed(each))
+    taken_for: dict[str, Counter[str]] = {}
+    for each in filter(_missed, asked):
+        taken_for.setdefault(each.draft.answer, Counter())[usual_mistake(each)] += 1
+    worst = sorted(taken_for.items(), key=lambda each: (-each[1].total(), times[each[0]]))
     return [
-        {"answer": answer, "mistake": mistake, "count": count, "of": times[answer]}
-        for (answer, mistake), count in pairs.most_common(_MISTAKES)
+        {"answer": answer, "mistake": _listed(wrong), "count": wrong.total(), "of": times[answer]}
+        for answer, wrong in worst[:_MISTAKES]
     ]
+
+
+def _listed(wrong: Counter[str]) -> str:
+    names = [name for name, _ in wrong.most_common(_NAMED)]
+    return ", ".join(names) + " and others" * (len(wrong) > _NAMED)
 
 
 def _scored(state: RunState, passages: Iterable[str]) -> list[Result]:

@@ -29,3 +29,13 @@ def test_a_gallery_holds_an_areas_misses_with_what_each_was_taken_for(tmp_path):
         ("blue", "yellow lemon"),
         ("red", "yellow lemon"),
     ]
+
+
+def test_a_label_is_ranked_by_all_its_misses_whatever_it_was_taken_for(tmp_path, monkeypatch):
+    state = pictured_run(tmp_path / "run").run.state
+    red, blue = state.results["red"], state.results["blue"]
+    monkeypatch.setattr(gallery, "_scored", lambda *_: [blue, blue, red, red, red])
+    said = iter("aaxyz")
+    monkeypatch.setattr(gallery, "usual_mistake", lambda _: next(said))
+    rows = [(each["mistake"], each["count"]) for each in gallery.mistakes(state, ())]
+    assert rows == [("x, y and others", 3), ("a", 2)]
