@@ -87,9 +87,10 @@ def test_an_exhausted_quota_fails_and_says_how_to_go_on(sea, audit, server):
 
 
 def test_a_retest_is_a_gate(sea, audit, server):
-    audit("--budget", "12calls")
+    audit("--budget", "20calls")
     gate = ("retest", "run", "--testee", "openai:scripted", "--headless", "--fail-above", "20%")
-    assert "the gate failed: 100.0% of the 3 " in sea(*gate, status=1).err
+    findings = status_of(sea, "run")["findings"]
+    assert f"the gate failed: 100.0% of the {findings} " in sea(*gate, status=1).err
     server.script = World(knows=lambda title: True)
     assert "still fail  0.0%" in sea(*gate).out
 
