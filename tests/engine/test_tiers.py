@@ -76,7 +76,7 @@ def test_batches_cost_half_and_only_the_first_call_of_each_kind_goes_alone(calm)
 
 @pytest.mark.parametrize("fate", FATES)
 def test_whatever_becomes_of_a_batch_the_audit_is_the_same(tmp_path, small, server, calm, fate):
-    server.fates = [fate, None, None, fate]
+    server.fates = [fate, *[None] * 4, fate]  # far enough apart never to be two in a row
     with new_audit(tmp_path, small, server, **WHOLE) as run:
         run_headless(run, quiet=True)
         server.check(run)
