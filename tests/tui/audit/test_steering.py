@@ -84,6 +84,23 @@ async def test_budget_pause_and_stop(opera):
     assert script.state.caps.usd == 9
 
 
+async def test_a_batch_is_written_off_only_by_its_own_key(opera):
+    script = opera()
+    script.record(
+        events.Shipped("lost", "testee", "in_progress"),
+        events.CallReserved(10**6, "testee", "ask", 0.25, shipment="lost"),
+    )
+    script.end("failed", "no such batch")
+    spent = script.now().ledger.usd
+    async with viewing(Run(script.folder)) as pilot:
+        assert "A batch of 1 call is still out, for at most $0.25" in await after(pilot, "Q")
+        await after(pilot, "enter")
+        assert script.now().shipping.out
+        assert "Wrote off 1 call, at $0.25" in await after(pilot, "Q", "w")
+        assert "The audit is not running" in await after(pilot, "Q")
+    assert script.now().ledger.usd == pytest.approx(spent + 0.25)
+
+
 @pytest.mark.parametrize(
     ("keys", "left", "stopping"),
     [

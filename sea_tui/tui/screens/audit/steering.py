@@ -9,7 +9,7 @@ from sea_tui.audit import decisions
 from sea_tui.audit.budget import describe_caps, dollars, parse_caps, with_caps
 from sea_tui.audit.events import Decided
 from sea_tui.audit.settings import Caps
-from sea_tui.errors import BadInput
+from sea_tui.errors import BadInput, SeaError
 from sea_tui.tui.screens.run import asks
 from sea_tui.tui.screens.run.recorder import Recorder
 from sea_tui.tui.screens.run.resuming import Resuming
@@ -34,7 +34,8 @@ BINDINGS = [
     Binding("b", "steer('budget')", "budget", id="audit.budget", tooltip="Change the budget"),
     Binding("space", "steer('pause')", "pause", id="audit.pause",
             tooltip="Pause or resume the audit"),
-    Binding("Q", "steer('stop')", "stop", id="audit.stop", tooltip="Stop the audit"),
+    Binding("Q", "steer('stop')", "stop", id="audit.stop",
+            tooltip="Stop the audit; once it has ended, write off a batch that is gone"),
     Binding("q", "leave", "leave", id="audit.leave",
             tooltip="Leave: detach from the audit, or stop it"),
 ]  # fmt: skip
@@ -119,11 +120,25 @@ class Steering:
         return bool(self._decide(lambda _, who: Decided(action, who)))
 
     def stop(self) -> None:
-        if not self._watched.alive:
+        left_out = self._state.shipping.left_out(self._state.ledger)
+        if self._watched.alive:
+            asking = asks.to_stop("audit", batches=bool(left_out))
+            put(self._screen, asking, lambda stop: stop and self._order("stop"))
+        elif left_out:
+            put(self._screen, asks.to_write_off(left_out), lambda yes: yes and self._write_off())
+        else:
             self._say("The audit is not running")
-            return
-        asking = asks.to_stop("audit", batches=bool(self._state.shipping.out))
-        put(self._screen, asking, lambda stop: stop and self._order("stop"))
+
+    def _write_off(self) -> None:
+        from sea_tui.api.run import Run
+
+        try:
+            done = Run(self._watched.run.folder).abandon()
+        except (SeaError, OSError) as error:
+            tell(self._screen, f"Nothing was changed: {error}", "error")
+        else:
+            self._watched.poll()
+            self._say(done.capitalize())
 
     def ask_to_leave(self, leave: Callable[[], object]) -> None:
         watch = self._watched

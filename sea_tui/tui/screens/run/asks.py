@@ -20,6 +20,15 @@ def to_stop(what: str, *, batches: bool) -> Choose:
     return Choose(f"Stop the {what}?", hint, choices)
 
 
+def to_write_off(left_out: str) -> Choose:
+    hint = (
+        f"{left_out[0].upper()}{left_out[1:]}. Write off only what is gone for good: it is charged "
+        "in full, a resume buys those calls again, and this cannot be undone."
+    )
+    choices = [Choice("", "Keep it", "c"), Choice("yes", "Write it off", "w")]
+    return Choose("Write off what is out?", hint, choices)
+
+
 def to_leave(what: str, paused: bool) -> Choose:
     going = "stays paused" if paused else "keeps running, within its budget"
     choices = [
