@@ -294,6 +294,7 @@ class Checked(_Event, frozen=True):
     pick: int | None  # -1: no single answer is defensible. None: no readable reply
     revision: int = 0
     together: bool = False  # with others in one call, which is harder to answer readably
+    spare: bool = False  # made along with them for the panel's sake; it counts once it is needed
 
 
 class Judged(_Event, frozen=True):

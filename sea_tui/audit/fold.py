@@ -253,6 +253,10 @@ class _Folder:
         stint.unreadable_rulings = stint.unreadable_rulings + 1 if event.ruling is None else 0
 
     def checked(self, event: events.Checked) -> None:
+        if event.spare:
+            wordings = self.state.results[event.question].question.wordings
+            wordings.setdefault(event.revision, Wording()).spare = event.pick
+            return
         self._wording(event).checks += (event.pick,)
         stint = self.state.stint
         unreadable = stint.unreadable_checks + (not event.together)

@@ -16,12 +16,18 @@ class Wording(Struct, omit_defaults=True, gc=False):
     stems: tuple[str, ...] = ()  # the rephrasings
     rephrase_tries: int = 0
     checks: tuple[int | None, ...] = ()
+    spare: int | None = None  # a check that nothing has called for yet
     doubted: int = 0  # how many testees picked one wrong option, if most of a panel did
 
     @property
     def verdicts(self) -> list[int]:
         """The checker's readable answers."""
         return [pick for pick in self.checks if pick is not None]
+
+    @property
+    def bought(self) -> list[int]:
+        """Those, or else the spare one."""
+        return self.verdicts or ([] if self.spare is None else [self.spare])
 
 
 class Question(Struct, omit_defaults=True, gc=False):

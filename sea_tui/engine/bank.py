@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from sea_tui.audit.events import CallReserved, Checked, Purpose, Rephrased, Written
 from sea_tui.audit.node import Node
+from sea_tui.audit.question import Wording
 from sea_tui.audit.result import Result
 from sea_tui.audit.settings import CLOZE
 from sea_tui.audit.state import RunState
@@ -84,23 +85,29 @@ class Bank:
         return alike and not (sifted or settings.retest or pick.reuse == "any")
 
     def answer(self, result: Result) -> Checked | Rephrased | None:
-        """The check or the rephrasings that the question needs next, if another run has them."""
+        """The check or the rephrasings that the question needs next, if they are paid for."""
         revision, have = result.question.revision, result.question.wording
-        for other in self._all:
-            theirs = other.results.get(result.id)
-            if theirs is None or theirs.draft != result.draft:
-                continue
-            wording, mine = theirs.question.wording, len(have.verdicts)
-            if (
-                result.need == "check"
-                and len(wording.verdicts) > mine
-                and self._checks_alike(other)
-            ):
-                return Checked(result.id, wording.verdicts[mine], revision)
+        for other, wording in self._wordings(result):
+            checks = wording.bought[len(have.verdicts) :]
+            if result.need == "check" and checks and self._checks_alike(other):
+                return Checked(result.id, checks[0], revision)
             new = tuple(stem for stem in wording.stems if stem not in have.stems)
             if result.need == "rephrase" and new:
                 return Rephrased(result.id, new, revision)
         return None
+
+    def worth_a_spare_check(self, result: Result) -> bool:
+        """Whether a peer may yet miss it, and have to send the passage again for its check."""
+        alike = (each for each in self._peers if self._checks_alike(each))
+        if not any(each.id in self._working and result.passage in each.nodes for each in alike):
+            return False
+        return not any(w.bought for other, w in self._wordings(result) if self._checks_alike(other))
+
+    def _wordings(self, result: Result) -> Iterator[tuple[RunState, Wording]]:
+        """Of the runs that hold the question in these very words, this one first."""
+        for other in (self._state, *self._all):
+            if (theirs := other.results.get(result.id)) and theirs.draft == result.draft:
+                yield other, theirs.question.wording
 
     def _checks_alike(self, other: RunState) -> bool:
         """Whoever names a better checker must get its verdicts, and not the old one's."""

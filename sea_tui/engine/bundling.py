@@ -66,7 +66,15 @@ class Bundler:
         cap = decoding(models_of(state.settings)["checker"], "checker").max_tokens
         most = max(1, cap // _TOKENS_A_CHECK)
         start = due.index(result) // most * most
-        return due[start : start + most]
+        spare = (each for each in others if not at_work(each) and self._spare(each))
+        return [*due[start:], *spare][:most]
+
+    def _spare(self, result: Result) -> bool:
+        """Whether to check it for the panel's sake, while its passage is being sent anyway."""
+        question = result.question
+        passed_over = result.status != "rejected" and not result.need and bool(result.askings)
+        checkable = question.grounded and not question.vouched
+        return passed_over and checkable and self._bank.worth_a_spare_check(result)
 
     def _saves(self, role: Role, node: Node) -> bool:
         """A model that costs nothing is often small, and does better with one thing at a time."""

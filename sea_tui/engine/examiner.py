@@ -129,21 +129,22 @@ class Examiner:
         return replace(call, covers=(result.id,))
 
     def _checks(self, results: Sequence[Result]) -> Call:
-        alone, cases = list(map(self._check, results)), list(map(self._posed_check, results))
+        needed = {each.id: self._check(each) for each in results if each.need == "check"}
+        cases = list(map(self._posed_check, results))
         revisions = {result.id: result.question.revision for result in results}
 
         def read(reply: Reply) -> list[Event]:
             picks = read_together("" if reply.flaw else reply.text, cases)
             return [
-                Checked(each, pick, revisions[each], together=True)
+                Checked(each, pick, revisions[each], together=True, spare=each not in needed)
                 for each, pick in zip(revisions, picks, strict=True)
             ]
 
         return replace(
-            alone[0],
+            self._check(results[0]),
             prompt=together_prompt(self._state.passage_of(results[0]), cases),
             read=read,
-            wanted=lambda: all(call.wanted() for call in alone),
+            wanted=lambda: all(call.wanted() for call in needed.values()),
             covers=tuple(revisions),
         )
 

@@ -2,6 +2,8 @@
 
 import json
 import os
+import random
+import re
 import signal
 import subprocess
 import sys
@@ -13,6 +15,7 @@ import pytest
 import tomli_w
 
 import sea_tui
+from sea_tui.audit.events import CallReserved
 from sea_tui.store.run import Run
 from tests.support.bases import invented_documents, make_base
 from tests.support.endpoint import Endpoint
@@ -45,6 +48,33 @@ def config(base, server, testees):
     }
 
 
+class Patchy(World):
+    """It knows half of each topic's questions, and its own half."""
+
+    def __init__(self, name):
+        super().__init__()
+        self._name = name
+
+    def _ask(self, user):
+        options = sorted(line[3:] for line in user.split("\n") if line[1:3] == ". ")
+        self.knows = lambda _: random.Random(f"{self._name}{options}").random() < 0.5
+        return super()._ask(user)
+
+
+class Quarrelsome(World):
+    """As checker, it finds no single answer to three questions in ten."""
+
+    def _key(self, question, source):
+        stem = re.search("“.*”", question)[0]
+        return 4 if random.Random(stem).random() < 0.3 else super()._key(question, source)
+
+
+def checks_in(folder):
+    with Run(folder) as run:
+        calls = [event for _, _, event in run.log.read() if isinstance(event, CallReserved)]
+    return [each for each in calls if each.purpose == "check"]
+
+
 def bought_twice(server):
     asked = Counter(each.user for each in server.requests if each.reply is not None)
     return sum(asked.values()) - len(asked)
@@ -71,6 +101,32 @@ def test_a_question_is_written_and_checked_once_for_all(config, server, tmp_path
         assert len(half.state.results[first].question.wording.verdicts) == 2
     panel.runs[1].reject(first)
     assert panel.runs[2].questions(status=["rejected"])[0]["id"] == first
+
+
+def test_a_passage_is_sent_once_to_check_the_misses_of_all(config, server, testees, tmp_path):
+    server.script = Quarrelsome()
+    config["search"] |= {"questions": 4, "control": 1.0}
+    config["testees"] = config["testees"][:2]
+    for (name, endpoint), latency in zip(testees.items(), (0, 0.05), strict=False):
+        endpoint.script, endpoint.latency = Patchy(name), latency
+    panel = sea_tui.run_panel(config=config, budget="400calls,9usd", out=tmp_path / "panel")
+    with Run(panel.runs[0].folder) as quick, Run(panel.runs[1].folder) as slow:
+        results = quick.state.results.values()
+        spare = [each for each in results if each.question.wording.spare is not None]
+        taken = [slow.state.results.get(each.id) for each in spare]
+    disputed = [each for each in spare if each.question.wording.spare != each.draft.key]
+    # They count only in a run that needs them, so its error rate is as it would be alone.
+    assert disputed and all(each.status == "known" for each in disputed)
+    assert any(each and each.status == "finding" for each in taken)
+    assert any(each and each.reason == "the checker found no single answer" for each in taken)
+    shared = {each.passage for each in spare}
+    firsts = Counter(
+        event.passage
+        for run in panel.runs
+        for event in checks_in(run.folder)
+        if event.passage in shared and len(event.covers) > 1
+    )
+    assert set(firsts.values()) == {1}
 
 
 def test_a_dear_a_slow_and_a_broken_testee_keep_to_their_shares(config, server, testees, tmp_path):
