@@ -7,6 +7,7 @@ python -m benchmarks.priors adaptive REPLAY_FILE [--seeds 1]
 import argparse
 import random
 import statistics
+from dataclasses import replace
 from pathlib import Path
 
 from sea_tui.audit.leads.view import leads_of
@@ -40,7 +41,7 @@ def surveys(kb, bench, frame, seed, calls):
             return float(random.Random(passage.id).random() < share)
 
         simulation = Simulation(settings, unknown)
-        simulation.hints = hints.read([prior] if prior else [])
+        simulation.hints = replace(hints.read([prior] if prior else []), saves_writing=True)
         for _ in simulation.steps(Survey(kb, settings, frame), budget):
             pass
         return simulation.state

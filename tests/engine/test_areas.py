@@ -58,6 +58,11 @@ def test_the_default_audit_confirms_the_weak_subject(tmp_path, library, server, 
     assert not any(each["confirmed"] for each in run.areas())
     run.undo()
     assert run.areas()[0]["fresh_error"] == area["fresh_error"]["rate"]
+    run.rename_area("The sky", "Comets")
+    assert run.areas()[0]["name"] == "Comets"
+    run.fund_area("Comets", 7)
+    with Run(folder) as funded:
+        assert funded.state.inquiry.trails[area["id"]].granted == 7
 
 
 @pytest.mark.parametrize("strategy", ["adaptive", "paper"])

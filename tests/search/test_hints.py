@@ -102,3 +102,17 @@ def test_no_passage_that_the_control_arm_may_adopt_takes_a_question_chosen_for_i
     members = control_members(corpus, settings)
     reuses = {(each.passage.id in members, each.reuse) for each in picks if each.guided}
     assert reuses == {(True, "blind"), (False, "any")}
+
+
+def test_a_survey_prefers_probes_that_are_paid_for_and_draws_its_samples_as_ever(prior):
+    def borrowed(costly):
+        run = Surveying(LIBRARY, lambda _: 0.2, 0)
+        run.hints = replace(hints.read([prior.state]), saves_writing=costly)
+        run.spend(500)
+        assert not run.areas()
+        nodes = run.state.nodes.values()
+        probes = [each.id for each in nodes if each.pick.reason.startswith("follows a miss")]
+        return run.state.inquiry.base[:100], sum(map(prior.state.nodes.__contains__, probes))
+
+    (sample, thrifty), (same, careless) = borrowed(True), borrowed(False)
+    assert sample == same and thrifty > 2 * careless

@@ -37,7 +37,7 @@ class Board:
         self.visits, self.units, self.firsts = memory.visits, memory.units, memory.firsts
         self.hit, self.held, self.pursued = memory.hit, memory.held, memory.pursued
         self.surveyed = memory.surveyed
-        self.taken = memory.taken.copy()
+        self.taken, self.bought = memory.taken.copy(), memory.bought(history.hints)
         self.sought = np.zeros_like(self.taken)  # in flight, on the strength of a source
         self.sought[self.units_of(v.id for v in history.visits[settled:] if v.pick.parents)] = True
 

@@ -136,8 +136,7 @@ class Follower:
             return None
         active = [each for each in sources if board.retrieves(each)]
         alive = active and hunch.belief >= _WORTH_ASKING and len(trail.members) < _MOST_PROBES
-        prospects = self._scan.prospects(hunch, most - flying) if alive else []
-        worthwhile = [unit for unit, chance in prospects if chance >= _WORTH_ASKING]
+        worthwhile = self._scan.prospects(hunch, most - flying, _WORTH_ASKING) if alive else []
         if not worthwhile and trail.id and not flying:
             self._drop(trail)
         elif worthwhile and room > 0:

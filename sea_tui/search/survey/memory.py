@@ -15,6 +15,7 @@ from sea_tui.audit.dag import ErrorDag
 from sea_tui.audit.events import Region, Signal
 from sea_tui.audit.node import First, Outcome
 from sea_tui.audit.settings import Settings
+from sea_tui.search.hints import Hints
 from sea_tui.search.history import Visit
 from sea_tui.search.survey.frame import Frame
 from sea_tui.search.survey.labels import Indices
@@ -43,7 +44,9 @@ class Totals:
 
 class Memory:
     def __init__(self, frame: Frame, settings: Settings) -> None:
-        self.frame, self._search = frame, settings.search
+        self.frame, self._search, self._seed = frame, settings.search, settings.seed
+        self._hinted: set[str] = set()
+        self._bought = np.zeros(len(frame), bool)
         self.grounds: dict[Region, Indices] = {}
         self.totals: dict[Signal, Totals] = {}
         self._forget()
@@ -90,6 +93,17 @@ class Memory:
             self._learn(visit)
         self._read = list(visits)
         self._read_base(base)
+
+    def bought(self, hints: Hints) -> NDArray[np.bool_]:
+        """The units on which another run has paid for the very questions that a probe would ask."""
+        if hints.saves_writing:
+            frame, coming = self.frame, {each.id: each for each in hints.coming}
+            new = (hints.lift.keys() | coming.keys()) - self._hinted
+            self._hinted |= new
+            for passage in filter(None, (coming.get(id) or frame.corpus.get(id) for id in new)):
+                if (unit := frame.unit_of(passage)) >= 0:
+                    self._bought[unit] |= frame.passages(unit, self._seed)[0].id == passage.id
+        return self._bought
 
     def _upsets(self, before: Visit, now: Visit) -> bool:
         """Whether the change undoes something that was learned."""

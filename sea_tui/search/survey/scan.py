@@ -41,6 +41,7 @@ _RIVALS = 20  # times less likely than the best, at which a region is no longer 
 _IF_RIGHT = 0.6  # what a right answer does to the odds of a region that holds it
 _FOLLOWED = 0.1  # odds; a label above them is a lead's business
 _SHORTLIST = 12
+_BOUGHT = 2.0  # times its merit, for a unit whose questions another run has paid for
 
 
 class Ball(NamedTuple):
@@ -113,7 +114,7 @@ class Scan:
         self._frame, self._label_odds = board.frame, odds
         self._sizes = ball_sizes(board.frame)
         self._rings = np.append(0, self._sizes[:-1])
-        self._board = board
+        self._board, self._appeal = board, np.where(board.bought, _BOUGHT, 1.0).astype(np.float32)
         self.covered = np.zeros(len(board.frame), bool)
         for trail in board.claimed(signal):
             self.covered[board.ground(trail.region)] = True
@@ -184,18 +185,19 @@ class Scan:
         chances = np.zeros(len(known.all), np.float32)
         chances[labels] = np.minimum(odds, _FOLLOWED) / (1 + odds)
         merit = np.where(self._board.taken[:-1] | self.covered, 0, known.by_unit @ chances)
+        merit *= self._appeal
         most = min(_SHORTLIST * count, int(np.count_nonzero(merit)))
         shortlist = np.sort(np.argpartition(-merit, most - 1)[:most])
         rows, found = known.by_unit[shortlist], list[int]()
         for _ in range(min(count, most)):
-            merit = rows @ chances
+            merit = rows @ chances * self._appeal[shortlist]
             merit[found] = -1
             found.append(int(merit.argmax()))
             chances[known.of_unit(shortlist[found[-1]])] *= _IF_RIGHT
         return [int(shortlist[at]) for at in found]
 
-    def prospects(self, hunch: Hunch, count: int) -> list[tuple[int, float]]:
-        """The unasked units likeliest to be weak, each with that chance if those before are not."""
+    def prospects(self, hunch: Hunch, count: int, least: float) -> list[int]:
+        """Unasked units, each with at least that chance of being weak if those before are not."""
         likely = np.flatnonzero(hunch.odds > hunch.odds.max() / _RIVALS)
         if not len(likely):
             return []
@@ -204,11 +206,13 @@ class Scan:
         owners = np.repeat(likely, [len(each) for each in members])
         free = ~(self._board.taken[units] | self.covered[units])
         units, owners, odds = units[free], owners[free], hunch.odds.copy()
-        found: list[tuple[int, float]] = []
-        while len(units) and len(found) < count:
+        found: list[int] = []
+        while len(units) and count > 0:
             chances = np.bincount(units, odds[owners])
-            best = int(chances.argmax())
-            found.append((best, float(chances[best] / (1 + odds.sum()))))
+            worthwhile = chances / (1 + odds.sum()) >= least
+            best = int((chances * np.where(worthwhile, self._appeal[: len(chances)], 1)).argmax())
+            found += [best] * bool(worthwhile[best])
+            count -= 1
             odds[owners[units == best]] *= _IF_RIGHT
             units, owners = units[units != best], owners[units != best]
         return found
