@@ -115,8 +115,7 @@ def _tables(table: Table, testees: Sequence[Testee]) -> list[Table]:
     chosen = [by_model.get(each["model"], {}) | each for each in named] or listed
     if not all(each.get("model") for each in chosen):
         raise BadInput("every [[testees]] table needs a model")
-    # Without a model of its own, [testee] is what they have in common, prices included.
-    return [preflight.overlay({"model": each["model"]} | common, each) for each in chosen]
+    return [preflight.panel_testee(common, each) for each in chosen]
 
 
 def _functions(flags: Flags, settings: Settings, testees: Sequence[Testee], at: int) -> Functions:

@@ -8,7 +8,14 @@ from typing import Any, TypedDict, get_args
 from sea_tui.audit.budget import parse_caps, with_caps
 from sea_tui.audit.settings import Caps, ReviewMode, Settings, Tier, models_of
 from sea_tui.audit.values import Ask, Role
-from sea_tui.engine.preflight import DEFAULT_CALLS, DEFAULT_TESTEE, check, overlay, resolve
+from sea_tui.engine.preflight import (
+    DEFAULT_CALLS,
+    DEFAULT_TESTEE,
+    check,
+    overlay,
+    panel_testee,
+    resolve,
+)
 from sea_tui.errors import BadInput
 from sea_tui.models.registry import Functions, table_for
 from sea_tui.models.systems.function import Function as Function
@@ -17,7 +24,7 @@ from sea_tui.store import panel
 from sea_tui.store.config import Table
 from sea_tui.store.locations import AnyPath, user_path
 
-__all__ = ["DEFAULT_CALLS", "DEFAULT_TESTEE", "check", "overlay", "resolve"]
+__all__ = ["DEFAULT_CALLS", "DEFAULT_TESTEE", "check", "overlay", "panel_testee", "resolve"]
 
 Budget = str | Sequence[str] | Caps
 Config = AnyPath | Mapping[str, Any]

@@ -101,6 +101,13 @@ def overlay(base: Table, own: Table) -> Table:
     return {key: value for key, value in base.items() if key not in dropped} | own
 
 
+def panel_testee(common: Table, own: Table) -> Table:
+    """Prices and a tier that [testee] ties to no model or place hold for all, unlike a key."""
+    general = common.keys().isdisjoint(("model", *_PLACE))
+    kept = {key: common[key] for key in _OF_THE_MODEL if general and key in common}
+    return kept | overlay({"model": own.get("model", "")} | common, own)
+
+
 def check(
     settings: Settings,
     caps: Caps | None = None,

@@ -7,6 +7,7 @@ import time
 import pytest
 
 import sea_tui
+from sea_tui.api import panels
 
 
 def first(prompt):
@@ -87,3 +88,16 @@ def test_a_higher_total_restarts_the_run_that_had_finished(flags):
         gate.set()
         engines.join()
     assert list(calls(panel).values()) == [5, 5]
+
+
+def test_common_prices_and_a_tier_reach_testees_at_their_own_addresses_but_no_key(base, tmp_path):
+    def testee(**common):
+        common |= {"price_in": 1, "price_out": 2, "tier": "batch", "api_key_env": "KEY"}
+        listed = [{"model": f"openai:{n}", "base_url": f"http://127.0.0.1:{n}/v1"} for n in (8, 9)]
+        config = {"testee": common, "testees": listed}
+        job = panels.job(out=tmp_path / "panel", kb=base, config=config, budget="9calls")
+        model = next(iter(job.settings.values())).testee
+        return model.price_in, model.tier, bool(model.api_key_env)
+
+    assert testee() == (1, "batch", False)
+    assert testee(base_url="http://127.0.0.1:7/v1") == (None, None, False)

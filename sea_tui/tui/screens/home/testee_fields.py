@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from sea_tui.api.settings import DEFAULT_TESTEE, overlay
+from sea_tui.api.settings import DEFAULT_TESTEE, panel_testee
 from sea_tui.errors import BadSetting
 from sea_tui.store import panel
 from sea_tui.store.config import Table
@@ -41,10 +41,8 @@ class TesteeFields(Vertical):
 
     async def show(self, config: Table) -> None:
         common = config.get("testee", {})
-        first, *others = [
-            overlay({"model": each.get("model", "")} | common, each)
-            for each in config.get("testees", ())
-        ] or [common]
+        listed = [panel_testee(common, each) for each in config.get("testees", ())]
+        first, *others = listed or [common]
         self.remove_class("-panel")
         self._models[0].show(first)
         while self._models[1:]:
