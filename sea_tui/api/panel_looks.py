@@ -70,12 +70,13 @@ def _fields(run: Run, alive: bool) -> Record:
     """Only what costs nothing to find, however long the run."""
     state = run.state
     ledger, activity = state.ledger, state.activity if alive else None
+    awaited = state.shipping.awaited(time.time()) if alive else ""
     return {
         "state": state.condition(alive),
         "alive": alive,
         "stopping": alive and state.stopping,
         "reason": (state.ended.reason if state.ended else state.paused) or "",
-        "activity": (alive and state.shipping.awaited()) or (activity.text if activity else ""),
+        "activity": awaited or (activity.text if activity else ""),
         "batches": state.shipping.left_out(ledger),
         "kb": state.settings.kb,
         "strategy": state.settings.search.strategy,

@@ -1,6 +1,7 @@
 """A panel on the screen, and the ways to it."""
 
 import os
+import re
 import shutil
 import tomllib
 from contextlib import asynccontextmanager
@@ -8,6 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 import sea_tui
+from sea_tui.audit import events
 from sea_tui.store import lock
 from sea_tui.store.run import Run
 from sea_tui.tui.screens.panel.view import PanelView
@@ -64,6 +66,20 @@ async def test_the_whole_panel_is_paused_and_given_a_new_total(folder):
         for each in held:
             os.close(each)
     assert [run.status()["budget"]["calls"] for run in runs] == [300] * 3
+
+
+async def test_the_wait_for_a_batch_is_timed_and_one_that_is_left_out_is_named(folder):
+    with Run(folder / "wise") as run:
+        call = events.CallReserved(10**6, "testee", "ask", 0.25, shipment="out")
+        run.record(events.EngineStarted(), call, events.Shipped("out", "testee", "in_progress"))
+        with lock.holding(run.folder):
+            async with watching(folder) as pilot:
+                first = re.search(r"testee's batch: 1 call, \d+ s", text_of(pilot.app))[0]
+                await until(pilot, lambda: first not in text_of(pilot.app))
+        run.record(events.EngineEnded("stopped", "stopped on request"))
+    async with watching(folder) as pilot:
+        assert "a batch of 1 call is still out, for at most $0.25" in text_of(pilot.app)
+        assert "open its testee" in await after(pilot, "Q")
 
 
 async def test_read_only_holds_in_a_testees_audit_too(folder):

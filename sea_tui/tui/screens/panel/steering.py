@@ -38,13 +38,16 @@ class Steering:
                 self._resume(None)
 
     def stop(self) -> None:
+        out = any(each["batches"] for each in self._view.readable)
         if self._view.alive:
-            out = any(each["batches"] for each in self._view.readable)
             put(
                 self._screen,
                 asks.to_stop("panel", batches=out),
                 lambda stop: self._stop() if stop else None,
             )
+        elif out:
+            hint = "To write off a batch that is gone for good, open its testee and press this key."
+            tell(self._screen, f"The panel is not running. {hint}")
         else:
             self._say("The panel is not running")
 

@@ -54,7 +54,9 @@ def doing(run: Record) -> str:
     """What it waits for, or why it is not going on."""
     waiting = f"{run['pending']:,} to review" if run.get("pending") else ""
     said = run["activity"] if run["state"] == "running" else run["reason"]
-    return " · ".join(filter(None, [waiting, said.replace("the budget is reached: all", "all")]))
+    said = said.replace("the budget is reached: all", "all")
+    left_out = "" if run["alive"] else run.get("batches")
+    return " · ".join(filter(None, [waiting, said, left_out]))
 
 
 def _used(run: Record) -> float:
