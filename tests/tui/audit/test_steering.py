@@ -101,6 +101,18 @@ async def test_a_batch_is_written_off_only_by_its_own_key(opera):
     assert script.now().ledger.usd == pytest.approx(spent + 0.25)
 
 
+async def test_no_batch_is_written_off_that_the_question_did_not_name(opera):
+    script = opera()
+    script.record(events.Shipped("lost", "testee", "in_progress"))
+    script.end("stopped", "")
+    async with viewing(Run(script.folder)) as pilot:
+        await after(pilot, "Q")
+        with Run(script.folder) as run:
+            run.record(events.Shipped("later", "testee", "in_progress"))
+        assert "Nothing was changed" in await after(pilot, "w")
+    assert len(script.now().shipping.out) == 2
+
+
 @pytest.mark.parametrize(
     ("keys", "left", "stopping"),
     [

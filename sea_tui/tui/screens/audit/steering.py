@@ -125,14 +125,19 @@ class Steering:
             asking = asks.to_stop("audit", batches=bool(left_out))
             put(self._screen, asking, lambda stop: stop and self._order("stop"))
         elif left_out:
-            put(self._screen, asks.to_write_off(left_out), lambda yes: yes and self._write_off())
+            shown = set(self._state.shipping.out)
+            asking = asks.to_write_off(left_out)
+            put(self._screen, asking, lambda yes: self._write_off(shown) if yes else None)
         else:
             self._say("The audit is not running")
 
-    def _write_off(self) -> None:
+    def _write_off(self, shown: set[str]) -> None:
         from sea_tui.api.run import Run
 
         try:
+            self._watched.poll()
+            if self._state.shipping.out.keys() - shown:
+                raise BadInput("another batch has gone out meanwhile")
             done = Run(self._watched.run.folder).abandon()
         except (SeaError, OSError) as error:
             tell(self._screen, f"Nothing was changed: {error}", "error")
