@@ -95,6 +95,14 @@ def test_adaptive_picks_what_a_peer_is_about_to_buy_only_where_writing_costs_mon
     assert len(taken(False)) < 6
 
 
+def test_adaptive_picks_no_peers_passage_that_its_own_base_lacks():
+    corpus, settings = clusters(names=("easy", "plain")), searching("adaptive", control=0)
+    history, _ = played(Adaptive(corpus, settings), 2)
+    guide = hints.Hints(coming=clusters(names=("gone",)).sample(10, ""), saves_writing=True)
+    picks = Adaptive(corpus, settings).plan(replace(history, hints=guide)).picks
+    assert picks and all(corpus.get(each.passage.id) for each in picks)
+
+
 def test_no_passage_that_the_control_arm_may_adopt_takes_a_question_chosen_for_its_miss():
     corpus, settings = clusters(), searching("adaptive", control=0.3)
     guide = hints_from([{each.id: True for each in corpus.shuffled("all")}])

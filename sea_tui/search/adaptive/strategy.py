@@ -98,7 +98,8 @@ class Adaptive:
         pool = self._candidates.gather(history.step, sources, history.marks, taken)
         offered = {each.passage.id for each in pool}
         hinted = islice(self._hints.best(self._corpus, taken), _HINTED)
-        coming = {each.id: each for each in self._hints.coming if each.id not in taken}
+        soon = (self._corpus.get(each.id) for each in self._hints.coming if each.id not in taken)
+        coming = {each.id: each for each in islice(filter(None, soon), _HINTED)}
         hinted_or_coming = chain(hinted, coming.values())
         pool += [Candidate(each, []) for each in hinted_or_coming if each.id not in offered]
         if not pool:
