@@ -97,7 +97,11 @@ class Bank:
         return None
 
     def worth_a_spare_check(self, result: Result) -> bool:
-        """Whether a peer may yet miss it, and have to send the passage again for its check."""
+        """Whether it needs no check here, but a peer may miss it and send the passage again."""
+        question = result.question
+        passed_over = result.status != "rejected" and not result.need and result.askings
+        if not passed_over or not question.grounded or question.vouched:
+            return False
         alike = (each for each in self._peers if self._checks_alike(each))
         if not any(each.id in self._working and result.passage in each.nodes for each in alike):
             return False
@@ -143,7 +147,8 @@ class Bank:
     def hints(self) -> Hints:
         if self._hints is None or self._peers:
             costly = self._state.settings.generator.model != CLOZE
-            self._hints = replace(hints.read(self._priors, self._peers), saves_writing=costly)
+            told = hints.read(self._priors, self._peers, self._working)
+            self._hints = replace(told, saves_writing=costly)
         return self._hints
 
     def _worth_asking(self, results: list[Result]) -> list[Result]:

@@ -1,7 +1,7 @@
 """Says which passages, or which checks, share one call.
 
 A bundle follows from the order of picking and from first askings, and not from timing, so a model
-that repeats itself gives the same run after a kill.
+that repeats itself gives the same run after a kill. Only a panel's spare checks follow its peers.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -54,9 +54,7 @@ class Bundler:
         node = state.nodes[result.passage]
         if sent := self._sent.get(result.id):
             # Only once: if no reply is there to claim, they are bundled afresh.
-            results = [state.results[each] for each in sent if self._sent.pop(each, None)]
-            if not any(each.question.wording.checks or at_work(each) for each in results):
-                return results
+            return [state.results[each] for each in sent if self._sent.pop(each, None)]
         if not (ready(result) and self._shares(result) and self._saves("checker", node)):
             return [result]
         others = list(filter(self._shares, state.results_of(node)))
@@ -66,15 +64,7 @@ class Bundler:
         cap = decoding(models_of(state.settings)["checker"], "checker").max_tokens
         most = max(1, cap // _TOKENS_A_CHECK)
         start = due.index(result) // most * most
-        spare = (each for each in others if not at_work(each) and self._spare(each))
-        return [*due[start:], *spare][:most]
-
-    def _spare(self, result: Result) -> bool:
-        """Whether to check it for the panel's sake, while its passage is being sent anyway."""
-        question = result.question
-        passed_over = result.status != "rejected" and not result.need and bool(result.askings)
-        checkable = question.grounded and not question.vouched
-        return passed_over and checkable and self._bank.worth_a_spare_check(result)
+        return [*due[start:], *filter(self._bank.worth_a_spare_check, others)][:most]
 
     def _saves(self, role: Role, node: Node) -> bool:
         """A model that costs nothing is often small, and does better with one thing at a time."""

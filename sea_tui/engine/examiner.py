@@ -109,43 +109,46 @@ class Examiner:
 
         return self._call(result, "generator", "rephrase", prompt, read)
 
-    def _posed_check(self, result: Result) -> Posed:
-        passage = self._state.passage_of(result)
-        return kind_of(passage, result.draft, self._state.settings).check(
-            passage,
-            result.draft,
-            len(result.question.wording.checks),
-            f"{self._seed}:{result.id}:check",
-        )
+    def _posed_check(self, result: Result, number: int = 0) -> Posed:
+        """Of the question as it was written, since an edit overrules the checker."""
+        passage, draft = self._state.passage_of(result), result.question.original
+        kind = kind_of(passage, draft, self._state.settings)
+        return kind.check(passage, draft, number, f"{self._seed}:{result.id}:check")
 
     def _check(self, result: Result) -> Call:
-        revision, posed = result.question.revision, self._posed_check(result)
+        posed = self._posed_check(result, len(result.question.wording.checks))
 
         def read(reply: Reply) -> Event:
-            return Checked(result.id, None if reply.flaw else posed.read(reply.text).pick, revision)
+            return Checked(result.id, None if reply.flaw else posed.read(reply.text).pick)
 
         prompt = showing(posed.prompt, self._state.passage_of(result), self._journal.run)
         call = self._call(result, "checker", "check", prompt, read)
         return replace(call, covers=(result.id,))
 
     def _checks(self, results: Sequence[Result]) -> Call:
-        needed = {each.id: self._check(each) for each in results if each.need == "check"}
+        """The prompt stays the same whatever befalls one of them, so a batch's reply is found."""
+        due = (each for each in results if each.need == "check")
+        needed = {each.id: self._check(each) for each in due if not each.question.wording.checks}
+        spare = [each for each in results if each.id not in needed]
         cases = list(map(self._posed_check, results))
-        revisions = {result.id: result.question.revision for result in results}
 
         def read(reply: Reply) -> list[Event]:
             picks = read_together("" if reply.flaw else reply.text, cases)
             return [
-                Checked(each, pick, revisions[each], together=True, spare=each not in needed)
-                for each, pick in zip(revisions, picks, strict=True)
+                Checked(each.id, pick, together=True, spare=each.id not in needed)
+                for each, pick in zip(results, picks, strict=True)
             ]
+
+        def wanted() -> bool:
+            worth_it = bool(needed) and all(map(self._bank.worth_a_spare_check, spare))
+            return worth_it and all(call.wanted() for call in needed.values())
 
         return replace(
             self._check(results[0]),
             prompt=together_prompt(self._state.passage_of(results[0]), cases),
             read=read,
-            wanted=lambda: all(call.wanted() for call in needed.values()),
-            covers=tuple(revisions),
+            wanted=wanted,
+            covers=tuple(each.id for each in results),
         )
 
     def _judge(self, result: Result, asking: Asking) -> Call:

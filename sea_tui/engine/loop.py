@@ -131,7 +131,7 @@ class Loop:
                 continue
             checking = result.need == "check"
             if results := self._bundler.checks(result, ready, at_work) if checking else [result]:
-                keys = [other.id for other in results]
+                keys = [other.id for other in results if not at_work(other)]
                 post.tried(*map(_stage, results))
                 self._jobs.start(self._jobs.examining, keys, self._examiner.advance(*results))
 

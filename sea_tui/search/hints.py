@@ -41,8 +41,13 @@ def lifts(missed: Mapping[str, int], asked: Mapping[str, int], usual: float) -> 
     return {id: (missed[id] - usual * count) / (count + 1) for id, count in asked.items() if count}
 
 
-def read(priors: Sequence[RunState], peers: Sequence[RunState] = ()) -> Hints:
-    """What a person has pruned or dismissed there guides nothing."""
+def read(
+    priors: Sequence[RunState], peers: Sequence[RunState] = (), working: Container[str] = ()
+) -> Hints:
+    """What a person has pruned or dismissed there guides nothing.
+
+    A peer that is not `working` will not buy what it has only picked.
+    """
     missed: Counter[str] = Counter()
     asked: Counter[str] = Counter()
     areas, sampled_misses, sampled = [], 1, 3
@@ -64,7 +69,13 @@ def read(priors: Sequence[RunState], peers: Sequence[RunState] = ()) -> Hints:
     lift = lifts(missed, asked, sampled_misses / sampled)
     for id in {each for area in areas for each in area.misses}:
         lift[id] += _IN_AN_AREA
-    busy = (peer.nodes[id].pick for peer in peers for id in peer.busy if id not in lift)
+    busy = (
+        peer.nodes[id].pick
+        for peer in peers
+        for id in peer.busy
+        if id not in lift and peer.marks.get(id) != "pruned"
+        if peer.id in working or peer.nodes[id].written
+    )
     coming = {pick.passage.id: pick.passage for pick in busy if not pick.drafts}
     seen = {each for prior in priors for each in prior.nodes}
     return Hints(lift, areas, seen, list(coming.values()))

@@ -1,13 +1,19 @@
 """What a run takes from its priors and its peers."""
 
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
 import pytest
 from msgspec.structs import replace
 
 import sea_tui
+from sea_tui.audit import events
 from sea_tui.audit.leads.view import base_rate
 from sea_tui.engine.bank import Bank
+from sea_tui.engine.examiner import Examiner
 from sea_tui.engine.peers import Peers
 from sea_tui.store.run import Run
+from tests.support.runs import Script
 
 
 @pytest.fixture
@@ -76,3 +82,44 @@ def test_a_hinted_passage_is_not_written_again_when_a_peers_questions_are_reject
     hinted = replace(node, pick=replace(node.pick, reuse="any"))
     assert Bank(own, Peers([theirs])).questions(hinted) == ()
     assert Bank(own, Peers(), [theirs]).questions(hinted) is None
+
+
+@pytest.fixture
+def pair(server, tmp_path):
+    scripts = [Script(tmp_path / name, generator=server.table()) for name in ("own", "peer")]
+    yield scripts
+    for each in scripts:
+        each.run.close()
+
+
+async def test_a_spare_check_is_not_bought_once_a_peer_has_it(pair):
+    own, peer = pair
+    own.passage("p", "w", "r")
+    peer.passage("p", "r", "w")
+    bank = Bank(own.state, Peers([own.state, peer.state], {peer.state.id}))
+    caller = SimpleNamespace(make=AsyncMock())
+    examiner = Examiner(SimpleNamespace(state=own.state, run=own.run), caller, bank)
+
+    async def wanted():
+        await examiner.advance(*own.state.results.values())
+        return caller.make.call_args.args[0].wanted()
+
+    assert await wanted()
+    peer.record(events.Checked("p-1", 0))
+    assert not await wanted()
+
+
+def test_no_passage_is_coming_that_a_peer_has_pruned_or_will_never_buy(pair):
+    own, peer = pair
+    peer.passage("asking", "")
+    peer.passage("pruned", "")
+    pick = peer.state.nodes["asking"].pick
+    unwritten = replace(pick, passage=replace(pick.passage, id="picked"))
+    peer.record(events.BatchPlanned(2, (unwritten,)))
+    peer.record(events.Decided("prune", "reviewer", ("pruned",)))
+
+    def coming(*working):
+        hints = Bank(own.state, Peers([own.state, peer.state], set(working))).hints()
+        return [each.id for each in hints.coming]
+
+    assert (coming(peer.state.id), coming()) == (["asking", "picked"], ["asking"])

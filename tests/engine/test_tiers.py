@@ -188,7 +188,10 @@ def test_a_lowered_cap_cancels_the_batch_and_keeps_what_it_had_done(stopped, ser
     assert stopped.state.ledger.usd == pytest.approx(server.spent)
 
 
-def test_checks_that_are_paid_for_are_read_though_no_call_is_left(tmp_path, small, server):
+@pytest.fixture
+def checking(tmp_path, small, server):
+    """A run that was stopped while a batch of checks was out."""
+
     def checks_out(state):
         news = (each.news for each in state.shipping.out.values())
         return any(each.role == "checker" and each.batch for each in news)
@@ -202,8 +205,26 @@ def test_checks_that_are_paid_for_are_read_though_no_call_is_left(tmp_path, smal
         with under_way(run) as watcher:
             wait_for(watcher, checks_out)
         server.mishaps = lambda stage: None
-        ended = run_headless(run, Caps(calls=watcher.state.ledger.testee_calls), quiet=True)
-    assert ended.ending == "finished" and not run.state.shipping.unread
+        yield run
+
+
+def test_checks_that_are_paid_for_are_read_though_no_call_is_left(checking):
+    ended = run_headless(checking, Caps(calls=checking.state.ledger.testee_calls), quiet=True)
+    assert ended.ending == "finished" and not checking.state.shipping.unread
+
+
+def test_an_edit_loses_none_of_the_checks_that_went_out_with_its_question(checking, server):
+    state = checking.state
+    bundles = [call.covers for call in state.ledger.shipped() if call.purpose == "check"]
+    edited, other = next(each for each in bundles if len(each) > 1)
+    sea_tui.open_run(checking.folder).edit(edited, question="Which word is it?")
+    run_headless(checking, quiet=True)
+    assert not state.shipping.unread and state.results[other].status == "finding"
+    sea_tui.open_run(checking.folder).undo()
+    run_headless(checking, quiet=True)
+    assert state.results[edited].status == "finding"
+    checks = [each for request in server.sent("check") for each in bought(request.user)]
+    assert len(checks) == len(set(checks))
 
 
 def test_leaving_the_tier_cancels_the_batch_and_asks_the_rest_at_once(stopped, server):

@@ -97,10 +97,11 @@ class Post:
 
     async def send(self, call: Call) -> CallFault | None:
         """One attempt. A call that the provider never ran is no attempt, and goes out again."""
-        while True:
+        while call.wanted():  # or what takes its place would miss this trip
             self._queue.append(waiter := _Waiter(call))
             if (fault := await self._wait(waiter)) or self._read(waiter):
                 return fault
+        raise Halted
 
     async def _wait(self, waiter: _Waiter) -> CallFault | None:
         with self.under_way(-1):
