@@ -16,6 +16,7 @@ from sea_tui.audit.rates import Rate, clustered
 from sea_tui.audit.result import Result
 from sea_tui.audit.sharing import fair_transfers
 from sea_tui.audit.state import RunState
+from sea_tui.store.run import Run
 
 _SAME_AREA = 0.3  # of the smaller one's documents
 
@@ -23,8 +24,9 @@ _SAME_AREA = 0.3  # of the smaller one's documents
 Misses = dict[tuple[str, str], bool]
 
 
-def side_by_side(runs: Mapping[str, RunState]) -> Record:
-    names, states = list(runs), list(runs.values())
+def side_by_side(runs: Mapping[str, Run]) -> Record:
+    names, states = list(runs), [run.state for run in runs.values()]
+    testees = list(map(_testee, names, runs.values(), fair_transfers(states)))
     # A question that one run has found bad is bad for all, or the weaker testee would gain by it.
     bad = {
         id for state in states for id, each in state.results.items() if each.status == "rejected"
@@ -36,7 +38,7 @@ def side_by_side(runs: Mapping[str, RunState]) -> Record:
     ]
     pairs = list(combinations(range(len(states)), 2))
     return {
-        "testees": list(map(_testee, names, states, fair_transfers(states))),
+        "testees": testees,
         "differences": [
             {"first": names[one], "second": names[other]}
             | paired(sampled[one], sampled[other], len(pairs))
@@ -51,7 +53,7 @@ def side_by_side(runs: Mapping[str, RunState]) -> Record:
         ],
         "areas": _areas(names, states, everything),
         "doubted": _doubted(states),
-        "spent_usd": round(sum(state.ledger.usd for state in states), 12),
+        "spent_usd": round(sum(each["usd"] for each in testees), 12),
     }
 
 
@@ -63,14 +65,17 @@ def _misses(results: Iterable[Result], bad: set[str]) -> Misses:
     }
 
 
-def _testee(name: str, state: RunState, refund: float) -> Record:
+def _testee(name: str, run: Run, refund: float) -> Record:
     """`usd` is its own calls and its part of the questions, whichever run happened to pay."""
+    state = run.state
+    lost = [] if run.engine_alive() else state.ledger.in_flight  # and charged in full
+    own = state.ledger.roles["testee"].usd + sum(e.usd for e in lost if e.role == "testee")
     return {
         "name": name,
         "testee": state.settings.testee.model,
         "calls": state.ledger.testee_calls,
-        "usd": round(state.ledger.usd - refund, 12),
-        "testee_usd": round(state.ledger.roles["testee"].usd, 12),
+        "usd": round(state.ledger.usd + sum(each.usd for each in lost) - refund, 12),
+        "testee_usd": round(own, 12),
         "priced": not (state.ready and state.ready.unpriced),
         "findings": state.tally.findings,
         "control_error": rate_fields(control_rate(state)),

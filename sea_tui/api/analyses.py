@@ -106,7 +106,7 @@ def side_by_side(runs: Iterable[AnyPath]) -> Record:
     """A panel's paired differences, transfer matrix, areas and costs."""
     from sea_tui.analysis import panel as analysis
 
-    return analysis.side_by_side({run.name: run.state for run in _as_they_are(runs)})
+    return analysis.side_by_side({run.name: run for run in _as_they_are(runs)})
 
 
 def write_report(runs: Iterable[AnyPath], out: AnyPath | None) -> Path | None:

@@ -46,7 +46,7 @@ class PanelJob:
 
     def notices(self) -> list[str]:
         return [
-            f"{name}: {line}"
+            f"in {name}, {line}"
             for name, each in (self.settings.items() if self.resumed else ())
             for line in preflight.about_to_run(each, self.functions.get(name, {}))
         ]

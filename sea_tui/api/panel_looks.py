@@ -31,11 +31,11 @@ def looks(folder: AnyPath) -> Iterator[Record]:
         while True:
             look: Record = {"runs": [each.look() for each in members]}
             runs = {each.name: each.run for each in members if each.run}
-            places = [run.state.seq for run in runs.values()]
+            places = [run.state.seq for run in runs.values()], [e["alive"] for e in look["runs"]]
             busy = any(each["state"] == "running" for each in look["runs"])
             if places != worked_at and (not busy or time.monotonic() >= due):
                 began = time.process_time()
-                look["together"] = side_by_side({name: run.state for name, run in runs.items()})
+                look["together"] = side_by_side(runs)
                 look["doubts"] = {name: _doubts(run) for name, run in runs.items()}
                 wait = max(_LEAST_WAIT, _IDLE * (time.process_time() - began))
                 worked_at, due = places, time.monotonic() + wait

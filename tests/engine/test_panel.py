@@ -154,6 +154,8 @@ def test_a_killed_panel_resumes_with_nothing_bought_twice(config, server, testee
             assert process.poll() is None
             time.sleep(0.02)
         os.kill(process.pid, signal.SIGKILL)
+    killed = sea_tui.open_panel(out).status()
+    assert killed["spent_usd"] == pytest.approx(sum(run["spent_usd"] for run in killed["runs"]))
     sea("resume", out, "--headless")
     runs = json.loads(sea("status", out, "--json").out)["runs"]
     assert [run["testee_calls"] for run in runs] == [80] * 3

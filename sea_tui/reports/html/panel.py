@@ -19,7 +19,7 @@ def panel_page(bundle: Bundle, subjects: list[Record]) -> Record | None:
     if not bundle.panel:
         return None
     pages = [subjects[index] for index in bundle.panel]
-    together = side_by_side({page["name"]: page["state"] for page in pages})
+    together = side_by_side({subjects[at]["name"]: bundle.runs[at] for at in bundle.panel})
     gaps = says.gaps(together)
     testees = [
         each | {"page": page, "cost": cost(each), "guesses": bool(near_chance(page["state"]))}
