@@ -22,6 +22,7 @@ from typing import IO, Any
 import msgspec
 import numpy as np
 
+from sea_tui import arrays
 from sea_tui.errors import BadInput, SeaError
 
 _ERRORS = {error.__name__: error for error in (BadInput, SeaError, OSError, RuntimeError)}
@@ -117,7 +118,7 @@ def _receive(stream: IO[bytes]) -> Any:
     size = int.from_bytes(stream.read(8))
     if not size or len(data := stream.read(size)) < size:
         raise EOFError
-    return msgspec.msgpack.decode(data, ext_hook=lambda _, array: np.load(io.BytesIO(array)))
+    return msgspec.msgpack.decode(data, ext_hook=lambda _, array: arrays.load(io.BytesIO(array)))
 
 
 def _serve(name: str) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from sea_tui import arrays
 from sea_tui.errors import BadInput
 from sea_tui.knowledge.embedder_spec import EmbedderSpec
 from sea_tui.knowledge.embedding.spec import Vectors, unit_rows
@@ -29,7 +30,7 @@ class StaticEmbedder:
     def __init__(self, spec: EmbedderSpec, table: Path) -> None:
         self.spec = spec
         try:
-            self._rows = np.asarray(np.load(table / ROWS, mmap_mode="r"))
+            self._rows = arrays.load(table / ROWS)
             tokenizer = Tokenizer.from_file(str(table / TOKENIZER))
         except Exception as error:  # tokenizers raises nothing more specific
             raise BadInput(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from sea_tui import arrays
 from sea_tui.audit.values import Passage
 from sea_tui.knowledge.embedding import Vectors
 from sea_tui.knowledge.storage.manifest import Manifest, catalog_dir, damaged
@@ -58,7 +59,7 @@ def read_labels(folder: Path, manifest: Manifest) -> LabelTable:
     catalog = catalog_dir(folder, manifest.generation)
     try:
         rows = msgspec.json.decode((catalog / _NAMES).read_bytes(), type=list[_Row])
-        looks, meanings = np.load(catalog / _VECTORS, mmap_mode="r")
+        looks, meanings = arrays.load(catalog / _VECTORS)
     except (OSError, ValueError, EOFError) as error:
         raise damaged(folder, error) from error
     return LabelTable(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sea_tui import arrays
 from sea_tui.knowledge.embedding import Vectors
 from sea_tui.knowledge.storage.pack import FileEntry, Pack, Place
 from sea_tui.knowledge.storage.parts import COUNT, HASH
@@ -55,7 +56,7 @@ class Catalog:
     @classmethod
     def load(cls, folder: Path) -> "Catalog":
         paths = (folder / f"{field.name}.npy" for field in fields(cls))
-        return cls(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
+        return cls(*map(arrays.load, paths))
 
 
 @dataclass(frozen=True)
