@@ -139,7 +139,8 @@ def _falling_pass_rate(state: RunState) -> str | None:
 
 
 def _plateau(state: RunState, latest: list[Node]) -> str | None:
-    if len(latest) < 3 * _WINDOW:
+    """A survey lets most misses wait, and asks where it expects none, so it makes few findings."""
+    if len(latest) < 3 * _WINDOW or state.settings.search.method.surveys:
         return None
     recent = sum(node.tally.findings for node in latest[: 2 * _WINDOW])
     expected = 2 * _WINDOW * state.tally.findings / state.tally.tested

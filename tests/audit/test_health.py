@@ -33,11 +33,12 @@ def test_chance_is_judged_on_blind_picks_alone(script):
     assert warned(made) == {"chance"}
 
 
-def test_a_search_that_stops_finding_has_reached_a_plateau(script):
-    made = script()
+@pytest.mark.parametrize(("strategy", "warnings"), [("adaptive", {"plateau"}), ("survey", set())])
+def test_only_a_search_for_findings_can_reach_a_plateau(script, strategy, warnings):
+    made = script(search={"strategy": strategy})
     for n in range(130):
         made.passage(f"p{n}", FINDING if n < 40 else KNOWN, KNOWN)
-    assert warned(made) == {"plateau"}
+    assert warned(made) == warnings
 
 
 def test_a_search_inside_one_document_has_collapsed(script):
