@@ -110,7 +110,8 @@ def in_turn(pool: Iterable[Result]) -> list[Result]:
 
     def place(result: Result) -> tuple[int, int]:
         question = result.question
-        return -question.wording.doubted, places.get(question.consensus.standing, 0)
+        wording = question.wordings.get(question.revision)
+        return -wording.doubted if wording else 0, places.get(question.consensus.standing, 0)
 
     return sorted(pool, key=place)
 

@@ -97,7 +97,7 @@ def test_the_screen_that_claims_second_moves_on_and_leaving_frees_its_question(o
     script = opera()
     with contextlib.closing(Watch(Run(script.folder))) as watch:
         mine = queue.waiting(watch)
-        first, second = (each.id for each in mine.left()[:2])
+        first, second = (each.id for each in mine.to_come()[:2])
         script.record(Claimed("elsewhere", "bob", first))  # this screen has not read it yet
         assert mine.current().id == second
         assert held(script) == {"bob": first, "tester": second}

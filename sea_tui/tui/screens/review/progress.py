@@ -41,7 +41,7 @@ def line_up(watch: Watch, queue: Queue, width: int, height: int) -> list[Content
     state, met = watch.state, set(queue.met)
     first = max(0, queue.at - height // 2)
     results = [state.results[each] for each in queue.met[first : first + height]]
-    results += [each for each in queue.left()[: height + len(met)] if each.id not in met]
+    results += queue.to_come()[:height]
     return [
         Content("›" if place == queue.at and each.id in met else " ")
         + question_lines.row(state, each, width - 2, watch.alive)

@@ -57,14 +57,19 @@ class Queue:
             self.met.insert(self.at, result)
 
     def left(self) -> list[Result]:
-        """All that this person could still judge, in order, whoever is looking at them now."""
+        """All that this person could still judge, whoever is looking at them now."""
         if self._left[0] != self._state.seq:
-            left = list(filter(self._needs_me, self._pool()))
-            if self.kind in ("shuffled", "spot check"):
-                left = team.shuffled(self._state, left, self.kind)
-            # To put any first would spoil a random sample.
-            self._left = self._state.seq, left if self.kind == "spot check" else team.in_turn(left)
+            self._left = self._state.seq, list(filter(self._needs_me, self._pool()))
         return self._left[1]
+
+    def to_come(self) -> list[Result]:
+        """Those of them not met yet, in order."""
+        met = set(self.met)
+        fresh = [each for each in self.left() if each.id not in met]
+        if self.kind in ("shuffled", "spot check"):
+            fresh = team.shuffled(self._state, fresh, self.kind)
+        # To put any first would spoil a random sample.
+        return fresh if self.kind == "spot check" else team.in_turn(fresh)
 
     def skipped(self) -> int:
         return sum(self._needs_me(self._state.results[each]) for each in self.drawn)
@@ -75,8 +80,7 @@ class Queue:
         return team.awaits(self._state, result, self._watched.who)
 
     def _draw(self) -> bool:
-        watch, met = self._watched, set(self.met)
-        fresh = [each for each in self.left() if each.id not in met]
+        watch, fresh = self._watched, self.to_come()
         if self.kind == "waiting" and self.met:  # finish a passage while it is fresh in the mind
             passage = self._state.results[self.met[-1]].passage
             fresh.sort(key=lambda each: each.passage != passage)
