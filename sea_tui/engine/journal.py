@@ -76,15 +76,18 @@ class Journal:
         if self.lost:
             return
         try:
-            if self.run.follow() != self._folder:
-                # It may have gone to the trash, so following it could be spending unseen.
-                self._folder = self.run.folder
-                catalogue.register(self._folder)
-                self.halt("stopped", f"{MOVED} {self._folder}")
+            self._follow()
         except Gone as error:
             return self._lose(error)
         if self.run.sync().events:
             self._hear()
+
+    def _follow(self) -> None:
+        if self.run.follow() != self._folder:
+            # It may have gone to the trash, so following it could be spending unseen.
+            self._folder = self.run.folder
+            catalogue.register(self._folder)
+            self.halt("stopped", f"{MOVED} {self._folder}")
 
     def announce(self, text: str, until: float | None = None) -> None:
         """Say what the engine is waiting for, or with no text, that it is not."""
@@ -118,7 +121,7 @@ class Journal:
         assert self.ending is not None
         try:
             if not self.lost:
-                self.run.follow()
+                self._follow()
                 self._spare.unlink(missing_ok=True)
                 self.run.record(self.ending)
                 self.run.save_snapshot()

@@ -11,6 +11,7 @@ import pytest
 import sea_tui
 from sea_tui.audit.events import Decided, EngineStarted
 from sea_tui.engine import launch
+from sea_tui.engine.journal import Journal
 from sea_tui.store import lock
 from sea_tui.store.anchor import Gone
 from sea_tui.store.run import Run
@@ -123,6 +124,17 @@ def test_a_renamed_run_stops_cleanly_stays_listed_and_is_followed_by_viewers(fol
     assert str(renamed) in told["reason"]
     assert told["spent_usd"] == pytest.approx(server.spent)
     assert not (renamed / ".spare").exists()
+
+
+def test_a_run_that_is_renamed_just_as_it_ends_stays_listed(folder):
+    with Run(folder) as run, launch.claim(run):
+        journal = Journal(run, headless=True)
+        journal.halt("finished", "the budget is reached")
+        folder.rename(folder.with_name("renamed"))
+        journal.close()
+    assert [(each["name"], each["state"]) for each in sea_tui.list_runs()] == [
+        ("renamed", "finished")
+    ]
 
 
 def test_a_headless_run_that_is_cut_short_by_a_rename_says_where_to_resume(folder, server):
