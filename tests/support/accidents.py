@@ -22,7 +22,10 @@ def _elsewhere(trial):
 def _thaw_and_see_it_stop(trial, engine, words):
     struck = time.time()
     trial.thaw(engine)
-    assert trial.wait(engine) == 1, trial.output
+    # A renamed run has lost nothing, and may have been making the last call of its budget.
+    status = trial.wait(engine)
+    finished = words != _GONE and trial.state.ended and trial.state.ended.ending == "finished"
+    assert status == (0 if finished else 1), trial.output
     assert words in trial.output or trial.state.ended, trial.output  # a fault may have come first
     with Run(trial.folder, read_only=True) as run:
         late = {at for _, at, e in run.log.read() if isinstance(e, CallReserved) and at > struck}
