@@ -63,6 +63,7 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
         self._closes = closes
         self.queue, self.judging = queue, judging.Judging(self.recorder, self)
         self._shown: Result | None = None
+        self._judging_now = False
         self._header, self._both = Header(watched), Container(id="both")
         self._score = Drawing(lambda w, _: [progress.score(watched, self.queue, w)], id="score")
         self._around = (
@@ -201,7 +202,17 @@ Colleagues are given other questions than yours. Ranges are 95% intervals."""
             self.queue.go_to(next((each for each in self.queue.met if each in targets), targets[0]))
 
     def action_judge(self, what: str, *how: object) -> None:
-        getattr(self.judging, what)(*how)
+        self._judging_now = True
+        try:
+            getattr(self.judging, what)(*how)
+        finally:
+            self._judging_now = False
+        self.show()
+
+    def show(self) -> None:
+        """Not between a verdict and the next question, as the score walks every finding."""
+        if not self._judging_now:
+            super().show()
 
     def action_copy(self) -> None:
         self.judging.copy()
