@@ -54,6 +54,7 @@ async def test_an_audit_starts_from_the_form_and_resumes_from_the_list(tmp_path,
             await until(pilot, "r resume")
             await pilot.press("r", "enter")
             await until(pilot, "raise the calls above the 10 used")
+            await until(pilot, "sends its prompts to")
             await pilot.press("1", "5", "enter")
             await until(pilot, "Error DAG")
         (folder,) = catalogue.listed()

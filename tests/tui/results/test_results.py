@@ -60,6 +60,7 @@ async def test_a_clusters_findings_are_exported_retested_reviewed_and_listed(tmp
             await pilot.press("j", "T")
             await until(pilot, "Asks the findings in")
             await fill(pilot, testee__model="openai:scripted", testee__base_url=server.url)
+            await until(pilot, f"sends its prompts to {server.url}")
             await pilot.press("enter")
             await until(pilot, "every question has been asked")
             assert sorted(pilot.app.screen.watched.state.results) == wanted
@@ -90,6 +91,7 @@ async def test_a_retest_starts_as_a_new_run_and_opens():
             await until(pilot, "Asks the 2 findings of first again")
             await fill(pilot, testee__model="openai:scripted", testee__base_url=server.url)
             await fill(pilot, mode="open-book")
+            await until(pilot, f"sends its prompts to {server.url}")
             await pilot.press("enter")
             await until(pilot, "every question has been asked")
             settings = pilot.app.screen.watched.state.settings
