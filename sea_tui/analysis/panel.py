@@ -68,7 +68,7 @@ def _misses(results: Iterable[Result], bad: set[str]) -> Misses:
 def _testee(name: str, run: Run, refund: float) -> Record:
     """`usd` is its own calls and its part of the questions, whichever run happened to pay."""
     state = run.state
-    lost = [] if run.engine_alive() else state.ledger.in_flight  # and charged in full
+    lost = state.ledger.orphans(run.engine_alive())
     own = state.ledger.roles["testee"].usd + sum(e.usd for e in lost if e.role == "testee")
     return {
         "name": name,

@@ -91,6 +91,10 @@ class Ledger(Struct):
     def in_flight_usd(self) -> float:
         return sum(call.usd for call in self.in_flight)
 
+    def orphans(self, engine_alive: bool) -> list[CallReserved]:
+        """The calls that a dead engine left open. They are charged in full."""
+        return [] if engine_alive else self.in_flight
+
     def shipped(self, id: str = "") -> list[CallReserved]:
         """The open calls in one shipment, or in any."""
         return [call for call in self.open.values() if call.shipment and id in ("", call.shipment)]

@@ -157,8 +157,7 @@ def _generator_calls(state: RunState) -> int:
 def counts(state: RunState, engine_alive: bool) -> dict[str, Any]:
     """The part of `summary` that needs no estimate: what the run is, has spent and has found."""
     ledger, tally, settings = state.ledger, state.tally, state.settings
-    # Calls that a dead engine left open are charged in full.
-    orphans = [] if engine_alive else ledger.in_flight
+    orphans = ledger.orphans(engine_alive)
     orphaned_usd = sum(call.usd for call in orphans)
     return {
         "state": state.condition(engine_alive),

@@ -107,7 +107,12 @@ class _Folder:
         return result
 
     def _wording(self, event: events.Checked | events.Rephrased) -> Wording:
-        wordings = self._worked_on(event.question).question.wordings
+        self._worked_on(event.question)
+        return self._wording_alone(event)
+
+    def _wording_alone(self, event: events.Checked | events.Rephrased | events.Doubted) -> Wording:
+        """For news that is no work on this run's result."""
+        wordings = self.state.results[event.question].question.wordings
         return wordings.setdefault(event.revision, Wording())
 
     def reconfigured(self, event: events.Reconfigured) -> None:
@@ -254,8 +259,7 @@ class _Folder:
 
     def checked(self, event: events.Checked) -> None:
         if event.spare:
-            wordings = self.state.results[event.question].question.wordings
-            wordings.setdefault(event.revision, Wording()).spare = event.pick
+            self._wording_alone(event).spare = event.pick
             return
         self._wording(event).checks += (event.pick,)
         stint = self.state.stint
@@ -263,8 +267,7 @@ class _Folder:
         stint.unreadable_checks = unreadable if event.pick is None else 0
 
     def doubted(self, event: events.Doubted) -> None:
-        wordings = self.state.results[event.question].question.wordings
-        wordings.setdefault(event.revision, Wording()).doubted = event.agreeing
+        self._wording_alone(event).doubted = event.agreeing
         self._questions[event.question] = None
 
     def allotted(self, event: events.Allotted) -> None:

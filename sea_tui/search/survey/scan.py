@@ -207,12 +207,14 @@ class Scan:
         free = ~(self._board.taken[units] | self.covered[units])
         units, owners, odds = units[free], owners[free], hunch.odds.copy()
         found: list[int] = []
-        while len(units) and count > 0:
+        for _ in range(count):
+            if not len(units):
+                break
             chances = np.bincount(units, odds[owners])
             worthwhile = chances / (1 + odds.sum()) >= least
             best = int((chances * np.where(worthwhile, self._appeal[: len(chances)], 1)).argmax())
-            found += [best] * bool(worthwhile[best])
-            count -= 1
+            if worthwhile[best]:
+                found.append(best)
             odds[owners[units == best]] *= _IF_RIGHT
             units, owners = units[units != best], owners[units != best]
         return found

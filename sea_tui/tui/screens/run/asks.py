@@ -22,7 +22,7 @@ def to_stop(what: str, *, batches: bool) -> Choose:
 
 def to_write_off(left_out: str) -> Choose:
     hint = (
-        f"{left_out[0].upper()}{left_out[1:]}. Write off only what is gone for good: it is charged "
+        f"{sentences([left_out])}. Write off only what is gone for good: it is charged "
         "in full, a resume buys those calls again, and this cannot be undone."
     )
     choices = [Choice("", "Keep it", "c"), Choice("yes", "Write it off", "w")]

@@ -81,7 +81,7 @@ def cautions(watch: Watch) -> list[str]:
         notes.append(f"the run's folder was renamed, and is now {watch.run.folder}")
     if state.shipping.out and not watch.alive:
         notes.append(state.shipping.left_out(ledger))
-    orphans = [] if watch.alive else ledger.in_flight
+    orphans = ledger.orphans(watch.alive)
     if lost := ledger.lost_calls + len(orphans):
         usd = ledger.lost_usd + sum(call.usd for call in orphans)
         charge = f", {dollars(usd)}" if usd else ""
